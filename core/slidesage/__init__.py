@@ -1,0 +1,1 @@
+"""Survival models from whole-slide images, explained in the words of histology."""

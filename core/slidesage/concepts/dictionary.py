@@ -1,0 +1,101 @@
+"""The terms and templates of the SAGE paper, and those that users give in their place."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from slidesage.errors import ConceptError
+from slidesage.files import as_text
+
+PLACEHOLDER = "CLASSNAME"
+MOST_TERMS = 200
+LONGEST_TERM = 120
+
+TERMS = (
+    "lymphocytes",
+    "plasma cells",
+    "macrophages",
+    "neutrophils",
+    "eosinophils",
+    "fibroblasts",
+    "endothelial cells",
+    "epithelial cells",
+    "adipocytes",
+    "cancer cells",
+    "mitotic figures",
+    "apoptosis",
+    "pleomorphism",
+    "hyperchromasia",
+    "nucleolar enlargement",
+    "dysplasia",
+    "poor differentiation",
+    "angiogenesis",
+    "desmoplasia",
+    "scarring",
+    "necrosis",
+    "lymphoid aggregates",
+    "hypercellularity",
+    "lymphovascular invasion",
+    "perineural invasion",
+)
+"""Lamane et al. 2026, Table 1."""
+
+TEMPLATES = (
+    "CLASSNAME.",
+    "a photomicrograph showing CLASSNAME.",
+    "a photomicrograph of CLASSNAME.",
+    "an image of CLASSNAME.",
+    "an image showing CLASSNAME.",
+    "an example of CLASSNAME.",
+    "CLASSNAME is shown.",
+    "this is CLASSNAME.",
+    "there is CLASSNAME.",
+    "a histopathological image showing CLASSNAME.",
+    "a histopathological image of CLASSNAME.",
+    "a histopathological photograph of CLASSNAME.",
+    "a histopathological photograph showing CLASSNAME.",
+    "shows CLASSNAME.",
+    "presence of CLASSNAME.",
+    "CLASSNAME is present.",
+    "an H&E stained image of CLASSNAME.",
+    "an H&E stained image showing CLASSNAME.",
+    "an H&E image showing CLASSNAME.",
+    "an H&E image of CLASSNAME.",
+    "CLASSNAME, H&E stain.",
+    "CLASSNAME, H&E.",
+)
+"""Lu et al., Nature Medicine 2024."""
+
+
+def tidy_terms(terms: Iterable[str]) -> list[str]:
+    """Without blanks, stray spaces or repeats."""
+    tidy = _distinct_lines(terms)
+    if len(tidy) > MOST_TERMS:
+        raise ConceptError(f"There are {len(tidy):,} terms, and at most {MOST_TERMS} can be used at once.")
+    if long := next((term for term in tidy if len(term) > LONGEST_TERM), None):
+        raise ConceptError(f"The term '{long[:40]}…' is over {LONGEST_TERM} characters. Give one short term per line.")
+    return tidy
+
+
+def tidy_templates(templates: Iterable[str]) -> list[str]:
+    tidy = _distinct_lines(templates)
+    if not tidy:
+        raise ConceptError(f"There is no template. Give at least one, such as '{TEMPLATES[3]}'")
+    if wrong := next((template for template in tidy if PLACEHOLDER not in template), None):
+        raise ConceptError(f"The template '{wrong}' lacks {PLACEHOLDER}, which marks where the term goes.")
+    return tidy
+
+
+def read_terms(path: Path) -> list[str]:
+    """One term per line. Lines that start with # are comments."""
+    terms = tidy_terms(line for line in as_text(path.read_bytes()).splitlines() if not line.lstrip().startswith("#"))
+    if not terms:
+        raise ConceptError(f"'{path.name}' holds no terms. Write one per line.")
+    return terms
+
+
+def _distinct_lines(lines: Iterable[str]) -> list[str]:
+    distinct: dict[str, str] = {}
+    for line in lines:
+        if tidy := " ".join(line.split()):
+            distinct.setdefault(tidy.casefold(), tidy)
+    return list(distinct.values())

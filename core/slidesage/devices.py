@@ -1,0 +1,35 @@
+"""Where torch computes, and how fast."""
+
+import time
+
+import torch
+from torch.nn import functional
+
+from slidesage.errors import SlideSageError
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """CUDA where it is present, unless `name` says otherwise."""
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        return torch.zeros(1, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise SlideSageError(f"The device '{name}' is not available here. Use auto, cpu, cuda or cuda:N.") from error
+
+
+def device_title(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return f"processor, {torch.get_num_threads()} threads" if device.type == "cpu" else device.type
+
+
+def measure_gflops(device: torch.device) -> float:
+    """The best rate of a few matrix products shaped like an encoder's, in a fraction of a second."""
+    tokens, weights = torch.ones(1024 if device.type == "cpu" else 16384, 768, device=device), torch.ones(768, 768, device=device)
+    quickest = float("inf")
+    for _ in range(8):
+        started = time.perf_counter()
+        functional.linear(tokens, weights)[0, 0].item()
+        quickest = min(quickest, time.perf_counter() - started)
+    return 2 * tokens.numel() * len(weights) / quickest / 1e9

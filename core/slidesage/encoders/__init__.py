@@ -1,0 +1,1 @@
+"""Pretrained networks that turn patches, and for some also text, into vectors."""

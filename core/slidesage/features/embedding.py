@@ -1,0 +1,92 @@
+"""A slide's patches through an encoder, streamed to disk and resumable after any interruption."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from slidesage.arrays import Floats, Pixels
+from slidesage.errors import SlideError
+from slidesage.features.store import ROWS_AT_ONCE, FeatureSpace, Origin, write_features
+from slidesage.progress import Progress, unwatched
+from slidesage.slides.patches import PatchGrid, read_patches
+from slidesage.slides.reader import Slide
+
+VERSION = 1
+MOST_DAMAGED = 0.02
+
+Embed = Callable[[Pixels], Floats]
+"""Patches [patches, side, side, 3] to vectors [patches, dimensions]."""
+
+
+@dataclass(frozen=True)
+class Embedded:
+    patches: int
+    damaged: int
+
+
+def embed_slide(
+    slide: Slide,
+    grid: PatchGrid,
+    embed: Embed,
+    dimensions: int,
+    space: FeatureSpace,
+    origin: Origin,
+    *,
+    out: Path,
+    journal: Path,
+    batch_size: int = 8,
+    progress: Progress = unwatched,
+) -> Embedded:
+    """Write the feature file `out`.
+
+    Rows go first to `journal`, as bare float32, because an HDF5 file does not survive a kill. A call with the same
+    journal goes on from its last whole batch. The caller deletes the journal once the result is safe.
+    """
+    _fill_journal(slide, grid, embed, dimensions, space.patch_px, journal, batch_size, progress)
+    intact = np.concatenate([~np.isnan(block[:, 0]) for block in _rows(journal, dimensions)])
+    damaged = len(grid) - int(intact.sum())
+    if damaged > MOST_DAMAGED * len(grid):
+        raise SlideError(f"{damaged:,} of the slide's {len(grid):,} patches are damaged. Copy it from the scanner again.")
+    kept = (block[~np.isnan(block[:, 0])] for block in _rows(journal, dimensions))
+    write_features(out, kept, dimensions, PatchGrid(grid.corners_px[intact], grid.side_px), space, origin)
+    return Embedded(len(grid) - damaged, damaged)
+
+
+def _fill_journal(
+    slide: Slide,
+    grid: PatchGrid,
+    embed: Embed,
+    dimensions: int,
+    side_px: int,
+    journal: Path,
+    batch_size: int,
+    progress: Progress,
+) -> None:
+    """A damaged patch becomes a row of NaN."""
+    journal.parent.mkdir(parents=True, exist_ok=True)
+    journal.touch()
+    row_bytes = 4 * dimensions
+    # Whole batches only: the same batches give the same bits, interrupted or not.
+    done = journal.stat().st_size // row_bytes // batch_size * batch_size
+    progress(done / len(grid))
+    patches = read_patches(slide, grid, side_px, start=done, ahead=2 * batch_size)
+    with journal.open("rb+", buffering=0) as file:
+        file.seek(done * row_bytes)
+        while batch := list(islice(patches, batch_size)):
+            rows = np.full((len(batch), dimensions), np.nan, np.float32)
+            if readable := {index: patch for index, patch in enumerate(batch) if patch is not None}:
+                rows[list(readable)] = embed(np.stack(list(readable.values())))
+            rows.tofile(file)
+            os.fsync(file.fileno())
+            done += len(batch)
+            progress(done / len(grid))
+
+
+def _rows(journal: Path, dimensions: int) -> Iterator[Floats]:
+    with journal.open("rb") as file:
+        while len(block := np.fromfile(file, np.float32, ROWS_AT_ONCE * dimensions)):
+            yield block.reshape(-1, dimensions)

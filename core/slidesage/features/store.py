@@ -1,0 +1,106 @@
+"""Feature files: HDF5 in TRIDENT's layout, with what that layout leaves unsaid as further attributes."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from slidesage.arrays import Floats
+from slidesage.encoders.catalogue import EncoderSpec
+from slidesage.files import written_whole
+from slidesage.slides.patches import PatchGrid, PatchSize
+from slidesage.slides.scale import magnification_at
+
+ROWS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class FeatureSpace:
+    """Vectors can be compared only where all of this agrees. Equal widths are not enough."""
+
+    encoder: str
+    weights_sha256: str
+    preprocessing: str
+    patch_px: int
+    patch_mpp: float
+    in_text_space: bool
+    precision: str = "float32"
+
+    @property
+    def patch(self) -> PatchSize:
+        return PatchSize(self.patch_px, self.patch_mpp)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The slide that features were taken from."""
+
+    name: str
+    slide_sha256: str
+    slide_mpp: float
+    level0_width: int
+    level0_height: int
+
+
+def feature_space(spec: EncoderSpec, weights_sha256: str, patch: PatchSize) -> FeatureSpace:
+    preprocessing = json.dumps(asdict(spec.preprocessing))
+    name = spec.title if spec.folder else spec.name
+    return FeatureSpace(name, weights_sha256, preprocessing, patch.side_px, patch.mpp, spec.reads_text)
+
+
+def write_features(
+    path: Path, blocks: Iterable[Floats], dimensions: int, grid: PatchGrid, space: FeatureSpace, origin: Origin
+) -> None:
+    """`blocks` are runs of rows, which together have one row for each patch of the grid."""
+    with written_whole(path) as temporary, h5py.File(temporary, "w") as file:
+        features, row = file.create_dataset("features", (len(grid), dimensions), np.float32), 0
+        for block in blocks:
+            features[row : row + len(block)] = block
+            row += len(block)
+        features.attrs.update(asdict(space) | asdict(origin))
+        file.create_dataset("coords", data=grid.corners_px, dtype=np.int64).attrs.update(
+            name=origin.name,
+            patch_size=space.patch_px,
+            patch_size_level0=grid.side_px,
+            level0_magnification=round(magnification_at(origin.slide_mpp)),
+            target_magnification=round(magnification_at(space.patch_mpp)),
+            level0_width=origin.level0_width,
+            level0_height=origin.level0_height,
+            overlap=0,
+        )
+
+
+def was_made_from(path: Path, space: FeatureSpace, origin: Origin) -> bool:
+    """Whether the file exists and holds this very slide in this very space."""
+    if not h5py.is_hdf5(path):
+        return False
+    with _opened(path) as file:
+        stored = dict(file["features"].attrs) if "features" in file else {}
+    return all(stored.get(name) == value for name, value in (asdict(space) | asdict(origin)).items())
+
+
+def read_features(path: Path) -> Floats:
+    """[patches, dimensions]."""
+    with _opened(path) as file:
+        return np.asarray(file["features"], np.float32)
+
+
+def feature_blocks(path: Path) -> Iterator[Floats]:
+    """The features in runs of rows, so that memory does not grow with the slide."""
+    with _opened(path) as file:
+        features = file["features"]
+        for start in range(0, len(features), ROWS_AT_ONCE):
+            yield np.asarray(features[start : start + ROWS_AT_ONCE], np.float32)
+
+
+def read_grid(path: Path) -> PatchGrid:
+    with _opened(path) as file:
+        return PatchGrid(file["coords"][:], int(file["coords"].attrs["patch_size_level0"]))
+
+
+def _opened(path: Path) -> h5py.File:
+    # A feature file never changes once it has its name, and HDF5's locks fail on network disks.
+    return h5py.File(path, "r", locking=False)

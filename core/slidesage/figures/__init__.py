@@ -1,0 +1,1 @@
+"""Charts, tables and the report, shared by the dashboard and the command line."""

@@ -1,0 +1,83 @@
+"""The training protocol: settings, folds and time bins. Nothing here needs torch."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from slidesage.arrays import Floats, Integers
+from slidesage.errors import CohortError
+from slidesage.outcomes.concordance import comparable_pairs
+from slidesage.outcomes.survival import Survival
+from slidesage.wording import counted
+
+VERSION = 1
+FOLDS = 5
+BINS = 4
+MOST_EPOCHS = 40
+PATIENCE = 8
+FEWEST_EVENTS = 10
+FEW_EVENTS = 50
+
+
+@dataclass(frozen=True)
+class Setting:
+    learning_rate: float
+    hidden: int
+
+
+GRID = tuple(Setting(*pair) for pair in product((5e-5, 1e-4, 2e-4), (256, 384, 512)))
+QUICK = (Setting(2e-4, 256),)
+
+
+@dataclass(frozen=True)
+class Split:
+    """Patients' positions in the cohort."""
+
+    train: Integers
+    validation: Integers
+    test: Integers
+
+
+def assign_folds(survival: Survival, seed: int) -> Integers:
+    """Each patient's test fold, stratified by event and by event-time quartile. Refuses a cohort that is too thin."""
+    events = int(survival.event.sum())
+    if events < FEWEST_EVENTS:
+        raise CohortError(
+            f"A model needs at least {FEWEST_EVENTS} events, and there {'is' if events == 1 else 'are'} {events} among "
+            f"{counted(len(survival), 'usable patient')}. Add patients, or check which values mean that the event happened."
+        )
+    stratum = time_bins(survival.time, bin_edges(survival)) + BINS * survival.event
+    shuffled = np.random.default_rng(seed).permutation(len(survival))
+    fold = np.empty(len(survival), np.int64)
+    fold[shuffled[np.argsort(stratum[shuffled], kind="stable")]] = np.arange(len(survival)) % FOLDS
+    if not all(comparable_pairs(survival[fold == number]).any() for number in range(FOLDS)):
+        raise CohortError(
+            "In one of the five folds no patient is known to have outlived another, so the model cannot be scored. "
+            "Add patients, or check the time column."
+        )
+    return fold
+
+
+def split(fold: Integers, number: int) -> Split:
+    """One fold tests, the next validates, and the other three train."""
+    test, validation = fold == number, fold == (number + 1) % FOLDS
+    return Split(np.flatnonzero(~test & ~validation), np.flatnonzero(validation), np.flatnonzero(test))
+
+
+def bin_edges(survival: Survival) -> Floats:
+    """The inner edges: quartiles of the event times, with equal ones merged. The outer bins are open."""
+    return np.unique(np.quantile(survival.time[survival.event], np.arange(1, BINS) / BINS))
+
+
+def time_bins(time: Floats, edges: Floats) -> Integers:
+    """Bins are closed on the left."""
+    return np.searchsorted(edges, time, side="right")
+
+
+def baseline_hazard(survival: Survival, edges: Floats) -> Floats:
+    """[bins]: (events + ½) / (at risk + 1)."""
+    bins = time_bins(survival.time, edges)
+    events = np.bincount(bins[survival.event], minlength=len(edges) + 1)
+    at_risk = np.cumsum(np.bincount(bins, minlength=len(edges) + 1)[::-1])[::-1]
+    return (events + 0.5) / (at_risk + 1)

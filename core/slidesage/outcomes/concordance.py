@@ -1,0 +1,88 @@
+"""Harrell's C-index, and whether a cross-validated one is better than chance."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr
+
+from slidesage.arrays import Flags, Floats, Integers
+from slidesage.outcomes.survival import Survival
+from slidesage.resampling import bootstrap_counts, members_by_fold
+
+FOLD_CORRELATION = math.sqrt(1.5)
+"""Folds share training patients, so their mean varies this much more than that of independent folds would.
+
+Without it the test fires on about 10% of cohorts with random outcomes instead of 5%.
+"""
+
+
+@dataclass(frozen=True)
+class Performance:
+    folds: list[float]
+    mean: float
+    std: float
+    ci_low: float
+    ci_high: float
+    p: float
+    """One-sided, against chance."""
+
+    @property
+    def better_than_chance(self) -> bool:
+        return self.p < 0.05
+
+
+def comparable_pairs(survival: Survival) -> Flags:
+    """[i, j] is True where patient i is known to have had the event before patient j."""
+    time, event = survival.time, survival.event
+    pairs: Flags = event[:, None] & ((time[:, None] < time) | ((time[:, None] == time) & ~event))
+    return pairs
+
+
+def c_index(survival: Survival, score: Floats) -> float:
+    """The share of comparable pairs that `score` puts in order. A higher score means longer survival."""
+    pairs = comparable_pairs(survival)
+    return float(0.5 + _order(score)[pairs].mean() / 2)
+
+
+def cross_validated(pairs_by_fold: list[Flags], scores_by_fold: list[Floats], seed: int, inflation: float) -> Performance:
+    """The mean over folds of the share of pairs in order, with its 95% interval and its test against chance."""
+    random = np.random.default_rng(seed)
+    values, variances, resampled = [], [], []
+    for comparable, score in zip(pairs_by_fold, scores_by_fold, strict=True):
+        pairs, order = comparable.astype(np.float64), _order(score)
+        values.append(float(0.5 + (pairs * order).sum() / pairs.sum() / 2))
+        variances.append(permutation_variance(comparable, score))
+        counts = bootstrap_counts(len(score), random)
+        with np.errstate(invalid="ignore"):
+            resampled.append(0.5 + ((counts @ (pairs * order)) * counts).sum(1) / ((counts @ pairs) * counts).sum(1) / 2)
+
+    mean = float(np.mean(values))
+    chance_sd = inflation * math.sqrt(sum(variances)) / len(values)
+    draws = np.mean(resampled, axis=0)
+    low, high = np.clip(mean + inflation * (np.nanquantile(draws, [0.025, 0.975]) - mean), 0, 1).tolist()
+    p = float(ndtr((0.5 - mean) / chance_sd)) if chance_sd else 1.0
+    return Performance(values, mean, float(np.std(values)), low, high, p)
+
+
+def survival_performance(survival: Survival, score: Floats, fold: Integers, seed: int = 0) -> Performance:
+    """Of out-of-fold scores. Each fold's model has its own scale, so no pair crosses folds."""
+    folds = members_by_fold(fold)
+    pairs = [comparable_pairs(survival[members]) for members in folds]
+    return cross_validated(pairs, [score[members] for members in folds], seed, FOLD_CORRELATION)
+
+
+def permutation_variance(pairs: Flags, score: Floats) -> float:
+    """The exact variance of the C-index over all permutations of the scores (Daniels, Biometrika 1944)."""
+    n = len(score)
+    outcome, order = pairs.astype(np.float64) - pairs.T, _order(score)
+    squares = [float((matrix**2).sum()) for matrix in (outcome, order)]
+    crosses = [float((matrix.sum(1) ** 2).sum() - (matrix**2).sum()) for matrix in (outcome, order)]
+    variance = 2 * math.prod(squares) / (n * (n - 1)) + 4 * math.prod(crosses) / (n * (n - 1) * max(1, n - 2))
+    return variance / (4 * float(pairs.sum())) ** 2
+
+
+def _order(score: Floats) -> Floats:
+    """[i, j] is 1 where j scores higher than i, -1 where lower, and 0 for a tie."""
+    order: Floats = np.sign(score.astype(np.float64) - score[:, None])
+    return order

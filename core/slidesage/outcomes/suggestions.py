@@ -1,0 +1,65 @@
+"""What a table's columns probably mean. A suggestion is made only where one reading stands out."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from slidesage.outcomes.cells import as_code, is_missing
+from slidesage.outcomes.mapping import TimeUnit
+from slidesage.outcomes.tables import Table
+
+_NAMES = {
+    "patient": (r"(.* )?(patient|case|subject|participant)( ?(id|barcode|submitter id))?", r"id|pid|submitter id"),
+    "time": (r"(.* )?(time|duration|days|months|years|follow ?up)( .*)?",),
+    "event": (r"(.* )?(event|censor\w*|dead|death|died)", r"(.* )?status", r"os|dss|pfi|pfs|dfs"),
+    "slide": (r"(slide|wsi|image|file) ?(id|name|file|path)?",),
+}
+_HAPPENED = r"1|true|yes|y|event|dead|deceased|died|death|relapsed?|progressed|recurred|1:.*"
+_DID_NOT = r"0|false|no|n|no event|alive|living|censored|0:.*"
+_OPPOSITE_NAME = r".*(cens|alive|living|survived|survivor|free\b(?! survival)).*"
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    patient: str | None
+    time: str | None
+    event: str | None
+    slide: str | None
+
+
+def suggest_columns(table: Table) -> Suggestion:
+    def sole(role: str) -> str | None:
+        for pattern in _NAMES[role]:
+            found = [name for name in table.columns if re.fullmatch(pattern, _words(name))]
+            # An age in years is no time to an event, and days to death are no event.
+            unlike = {"time": r"\b(age|birth|pack)\b", "event": _NAMES["time"][0]}.get(role)
+            if found := [name for name in found if not (unlike and re.search(unlike, _words(name)))]:
+                return found[0] if len(found) == 1 else None
+        return None
+
+    return Suggestion(*(sole(role) for role in _NAMES))
+
+
+def distinct_values(table: Table, column: str) -> dict[str, int]:
+    """How often each value that is not missing occurs, under its first spelling."""
+    spelling: dict[str, str] = {}
+    present = (cell for cell in table.values(column) if not is_missing(cell))
+    return dict(sorted(Counter(spelling.setdefault(as_code(cell), cell) for cell in present).items()))
+
+
+def suggest_event_values(column: str, values: list[str]) -> tuple[str, ...]:
+    """Nothing for 1/2, or for a column such as `censorship`, where a 1 has meant either thing in published tables."""
+    if re.fullmatch(_OPPOSITE_NAME, _words(column)):
+        return ()
+    if not all(re.fullmatch(f"{_HAPPENED}|{_DID_NOT}", as_code(value)) for value in values):
+        return ()
+    return tuple(value for value in values if re.fullmatch(_HAPPENED, as_code(value)))
+
+
+def suggest_time_unit(column: str) -> TimeUnit | None:
+    units: tuple[TimeUnit, ...] = ("days", "months", "years")
+    return next((unit for unit in units if re.search(rf"\b{unit}?\b", _words(column))), None)
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().casefold()

@@ -1,0 +1,37 @@
+"""Follow-up of a group of patients, and its Kaplan–Meier curve."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from slidesage.arrays import Flags, Floats, Integers
+
+
+@dataclass(frozen=True)
+class Survival:
+    time: Floats
+    event: Flags
+    """True where the event happened, False where follow-up ended first."""
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, patients: Integers | Flags) -> "Survival":
+        return Survival(self.time[patients], self.event[patients])
+
+
+@dataclass(frozen=True)
+class KaplanMeier:
+    """One entry for each distinct time."""
+
+    time: Floats
+    surviving: Floats
+    at_risk: Integers
+    censored: Integers
+
+
+def kaplan_meier(survival: Survival) -> KaplanMeier:
+    times, at_time, leaving = np.unique(survival.time, return_inverse=True, return_counts=True)
+    events = np.bincount(at_time[survival.event], minlength=len(times))
+    at_risk = np.cumsum(leaving[::-1])[::-1]
+    return KaplanMeier(times, np.cumprod(1 - events / at_risk), at_risk, leaving - events)

@@ -1,0 +1,1 @@
+"""From a slide file to its tissue, patches and viewer tiles."""

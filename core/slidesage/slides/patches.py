@@ -1,0 +1,93 @@
+"""Patches are squares of a fixed size in microns, so scans at 20× and at 40× give the same ones."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from slidesage.arrays import Flags, Integers, Pixels
+from slidesage.errors import SlideError
+from slidesage.slides.reader import Box, DamagedRegionError, Slide
+from slidesage.slides.scale import magnification_at
+
+_LEAST_TISSUE = 0.25
+_MOST_ENLARGEMENT = 1.5
+_READERS = 4
+
+
+@dataclass(frozen=True)
+class PatchSize:
+    """`side_px` pixels at `mpp` microns each."""
+
+    side_px: int
+    mpp: float
+
+    @property
+    def side_um(self) -> float:
+        return self.side_px * self.mpp
+
+    def count_in(self, tissue_mm2: float) -> int:
+        """About how many patches cover this much tissue."""
+        return math.ceil(tissue_mm2 * 1e6 / self.side_um**2)
+
+
+@dataclass(frozen=True)
+class PatchGrid:
+    corners_px: Integers
+    """[patches, 2]: x and y of each top left corner, in level-0 pixels."""
+    side_px: int
+    """In level-0 pixels."""
+
+    def __len__(self) -> int:
+        return len(self.corners_px)
+
+    def box(self, index: int) -> Box:
+        x, y = self.corners_px[index].tolist()
+        return Box(x, y, self.side_px, self.side_px)
+
+
+def check_resolution(slide_mpp: float, size: PatchSize) -> None:
+    """Enlarged patches are blurred, and a model would learn the blur as if it were tissue."""
+    if slide_mpp > size.mpp * _MOST_ENLARGEMENT:
+        raise SlideError(
+            f"The slide was scanned at {magnification_at(slide_mpp):.2g}×, too coarse for patches at "
+            f"{magnification_at(size.mpp):.2g}×. Choose a lower magnification to include it."
+        )
+
+
+def patch_grid(mask: Flags, width_px: int, height_px: int, slide_mpp: float, size: PatchSize) -> PatchGrid:
+    """The cells of a grid from the slide's corner that are at least a quarter tissue, row by row."""
+    check_resolution(slide_mpp, size)
+    side = round(size.side_um / slide_mpp)
+    xs, ys = (np.arange(math.ceil(extent / side) + 1) * side for extent in (width_px, height_px))
+    rows, columns = mask.shape
+    mask_xs, mask_ys = np.rint(xs * columns / width_px).astype(int), np.rint(ys * rows / height_px).astype(int)
+    summed = cv2.integral(mask.astype(np.uint8))[np.ix_(np.minimum(mask_ys, rows), np.minimum(mask_xs, columns))]
+    tissue = np.diff(np.diff(summed, axis=0), axis=1)
+    row, column = np.nonzero(tissue >= _LEAST_TISSUE * np.maximum(1, np.outer(np.diff(mask_ys), np.diff(mask_xs))))
+    if not len(row):
+        raise SlideError(f"The slide has too little tissue for one patch of {size.side_um:g} µm.")
+    return PatchGrid(np.stack([xs[column], ys[row]], axis=1), side)
+
+
+def read_patches(slide: Slide, grid: PatchGrid, side_px: int, start: int = 0, ahead: int = 64) -> Iterator[Pixels | None]:
+    """The grid's patches in order, read by threads ahead of the consumer. A damaged one is None."""
+
+    def read(index: int) -> Pixels | None:
+        try:
+            return slide.read(grid.box(index), side_px, side_px)
+        except DamagedRegionError:
+            return None
+
+    with ThreadPoolExecutor(_READERS) as readers:
+        pending: deque[Future[Pixels | None]] = deque()
+        for index in range(start, len(grid)):
+            pending.append(readers.submit(read, index))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
