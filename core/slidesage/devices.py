@@ -26,7 +26,10 @@ def device_title(device: torch.device) -> str:
 
 def measure_gflops(device: torch.device) -> float:
     """The best rate of a few matrix products shaped like an encoder's, in a fraction of a second."""
-    tokens, weights = torch.ones(1024 if device.type == "cpu" else 16384, 768, device=device), torch.ones(768, 768, device=device)
+    tokens, weights = (
+        torch.ones(1024 if device.type == "cpu" else 16384, 768, device=device),
+        torch.ones(768, 768, device=device),
+    )
     quickest = float("inf")
     for _ in range(8):
         started = time.perf_counter()

@@ -49,7 +49,9 @@ def attend(patient: int, features: Floats, attention: Floats) -> Attended:
     vectors = unit(features)
     top = np.argsort(-attention, kind="stable")[: min(_MOST_ATTENDED, math.ceil(_ATTENDED_SHARE * len(attention)))]
     owner = np.full(len(top), patient)
-    return Attended((attention @ vectors)[None], vectors.mean(axis=0)[None], owner, top, vectors[top].astype(np.float16))
+    return Attended(
+        (attention @ vectors)[None], vectors.mean(axis=0)[None], owner, top, vectors[top].astype(np.float16)
+    )
 
 
 def joined(patients: Sequence[Attended]) -> Attended:

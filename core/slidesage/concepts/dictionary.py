@@ -85,12 +85,12 @@ def tidy_templates(templates: Iterable[str]) -> list[str]:
     return tidy
 
 
-def read_terms(path: Path) -> list[str]:
-    """One term per line. Lines that start with # are comments."""
-    terms = tidy_terms(line for line in as_text(path.read_bytes()).splitlines() if not line.lstrip().startswith("#"))
-    if not terms:
-        raise ConceptError(f"'{path.name}' holds no terms. Write one per line.")
-    return terms
+def read_lines(path: Path) -> list[str]:
+    """The terms or templates in a text file, one per line. Lines that start with # are comments."""
+    lines = [line for line in _distinct_lines(as_text(path.read_bytes()).splitlines()) if not line.startswith("#")]
+    if not lines:
+        raise ConceptError(f"'{path.name}' is empty. Write one entry per line.")
+    return lines
 
 
 def _distinct_lines(lines: Iterable[str]) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from slidesage.arrays import Floats, Pixels, unit
 from slidesage.concepts.dictionary import PLACEHOLDER
-from slidesage.features.embedding import Embed
+from slidesage.features.embedding import PatchEncoder
 from slidesage.features.store import feature_blocks
 from slidesage.slides.reader import resized
 
@@ -24,7 +24,7 @@ def text_direction(prompts: Floats) -> Floats:
     return unit(prompts.mean(axis=-2))
 
 
-def example_mean(images: Iterable[Pixels], embed: Embed, patch_px: int) -> Floats:
+def example_mean(images: Iterable[Pixels], embed: PatchEncoder, patch_px: int) -> Floats:
     """The mean unit vector of square images, each taken as one patch."""
     vectors = [embed(np.stack([resized(image, patch_px, patch_px)]))[0] for image in images]
     mean: Floats = unit(np.stack(vectors)).mean(axis=0)

@@ -19,7 +19,9 @@ def find_examples(folder: Path) -> dict[str, list[Path]]:
     subfolders = sorted(path for path in folder.iterdir() if path.is_dir() and not path.name.startswith((".", "__")))
     examples = {subfolder.name: list(find_files(subfolder, IMAGE_SUFFIXES)) for subfolder in subfolders}
     if not examples:
-        raise ConceptError(f"'{folder.name}' has no sub-folders. Put each concept's images in a sub-folder of its name.")
+        raise ConceptError(
+            f"'{folder.name}' has no sub-folders. Put each concept's images in a sub-folder of its name."
+        )
     if empty := next((name for name, images in examples.items() if not images), None):
         raise ConceptError(f"The folder of '{empty}' holds no images. Add JPEG, PNG or TIFF files, or remove it.")
     return examples

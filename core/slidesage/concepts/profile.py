@@ -45,8 +45,10 @@ def concept_profile(
     ]
 
 
-def favourable_first(profile: Sequence[Association]) -> list[Association]:
-    return sorted(profile, key=lambda row: math.inf if row.r is None else -row.r)
+def favourable_first(profile: Sequence[Association]) -> list[int]:
+    """Positions in the profile, with those that are not estimable last."""
+    keys = [math.inf if row.r is None else -row.r for row in profile]
+    return sorted(range(len(keys)), key=keys.__getitem__)
 
 
 def benjamini_hochberg(p: Floats) -> Floats:

@@ -29,7 +29,9 @@ def find_encoder(name: str) -> EncoderSpec:
     try:
         return _open_clip_spec(folder, weights, json.loads((folder / _OPEN_CLIP_CONFIG).read_bytes()))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise EncoderError(f"{_OPEN_CLIP_CONFIG} in '{folder.name}' is not valid ({error!r}). Copy it again.") from error
+        raise EncoderError(
+            f"{_OPEN_CLIP_CONFIG} in '{folder.name}' is not valid ({error!r}). Copy it again."
+        ) from error
 
 
 def _open_clip_spec(folder: Path, weights: str, config: dict[str, Any]) -> EncoderSpec:

@@ -25,7 +25,13 @@ TextNetwork = Callable[[list[str]], torch.Tensor]
 class ImageTower:
     network: ImageNetwork
     preprocessing: Preprocessing
+    dimensions: int
     device: torch.device
+
+    @property
+    def batch_size(self) -> int:
+        """A processor is fastest while a batch stays in its cache, and a GPU needs a large one to be busy."""
+        return 8 if self.device.type == "cpu" else 64
 
     @torch.inference_mode()
     def __call__(self, patches: Pixels) -> Floats:
@@ -49,7 +55,7 @@ class TextTower:
 
 
 def load_image_tower(spec: EncoderSpec, folder: Path, device: torch.device) -> ImageTower:
-    return ImageTower(_load(spec, "image_network", folder, device), spec.preprocessing, device)
+    return ImageTower(_load(spec, "image_network", folder, device), spec.preprocessing, spec.dimensions, device)
 
 
 def load_text_tower(spec: EncoderSpec, folder: Path, device: torch.device) -> TextTower:

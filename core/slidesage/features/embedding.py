@@ -1,10 +1,11 @@
 """A slide's patches through an encoder, streamed to disk and resumable after any interruption."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -18,27 +19,35 @@ from slidesage.slides.reader import Slide
 VERSION = 1
 MOST_DAMAGED = 0.02
 
-Embed = Callable[[Pixels], Floats]
-"""Patches [patches, side, side, 3] to vectors [patches, dimensions]."""
+
+class PatchEncoder(Protocol):
+    @property
+    def dimensions(self) -> int: ...
+
+    @property
+    def batch_size(self) -> int: ...
+
+    def __call__(self, patches: Pixels, /) -> Floats:
+        """Patches [patches, side, side, 3] to vectors [patches, dimensions]."""
 
 
 @dataclass(frozen=True)
 class Embedded:
     patches: int
     damaged: int
+    newly_embedded: int
+    """Fewer than all where the work was resumed."""
 
 
 def embed_slide(
     slide: Slide,
     grid: PatchGrid,
-    embed: Embed,
-    dimensions: int,
+    embed: PatchEncoder,
     space: FeatureSpace,
     origin: Origin,
     *,
     out: Path,
     journal: Path,
-    batch_size: int = 8,
     progress: Progress = unwatched,
 ) -> Embedded:
     """Write the feature file `out`.
@@ -46,32 +55,29 @@ def embed_slide(
     Rows go first to `journal`, as bare float32, because an HDF5 file does not survive a kill. A call with the same
     journal goes on from its last whole batch. The caller deletes the journal once the result is safe.
     """
-    _fill_journal(slide, grid, embed, dimensions, space.patch_px, journal, batch_size, progress)
+    dimensions = embed.dimensions
+    newly_embedded = _fill_journal(slide, grid, embed, space.patch_px, journal, progress)
     intact = np.concatenate([~np.isnan(block[:, 0]) for block in _rows(journal, dimensions)])
     damaged = len(grid) - int(intact.sum())
     if damaged > MOST_DAMAGED * len(grid):
-        raise SlideError(f"{damaged:,} of the slide's {len(grid):,} patches are damaged. Copy it from the scanner again.")
+        raise SlideError(
+            f"{damaged:,} of the slide's {len(grid):,} patches are damaged. Copy it from the scanner again."
+        )
     kept = (block[~np.isnan(block[:, 0])] for block in _rows(journal, dimensions))
     write_features(out, kept, dimensions, PatchGrid(grid.corners_px[intact], grid.side_px), space, origin)
-    return Embedded(len(grid) - damaged, damaged)
+    return Embedded(len(grid) - damaged, damaged, newly_embedded)
 
 
 def _fill_journal(
-    slide: Slide,
-    grid: PatchGrid,
-    embed: Embed,
-    dimensions: int,
-    side_px: int,
-    journal: Path,
-    batch_size: int,
-    progress: Progress,
-) -> None:
-    """A damaged patch becomes a row of NaN."""
+    slide: Slide, grid: PatchGrid, embed: PatchEncoder, side_px: int, journal: Path, progress: Progress
+) -> int:
+    """Returns how many rows it added. A damaged patch becomes a row of NaN."""
+    dimensions, batch_size = embed.dimensions, embed.batch_size
     journal.parent.mkdir(parents=True, exist_ok=True)
     journal.touch()
     row_bytes = 4 * dimensions
     # Whole batches only: the same batches give the same bits, interrupted or not.
-    done = journal.stat().st_size // row_bytes // batch_size * batch_size
+    start = done = journal.stat().st_size // row_bytes // batch_size * batch_size
     progress(done / len(grid))
     patches = read_patches(slide, grid, side_px, start=done, ahead=2 * batch_size)
     with journal.open("rb+", buffering=0) as file:
@@ -84,6 +90,7 @@ def _fill_journal(
             os.fsync(file.fileno())
             done += len(batch)
             progress(done / len(grid))
+    return done - start
 
 
 def _rows(journal: Path, dimensions: int) -> Iterator[Floats]:

@@ -56,7 +56,9 @@ def profile_chart(findings: Findings) -> Chart:
         "model, not a cause, and concepts that look alike move together."
     )
     height = 80 + max(26 * len(rows), min(44 * len(rows), 280))
-    return Chart("Concept profile", reading, [bars], layout(x, y, height, margin=margin, annotations=q_values, hovermode="y"))
+    return Chart(
+        "Concept profile", reading, [bars], layout(x, y, height, margin=margin, annotations=q_values, hovermode="y")
+    )
 
 
 def scatter_chart(findings: Findings, concept: ConceptFinding) -> Chart:
@@ -80,5 +82,7 @@ def scatter_chart(findings: Findings, concept: ConceptFinding) -> Chart:
         "hovertemplate": "%{text}<br>score %{x:.3f}, risk percentile %{y:.0f}<extra></extra>",
     }
     x, y = {"title": "Concept score in attended tissue"}, {"title": "Predicted risk (percentile)", "range": [-4, 104]}
-    reading = "Each point is a patient. A cloud that rises to the right is an adverse concept; one that falls is favourable."
+    reading = (
+        "Each point is a patient. A cloud that rises to the right is an adverse concept; one that falls is favourable."
+    )
     return Chart(concept.association.concept, reading, [points], layout(x, y, 320))

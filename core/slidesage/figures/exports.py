@@ -39,7 +39,9 @@ def predictions_csv(findings: Findings) -> str:
 
 def concepts_csv(findings: Findings) -> str:
     beats_chance = str(findings.measured.performance.better_than_chance).lower()
-    rows = ([*vars(concept.association).values(), concept.source, beats_chance] for concept in findings.measured.concepts)
+    rows = (
+        [*vars(concept.association).values(), concept.source, beats_chance] for concept in findings.measured.concepts
+    )
     return _csv(["concept", "r", "ci_low", "ci_high", "p", "q", "source", "model_better_than_chance"], rows)
 
 

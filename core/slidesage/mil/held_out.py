@@ -9,7 +9,7 @@ from slidesage.arrays import Floats, Integers
 from slidesage.concepts.attended import Attended, attend, joined
 from slidesage.mil.bags import Bags
 from slidesage.mil.fold_models import FoldModel
-from slidesage.progress import Progress, unwatched
+from slidesage.progress import Progress, tracked, unwatched
 
 
 @dataclass(frozen=True)
@@ -20,13 +20,14 @@ class HeldOut:
     attended: Attended
 
 
-def predict_held_out(models: Sequence[FoldModel], fold: Integers, bags: Bags, progress: Progress = unwatched) -> HeldOut:
+def predict_held_out(
+    models: Sequence[FoldModel], fold: Integers, bags: Bags, progress: Progress = unwatched
+) -> HeldOut:
     scores, attentions, attended = [], [], []
-    for patient, number in enumerate(fold.tolist()):
+    for patient, number in enumerate(tracked(fold.tolist(), progress)):
         bag = bags[patient]
         score, attention = models[number].predict(bag)
         scores.append(score)
         attentions.append(attention)
         attended.append(attend(patient, bag, attention))
-        progress((patient + 1) / len(fold))
     return HeldOut(np.array(scores), attentions, joined(attended))

@@ -81,7 +81,9 @@ def train_side_by_side(
 
         with torch.no_grad():
             held_out = (torch.from_numpy(bags[patient]).to(device) for patient in split.validation.tolist())
-            logits = torch.stack([torch.stack([trainee.model(bag)[0] for trainee in active]) for bag in held_out], dim=1)
+            logits = torch.stack(
+                [torch.stack([trainee.model(bag)[0] for trainee in active]) for bag in held_out], dim=1
+            )
         for trainee, its_logits in zip(active, logits, strict=True):
             trainee.end_epoch(objective.merit(its_logits, split.validation))
         after_epoch()

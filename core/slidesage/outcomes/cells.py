@@ -9,7 +9,25 @@ from slidesage.errors import TableError
 DecimalMark = Literal[".", ","]
 
 _MISSING = {
-    *("", "-", "--", "–", "—", ".", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n", "missing", "unknown"),
+    *(
+        "",
+        "-",
+        "--",
+        "–",
+        "—",
+        ".",
+        "?",
+        "na",
+        "n/a",
+        "n.a.",
+        "#n/a",
+        "<na>",
+        "nan",
+        "null",
+        "\\n",
+        "missing",
+        "unknown",
+    ),
     *("not reported", "not available", "not applicable", "not evaluated", "discrepancy", "#value!", "#ref!"),
 }
 _GROUPING_SPACE = re.compile(r"(?<=\d)[ '’\u00a0\u202f](?=\d{3})")

@@ -45,7 +45,9 @@ def c_index(survival: Survival, score: Floats) -> float:
     return float(0.5 + _order(score)[pairs].mean() / 2)
 
 
-def cross_validated(pairs_by_fold: list[Flags], scores_by_fold: list[Floats], seed: int, inflation: float) -> Performance:
+def cross_validated(
+    pairs_by_fold: list[Flags], scores_by_fold: list[Floats], seed: int, inflation: float
+) -> Performance:
     """The mean over folds of the share of pairs in order, with its 95% interval and its test against chance."""
     random = np.random.default_rng(seed)
     values, variances, resampled = [], [], []
@@ -55,7 +57,9 @@ def cross_validated(pairs_by_fold: list[Flags], scores_by_fold: list[Floats], se
         variances.append(permutation_variance(comparable, score))
         counts = bootstrap_counts(len(score), random)
         with np.errstate(invalid="ignore"):
-            resampled.append(0.5 + ((counts @ (pairs * order)) * counts).sum(1) / ((counts @ pairs) * counts).sum(1) / 2)
+            resampled.append(
+                0.5 + ((counts @ (pairs * order)) * counts).sum(1) / ((counts @ pairs) * counts).sum(1) / 2
+            )
 
     mean = float(np.mean(values))
     chance_sd = inflation * math.sqrt(sum(variances)) / len(values)

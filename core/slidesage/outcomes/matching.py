@@ -16,7 +16,9 @@ def candidate_owners(slides: Iterable[str], outcomes: Sequence[Outcome], by_colu
     """
     owners: dict[str, list[str]] = defaultdict(list)
     for outcome in outcomes:
-        names = [slide_name(re.split(r"[/\\]", cell)[-1]) for cell in outcome.slides] if by_column else [outcome.patient]
+        names = (
+            [slide_name(re.split(r"[/\\]", cell)[-1]) for cell in outcome.slides] if by_column else [outcome.patient]
+        )
         for name in {name.casefold() for name in names}:
             owners[name].append(outcome.patient)
 

@@ -44,7 +44,9 @@ class Roster:
 
     @property
     def survival(self) -> Survival:
-        return Survival(np.array([m.time for m in self.members], float), np.array([m.event for m in self.members], bool))
+        return Survival(
+            np.array([m.time for m in self.members], float), np.array([m.event for m in self.members], bool)
+        )
 
     @property
     def slides(self) -> list[Candidate]:
@@ -62,7 +64,9 @@ class Roster:
         """The paper's way. Otherwise a patient's slides are pooled into one bag."""
         random = np.random.default_rng(seed)
         chosen = {member.slides[random.integers(len(member.slides))].id for member in self.members}
-        return self.without({s.id: "Another of the patient's slides was drawn." for s in self.slides if s.id not in chosen})
+        return self.without(
+            {s.id: "Another of the patient's slides was drawn." for s in self.slides if s.id not in chosen}
+        )
 
 
 def draw_up(outcomes: Sequence[Outcome], slides: Sequence[Candidate], by_column: bool) -> Roster:

@@ -40,11 +40,17 @@ class Tiles:
 
     @property
     def adverse(self) -> str:
-        return next((k for k in ("necrosis", "debris") if k in self.kinds), next(k for k in self.kinds if k != self.favourable))
+        return next(
+            (k for k in ("necrosis", "debris") if k in self.kinds), next(k for k in self.kinds if k != self.favourable)
+        )
 
     @property
     def favourable(self) -> str:
-        return "lymphocytes" if "lymphocytes" in self.kinds else next(k for k in self.kinds if k not in ("necrosis", "debris"))
+        return (
+            "lymphocytes"
+            if "lymphocytes" in self.kinds
+            else next(k for k in self.kinds if k not in ("necrosis", "debris"))
+        )
 
 
 def drawn_tiles() -> Tiles:

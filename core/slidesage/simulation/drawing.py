@@ -91,5 +91,7 @@ def _scatter(
     for centre in centres:
         axes = int(random.integers(*long_px)), int(random.integers(*short_px))
         turn = random.uniform(0, 180) if angle is None else random.normal(angle, 9)
-        cv2.ellipse(canvas, centre, axes, turn, 0, 360, (np.array(colour) + random.normal(0, 8)).tolist(), -1, cv2.LINE_AA)
+        cv2.ellipse(
+            canvas, centre, axes, turn, 0, 360, (np.array(colour) + random.normal(0, 8)).tolist(), -1, cv2.LINE_AA
+        )
     return centres

@@ -19,7 +19,9 @@ class Planted:
     survival: Survival
 
 
-def plant(patients: int, patches: int, kinds: int, adverse: int, favourable: int, random: np.random.Generator) -> Planted:
+def plant(
+    patients: int, patches: int, kinds: int, adverse: int, favourable: int, random: np.random.Generator
+) -> Planted:
     mixtures = random.dirichlet(np.ones(kinds), patients)
     drawn = np.stack([random.choice(kinds, patches, p=mixture) for mixture in mixtures])
     log_hazard = EFFECT * ((drawn == adverse).mean(axis=1) - (drawn == favourable).mean(axis=1))

@@ -4,7 +4,19 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-SLIDE_SUFFIXES = (".ome.tiff", ".ome.tif", ".svs", ".tif", ".tiff", ".ndpi", ".scn", ".bif", ".svslide", ".czi", ".mrxs")
+SLIDE_SUFFIXES = (
+    ".ome.tiff",
+    ".ome.tif",
+    ".svs",
+    ".tif",
+    ".tiff",
+    ".ndpi",
+    ".scn",
+    ".bif",
+    ".svslide",
+    ".czi",
+    ".mrxs",
+)
 
 
 def suffix_among(file_name: str, suffixes: Collection[str] = SLIDE_SUFFIXES) -> str:

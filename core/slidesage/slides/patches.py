@@ -74,7 +74,9 @@ def patch_grid(mask: Flags, width_px: int, height_px: int, slide_mpp: float, siz
     return PatchGrid(np.stack([xs[column], ys[row]], axis=1), side)
 
 
-def read_patches(slide: Slide, grid: PatchGrid, side_px: int, start: int = 0, ahead: int = 64) -> Iterator[Pixels | None]:
+def read_patches(
+    slide: Slide, grid: PatchGrid, side_px: int, start: int = 0, ahead: int = 64
+) -> Iterator[Pixels | None]:
     """The grid's patches in order, read by threads ahead of the consumer. A damaged one is None."""
 
     def read(index: int) -> Pixels | None:

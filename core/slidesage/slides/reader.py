@@ -130,6 +130,7 @@ def _true_downsample(reported: float, full: tuple[int, int], level: tuple[int, i
     """A level made by dividing by 16 and rounding its size is reported as 16.002. Give 16."""
     whole = round(reported)
     rounded = all(
-        math.floor(side / whole) - 1 <= reduced <= math.ceil(side / whole) for side, reduced in zip(full, level, strict=True)
+        math.floor(side / whole) - 1 <= reduced <= math.ceil(side / whole)
+        for side, reduced in zip(full, level, strict=True)
     )
     return whole if rounded else reported

@@ -36,22 +36,27 @@ class Survey:
     """From the pyramid, with the mask outlined. Label and macro images, which can name the patient, are never read."""
 
 
-def survey_slide(path: Path, mpp: float | None = None, progress: Progress = unwatched) -> Survey:
-    """Never raises for a bad file: the status says what is wrong. `mpp` overrides the file's own scale."""
+def survey_slide(
+    path: Path, mpp: float | None = None, if_unstated_mpp: float | None = None, progress: Progress = unwatched
+) -> Survey:
+    """Never raises for a bad file: the status says what is wrong.
+
+    `mpp` overrides the file's own scale. `if_unstated_mpp` is used only where the file has none that can be believed.
+    """
     try:
-        return _survey(Slide(path), mpp, progress)
+        slide = Slide(path)
+        declared, problem = declared_scale(slide.properties)
+        return _survey(slide, mpp or declared or if_unstated_mpp, problem, progress)
     except SlideError as error:
         return Survey("unreadable", str(error))
 
 
-def _survey(slide: Slide, mpp: float | None, progress: Progress) -> Survey:
+def _survey(slide: Slide, mpp: float | None, why_no_scale: str | None, progress: Progress) -> Survey:
     width, height = slide.width_px, slide.height_px
     to_thumbnail = max(1, width / _THUMBNAIL_PX, height / _THUMBNAIL_PX)
     if mpp is None:
-        mpp, problem = declared_scale(slide.properties)
-        if mpp is None:
-            thumbnail = slide.overview(*_reduced(slide, to_thumbnail), progress)
-            return Survey("needs_scale", problem, width, height, thumbnail=thumbnail)
+        thumbnail = slide.overview(*_reduced(slide, to_thumbnail), progress)
+        return Survey("needs_scale", why_no_scale, width, height, thumbnail=thumbnail)
 
     to_mask = max(1, MASK_MPP / mpp, math.sqrt(width * height / _MOST_MASK_PIXELS))
     overview = slide.overview(*_reduced(slide, min(to_mask, to_thumbnail)), progress)

@@ -1,0 +1,227 @@
+"""Create the tables."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "artifact",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("summary", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_artifact")),
+    )
+    with op.batch_alter_table("artifact", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_artifact_kind"), ["kind"], unique=False)
+
+    op.create_table(
+        "job",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("queue", sa.Text(), nullable=False),
+        sa.Column("step", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("sent_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("attempt", sa.BigInteger(), nullable=False),
+        sa.Column("crashes", sa.BigInteger(), nullable=False),
+        sa.Column("lease_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("progress", sa.Double(), nullable=False),
+        sa.Column("seconds_left", sa.Double(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("failed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_job")),
+        sa.UniqueConstraint("key", name=op.f("uq_job_key")),
+    )
+    with op.batch_alter_table("job", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_job_state"), ["state"], unique=False)
+
+    op.create_table(
+        "slide",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("typed_mpp", sa.Double(), nullable=True),
+        sa.Column("if_unstated_mpp", sa.Double(), nullable=True),
+        sa.Column("survey_key", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_slide")),
+    )
+    op.create_table(
+        "user",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_user")),
+    )
+    op.create_table(
+        "artifact_input",
+        sa.Column("artifact_key", sa.Text(), nullable=False),
+        sa.Column("input_key", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["artifact_key"], ["artifact.key"], name=op.f("fk_artifact_input_artifact_key"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("artifact_key", "input_key", name=op.f("pk_artifact_input")),
+    )
+    with op.batch_alter_table("artifact_input", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_artifact_input_input_key"), ["input_key"], unique=False)
+
+    op.create_table(
+        "cohort",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("owner_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("simulation_key", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["owner_id"], ["user.id"], name=op.f("fk_cohort_owner_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cohort")),
+    )
+    with op.batch_alter_table("cohort", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_cohort_owner_id"), ["owner_id"], unique=False)
+
+    op.create_table(
+        "slide_file",
+        sa.Column("slide_id", sa.Uuid(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("size_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("modified_ns", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["slide_id"], ["slide.id"], name=op.f("fk_slide_file_slide_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("slide_id", "position", name=op.f("pk_slide_file")),
+    )
+    with op.batch_alter_table("slide_file", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_slide_file_path"), ["path"], unique=False)
+
+    op.create_table(
+        "cohort_slide",
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.Column("slide_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["cohort_id"], ["cohort.id"], name=op.f("fk_cohort_slide_cohort_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["slide_id"], ["slide.id"], name=op.f("fk_cohort_slide_slide_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("cohort_id", "slide_id", name=op.f("pk_cohort_slide")),
+    )
+    with op.batch_alter_table("cohort_slide", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_cohort_slide_slide_id"), ["slide_id"], unique=False)
+
+    op.create_table(
+        "concept",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("images", sa.JSON(), nullable=False),
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_concept_cohort_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_concept")),
+        sa.UniqueConstraint("cohort_id", "name", name=op.f("uq_concept_cohort_id_name")),
+    )
+    with op.batch_alter_table("concept", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_concept_cohort_id"), ["cohort_id"], unique=False)
+
+    op.create_table(
+        "outcome_table",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["cohort_id"], ["cohort.id"], name=op.f("fk_outcome_table_cohort_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outcome_table")),
+    )
+    with op.batch_alter_table("outcome_table", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_outcome_table_cohort_id"), ["cohort_id"], unique=False)
+
+    op.create_table(
+        "patient",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_patient_cohort_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_patient")),
+        sa.UniqueConstraint("cohort_id", "name", name=op.f("uq_patient_cohort_id_name")),
+    )
+    with op.batch_alter_table("patient", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_patient_cohort_id"), ["cohort_id"], unique=False)
+
+    op.create_table(
+        "upload",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("file_name", sa.Text(), nullable=False),
+        sa.Column("size_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_upload_cohort_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_upload")),
+    )
+    with op.batch_alter_table("upload", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_upload_cohort_id"), ["cohort_id"], unique=False)
+
+    op.create_table(
+        "outcome_set",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("table_id", sa.Uuid(), nullable=False),
+        sa.Column("mapping", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["cohort_id"], ["cohort.id"], name=op.f("fk_outcome_set_cohort_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["table_id"], ["outcome_table.id"], name=op.f("fk_outcome_set_table_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outcome_set")),
+    )
+    with op.batch_alter_table("outcome_set", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_outcome_set_cohort_id"), ["cohort_id"], unique=False)
+
+    op.create_table(
+        "analysis",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("outcome_set_id", sa.Uuid(), nullable=False),
+        sa.Column("settings", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("encoder_key", sa.Text(), nullable=True),
+        sa.Column("recipe", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("result", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_analysis_cohort_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["outcome_set_id"], ["outcome_set.id"], name=op.f("fk_analysis_outcome_set_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_analysis")),
+    )
+    with op.batch_alter_table("analysis", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_analysis_cohort_id"), ["cohort_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_analysis_state"), ["state"], unique=False)
+
+    op.create_table(
+        "outcome",
+        sa.Column("outcome_set_id", sa.Uuid(), nullable=False),
+        sa.Column("patient_id", sa.Uuid(), nullable=False),
+        sa.Column("time", sa.Double(), nullable=True),
+        sa.Column("event", sa.Boolean(), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("slides", sa.JSON(), nullable=False),
+        sa.Column("fields", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["outcome_set_id"], ["outcome_set.id"], name=op.f("fk_outcome_outcome_set_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["patient_id"], ["patient.id"], name=op.f("fk_outcome_patient_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("outcome_set_id", "patient_id", name=op.f("pk_outcome")),
+    )
+    with op.batch_alter_table("outcome", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_outcome_patient_id"), ["patient_id"], unique=False)

@@ -1,0 +1,1 @@
+"""Analyses: their settings, and the jobs that each one needs."""

@@ -1,0 +1,113 @@
+import uuid
+
+from fastapi import APIRouter
+from sqlalchemy.orm import Session
+
+from slidesage.errors import SlideSageError
+from slidesage_backend.accounts.access import Caller
+from slidesage_backend.analyses import orchestration
+from slidesage_backend.analyses.estimates import estimate
+from slidesage_backend.analyses.schemas import AnalysisIn, AnalysisOut, AnalysisPreview, Draft, analysis_out
+from slidesage_backend.analyses.selection import Selection, concept_note, roster_notes, select_inputs
+from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible
+from slidesage_backend.encoders.service import check_offered, recorded_machine
+from slidesage_backend.errors import ConflictError
+from slidesage_backend.outcomes.schemas import Counts
+
+router = APIRouter(tags=["Analyses"])
+
+
+@router.post("/cohorts/{cohort_id}/analyses/preview")
+def preview_analysis(cohort_id: uuid.UUID, body: Draft, caller: Caller) -> AnalysisPreview:
+    """Who would be analysed, what it would cost, and whether it can start. Nothing is stored."""
+    with caller.site.reading() as db:
+        selection = _apply(db, caller, Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id), body)
+        cost = estimate(db, recorded_machine(caller.site), selection)
+    problem = None
+    try:
+        orchestration.check_ready(caller.site, selection)
+    except SlideSageError as error:
+        problem = str(error)
+    return AnalysisPreview(
+        counts=Counts.of(selection.roster),
+        slides_being_checked=selection.still_checking,
+        estimate=cost,
+        notes=[note for note in (*roster_notes(selection.roster), concept_note(selection)) if note],
+        problem=problem,
+    )
+
+
+@router.post("/cohorts/{cohort_id}/analyses", status_code=201)
+def create_analysis(cohort_id: uuid.UUID, body: AnalysisIn, caller: Caller) -> AnalysisOut:
+    """It does not run until it is started."""
+    with caller.site.writing() as db:
+        analysis = Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id, name=body.name)
+        _apply(db, caller, analysis, body)
+        db.add(analysis)
+        db.flush()
+        return analysis_out(db, caller.site, analysis)
+
+
+@router.get("/cohorts/{cohort_id}/analyses")
+def list_analyses(cohort_id: uuid.UUID, caller: Caller) -> list[AnalysisOut]:
+    with caller.site.reading() as db:
+        analyses = all_within(db, get_cohort(db, caller.user_id, cohort_id).id, Analysis)
+        return [analysis_out(db, caller.site, analysis) for analysis in analyses]
+
+
+@router.get("/analyses/{analysis_id}")
+def get_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
+    with caller.site.reading() as db:
+        return analysis_out(db, caller.site, get_visible(db, caller.user_id, Analysis, analysis_id))
+
+
+@router.put("/analyses/{analysis_id}")
+def change_analysis(analysis_id: uuid.UUID, body: AnalysisIn, caller: Caller) -> AnalysisOut:
+    """Its results stay, marked as out of date, until it is started again and finishes."""
+    with caller.site.writing() as db:
+        analysis = get_visible(db, caller.user_id, Analysis, analysis_id)
+        analysis.name = body.name
+        if (body.outcome_set_id, body.settings) != (analysis.outcome_set_id, analysis.settings):
+            if analysis.state == "running":
+                raise ConflictError("The analysis is running. Cancel it before changing its settings.")
+            _apply(db, caller, analysis, body)
+        return analysis_out(db, caller.site, analysis)
+
+
+@router.post("/analyses/{analysis_id}/start")
+def start_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
+    """Start, resume or update. Only what is missing is computed."""
+    with caller.site.reading() as db:
+        selection = select_inputs(db, get_visible(db, caller.user_id, Analysis, analysis_id))
+    orchestration.check_ready(caller.site, selection)
+    with caller.site.writing() as db:
+        orchestration.start(db, caller.site, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
+        return analysis_out(db, caller.site, analysis)
+
+
+@router.post("/analyses/{analysis_id}/cancel")
+def cancel_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
+    """What is done is kept, also within a slide or a sweep."""
+    with caller.site.writing() as db:
+        orchestration.cancel(db, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
+        return analysis_out(db, caller.site, analysis)
+
+
+@router.delete("/analyses/{analysis_id}", status_code=204)
+def delete_analysis(analysis_id: uuid.UUID, caller: Caller) -> None:
+    """The slides' features stay, for other analyses."""
+    with caller.site.writing() as db:
+        orchestration.cancel(db, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
+        db.delete(analysis)
+    clean_up(caller.site)
+
+
+def _apply(db: Session, caller: Caller, analysis: Analysis, draft: Draft) -> Selection:
+    """Raises where the draft names an encoder, an outcome or a concept that is not the cohort's to use."""
+    if not analysis.stored_settings or draft.settings.encoder != analysis.settings.encoder:
+        check_offered(caller.site.settings, draft.settings.encoder)
+    analysis.outcome_set_id, analysis.settings = draft.outcome_set_id, draft.settings
+    with db.no_autoflush:
+        return select_inputs(db, analysis)

@@ -1,0 +1,48 @@
+"""What a user chooses for an analysis."""
+
+import uuid
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from slidesage.concepts.dictionary import TEMPLATES, TERMS, tidy_templates, tidy_terms
+from slidesage.encoders.catalogue import DEFAULT_ENCODER, EncoderSpec
+from slidesage.slides.patches import PatchSize
+from slidesage.slides.scale import mpp_at
+from slidesage_backend.schema import Input, Name
+
+
+class PatientFilter(Input):
+    """Keep the patients who have one of these values in this column of the outcome table."""
+
+    column: str
+    values: list[str] = Field(min_length=1)
+
+
+class SlideLeftOut(Input):
+    slide_id: uuid.UUID
+    reason: Name
+
+
+class AnalysisSettings(Input):
+    encoder: str = Field(DEFAULT_ENCODER, pattern=r"^[^\x00-\x1f]+$")
+    """A name from `/encoders`."""
+    patch_px: int | None = Field(None, ge=32, le=2048)
+    """Null for the encoder's own."""
+    magnification: float | None = Field(None, ge=1, le=100)
+    """Null for the encoder's own."""
+    terms: Annotated[list[Name], AfterValidator(tidy_terms)] = Field(default=list(TERMS))
+    """Used where the encoder reads text."""
+    templates: Annotated[list[Name], AfterValidator(tidy_templates)] = Field(default=list(TEMPLATES), max_length=100)
+    example_concepts: list[uuid.UUID] = Field(default=[])
+    patients: list[PatientFilter] = Field(default=[])
+    slides_left_out: list[SlideLeftOut] = Field(default=[])
+    one_slide_each: bool = False
+    """Draw one slide for each patient, as the paper does, instead of pooling them."""
+    quick: bool = False
+    """Train one setting instead of nine."""
+    seed: int = Field(0, ge=0, lt=2**31)
+
+    def patch(self, encoder: EncoderSpec) -> PatchSize:
+        mpp = mpp_at(self.magnification) if self.magnification else encoder.patch.mpp
+        return PatchSize(self.patch_px or encoder.patch.side_px, mpp)

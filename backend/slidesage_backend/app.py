@@ -1,0 +1,113 @@
+"""The web application: the REST API under /api/v1, and the built frontend everywhere else."""
+
+import errno
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+
+from slidesage.errors import SlideSageError
+from slidesage_backend.accounts import routes as accounts
+from slidesage_backend.accounts.access import Gate
+from slidesage_backend.accounts.service import owner_id, site_token
+from slidesage_backend.analyses import routes as analyses
+from slidesage_backend.cohorts import routes as cohorts
+from slidesage_backend.concepts import routes as concepts
+from slidesage_backend.encoders import routes as encoders
+from slidesage_backend.errors import NotFoundError, RequestError
+from slidesage_backend.example import routes as example
+from slidesage_backend.folders import routes as folders
+from slidesage_backend.guard import DOCS_PATH, Guard
+from slidesage_backend.outcomes import routes as outcomes
+from slidesage_backend.results import routes as results
+from slidesage_backend.schema import Problem
+from slidesage_backend.site import Site
+from slidesage_backend.slides import images
+from slidesage_backend.slides import routes as slides
+from slidesage_backend.uploads import routes as uploads
+
+FRONTEND = Path(__file__).with_name("static")
+
+_DOMAINS = (
+    accounts,
+    cohorts,
+    example,
+    uploads,
+    folders,
+    slides,
+    images,
+    outcomes,
+    concepts,
+    encoders,
+    analyses,
+    results,
+)
+
+
+def create_app(site: Site) -> FastAPI:
+    app = api()
+    with site.writing() as db:
+        app.state.gate = Gate(site, owner_id(db), site_token(site))
+    app.add_middleware(Guard, allowed_hosts=site.settings.allowed_hosts)
+    app.mount("/assets", StaticFiles(directory=FRONTEND / "assets", check_dir=False))
+    app.add_api_route("/{page:path}", _page, include_in_schema=False)
+    return app
+
+
+def api() -> FastAPI:
+    """The routes alone, which is enough for the OpenAPI document."""
+    app = FastAPIOffline(
+        title="SlideSage",
+        version=version("slidesage"),
+        description="Send the token that `slidesage serve` prints as `Authorization: Bearer TOKEN`.",
+        docs_url=DOCS_PATH,
+        redoc_url=None,
+        static_url="/api/swagger",
+        openapi_url="/api/openapi.json",
+        generate_unique_id_function=lambda route: route.name,
+    )
+    v1 = APIRouter(
+        prefix="/api/v1", responses={"4XX": {"model": Problem, "description": "What is wrong, and the way out"}}
+    )
+    v1.add_api_route("/health", health, tags=["Session"])
+    for domain in _DOMAINS:
+        v1.include_router(domain.router)
+    app.include_router(v1)
+    app.exception_handler(SlideSageError)(_user_error)
+    app.exception_handler(RequestValidationError)(_invalid_request)
+    app.exception_handler(OSError)(_disk_error)
+    return app
+
+
+async def health() -> dict[str, str]:
+    """Open to all."""
+    return {"status": "ok"}
+
+
+def _page(page: str) -> FileResponse:
+    """Every screen is the same page, which reads its own address."""
+    if page.startswith("api/"):
+        raise NotFoundError("route")
+    return FileResponse(FRONTEND / "index.html")
+
+
+async def _user_error(request: Request, error: SlideSageError) -> JSONResponse:
+    status = error.status if isinstance(error, RequestError) else 422
+    return JSONResponse({"detail": str(error)}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
+
+
+async def _invalid_request(request: Request, error: RequestValidationError) -> JSONResponse:
+    faults = (
+        f"{'.'.join(map(str, fault['loc'][1:] or fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5]
+    )
+    return JSONResponse({"detail": " ".join(faults)}, 422)
+
+
+async def _disk_error(request: Request, error: OSError) -> JSONResponse:
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        raise error
+    return JSONResponse({"detail": "The server's disk is full. Free some space, and try again."}, 507)

@@ -1,0 +1,1 @@
+"""Immutable results of jobs, keyed by their inputs."""

@@ -1,0 +1,61 @@
+"""Removing what nothing needs any more."""
+
+import shutil
+import uuid
+from pathlib import Path
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from slidesage_backend.analyses.plan import keys_held_by
+from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.artifacts.steps import EmbedSlide
+from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.jobs.tables import Job
+from slidesage_backend.site import Site
+from slidesage_backend.slides.tables import CohortSlide, Slide
+from slidesage_backend.uploads.tables import Upload
+
+
+def clean_up(site: Site) -> None:
+    """Call after deleting anything. Files that were imported in place are never touched.
+
+    Folders move to a bin while the write lock is held, so that no job can publish under a name that is being emptied.
+    """
+    bin_ = site.root / "bin" / uuid.uuid4().hex
+    bin_.mkdir(parents=True)
+    with site.writing() as db:
+        db.execute(delete(Slide).where(Slide.id.not_in(select(CohortSlide.slide_id))))
+        needed = _needed_keys(db)
+        for table in (Job, Artifact):
+            for key in set(db.scalars(select(table.key))) - needed:
+                db.execute(delete(table).where(table.key == key))
+    with site.writing() as db:
+        jobs = set(db.scalars(select(Job.key)))
+        uploads = {*db.scalars(select(Upload.id)), *db.scalars(select(Slide.id))}
+        _move_others(site.root / "artifacts", jobs, bin_)
+        _move_others(site.root / "scratch", jobs, bin_)
+        _move_others(site.root / "uploads", set(map(str, uploads)), bin_)
+        _move_others(site.root / "cohorts", set(map(str, db.scalars(select(Cohort.id)))), bin_)
+    shutil.rmtree(bin_.parent, ignore_errors=True)
+
+
+def _needed_keys(db: Session) -> set[str]:
+    """Features outlive the analysis that asked for them, for as long as their slide is registered."""
+    slides = db.scalars(select(Slide)).all()
+    contents = {slide.survey.sha256 for slide in slides}
+    embedded = db.execute(select(Job.key, Job.step["slide_sha256"].as_string()).where(Job.kind == EmbedSlide.kind))
+    return {
+        *(slide.survey_key for slide in slides),
+        *(key for key, content in embedded if content in contents),
+        *(key for analysis in db.scalars(select(Analysis)) for key in keys_held_by(db, analysis)),
+        *(key for key in db.scalars(select(Cohort.simulation_key)) if key),
+    }
+
+
+def _move_others(folder: Path, keep: set[str], bin_: Path) -> None:
+    bin_.mkdir(parents=True, exist_ok=True)
+    for path in list(folder.glob("*")):
+        if path.name not in keep:
+            path.rename(bin_ / f"{folder.name}-{path.name}")

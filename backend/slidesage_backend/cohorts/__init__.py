@@ -1,0 +1,1 @@
+"""Groups of slides, and who may see them."""

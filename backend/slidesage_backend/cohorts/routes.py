@@ -1,0 +1,53 @@
+import uuid
+
+from fastapi import APIRouter
+from sqlalchemy import select
+
+from slidesage_backend.accounts.access import Caller
+from slidesage_backend.analyses import orchestration
+from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.cohorts import service
+from slidesage_backend.cohorts.schemas import CohortIn, CohortOut, cohort_out
+from slidesage_backend.cohorts.tables import Cohort
+
+router = APIRouter(prefix="/cohorts", tags=["Cohorts"])
+
+
+@router.get("")
+def list_cohorts(caller: Caller) -> list[CohortOut]:
+    with caller.site.reading() as db:
+        visible = select(Cohort).where(Cohort.id.in_(service.visible_to(caller.user_id)))
+        return [cohort_out(db, cohort) for cohort in db.scalars(visible.order_by(Cohort.created_at.desc()))]
+
+
+@router.post("", status_code=201)
+def create_cohort(body: CohortIn, caller: Caller) -> CohortOut:
+    with caller.site.writing() as db:
+        return cohort_out(db, service.create_cohort(db, caller.user_id, body.name))
+
+
+@router.get("/{cohort_id}")
+def get_cohort(cohort_id: uuid.UUID, caller: Caller) -> CohortOut:
+    with caller.site.reading() as db:
+        return cohort_out(db, service.get_cohort(db, caller.user_id, cohort_id))
+
+
+@router.patch("/{cohort_id}")
+def rename_cohort(cohort_id: uuid.UUID, body: CohortIn, caller: Caller) -> CohortOut:
+    with caller.site.writing() as db:
+        cohort = service.get_cohort(db, caller.user_id, cohort_id)
+        cohort.name = body.name
+        return cohort_out(db, cohort)
+
+
+@router.delete("/{cohort_id}", status_code=204)
+def delete_cohort(cohort_id: uuid.UUID, caller: Caller) -> None:
+    """With its uploads, tables, analyses and features. Files that were imported in place stay."""
+    with caller.site.writing() as db:
+        cohort = service.get_cohort(db, caller.user_id, cohort_id)
+        for analysis in service.all_within(db, cohort.id, Analysis):
+            orchestration.cancel(db, analysis)
+        db.flush()
+        db.delete(cohort)
+    clean_up(caller.site)

@@ -1,0 +1,47 @@
+import uuid
+from datetime import datetime
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.jobs.tables import Job
+from slidesage_backend.schema import Input, Name, Output
+from slidesage_backend.slides.tables import CohortSlide
+
+
+class CohortIn(Input):
+    name: Name
+
+
+class Simulation(Output):
+    progress: float
+    error: str | None
+
+
+class CohortOut(Output):
+    id: uuid.UUID
+    name: str
+    created_at: datetime
+    simulated: bool
+    simulation: Simulation | None
+    """While the example is still being drawn."""
+    slides: int
+    analyses: int
+
+
+def cohort_out(db: Session, cohort: Cohort) -> CohortOut:
+    drawing = db.scalar(select(Job).where(Job.key == cohort.simulation_key, Job.state != "done"))
+    slides, analyses = (
+        db.scalar(select(func.count()).where(table.cohort_id == cohort.id)) or 0 for table in (CohortSlide, Analysis)
+    )
+    return CohortOut(
+        id=cohort.id,
+        name=cohort.name,
+        created_at=cohort.created_at,
+        simulated=cohort.simulation_key is not None,
+        simulation=Simulation.model_validate(drawing) if drawing else None,
+        slides=slides,
+        analyses=analyses,
+    )

@@ -1,0 +1,49 @@
+"""Finding a cohort, or something of a cohort's, on behalf of a user."""
+
+import uuid
+from collections.abc import Sequence
+from typing import TypeVar
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from slidesage_backend.cohorts.tables import Cohort, OfCohort
+from slidesage_backend.errors import NotFoundError
+
+Row = TypeVar("Row", bound=OfCohort)
+
+
+def visible_to(user_id: uuid.UUID) -> Select[uuid.UUID]:
+    """The ids of the user's cohorts. Every check of access goes through here."""
+    return select(Cohort.id).where(Cohort.owner_id == user_id)
+
+
+def get_cohort(db: Session, user_id: uuid.UUID, cohort_id: uuid.UUID) -> Cohort:
+    cohort = db.scalar(select(Cohort).where(Cohort.id == cohort_id, Cohort.id.in_(visible_to(user_id))))
+    if cohort is None:
+        raise NotFoundError("cohort")
+    return cohort
+
+
+def create_cohort(db: Session, user_id: uuid.UUID, name: str) -> Cohort:
+    db.add(cohort := Cohort(owner_id=user_id, name=name))
+    db.flush()
+    return cohort
+
+
+def get_visible(db: Session, user_id: uuid.UUID, table: type[Row], row_id: uuid.UUID) -> Row:
+    return _one(db, table, select(table).where(table.id == row_id, table.cohort_id.in_(visible_to(user_id))))
+
+
+def get_within(db: Session, cohort_id: uuid.UUID, table: type[Row], row_id: uuid.UUID) -> Row:
+    return _one(db, table, select(table).where(table.id == row_id, table.cohort_id == cohort_id))
+
+
+def all_within(db: Session, cohort_id: uuid.UUID, table: type[Row]) -> Sequence[Row]:
+    return db.scalars(select(table).where(table.cohort_id == cohort_id).order_by(table.created_at)).all()
+
+
+def _one(db: Session, table: type[Row], query: Select[Row]) -> Row:
+    if (row := db.scalar(query)) is None:
+        raise NotFoundError(table.__tablename__.replace("_", " "))
+    return row

@@ -1,0 +1,23 @@
+import uuid
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from slidesage_backend.database import Entity
+
+
+class Cohort(Entity):
+    __tablename__ = "cohort"
+
+    owner_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("user.id"), index=True)
+    name: Mapped[str]
+    simulation_key: Mapped[str | None]
+    """Of the job that draws the cohort, where it is the example."""
+
+
+class OfCohort(Entity):
+    """A row that belongs to one cohort, is seen by whoever sees that, and goes with it."""
+
+    __abstract__ = True
+
+    cohort_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("cohort.id", ondelete="CASCADE"), index=True)

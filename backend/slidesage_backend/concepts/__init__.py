@@ -1,0 +1,1 @@
+"""The dictionary, and concepts given by example images."""

@@ -1,0 +1,1 @@
+"""The encoders on offer, and their speed here."""

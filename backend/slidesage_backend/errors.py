@@ -1,0 +1,36 @@
+"""Errors of the API, on top of those of the science."""
+
+from slidesage.errors import SlideSageError
+
+
+class RequestError(SlideSageError):
+    status = 400
+
+
+class NotSignedInError(RequestError):
+    status = 401
+
+
+class ForbiddenError(RequestError):
+    status = 403
+
+
+class NotFoundError(RequestError):
+    """Also for what exists but is someone else's."""
+
+    status = 404
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"There is no such {what}. It may have been deleted.")
+
+
+class ConflictError(RequestError):
+    status = 409
+
+
+class TooLargeError(RequestError):
+    status = 413
+
+
+class NoRoomError(RequestError):
+    status = 507

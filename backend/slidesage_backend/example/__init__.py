@@ -1,0 +1,1 @@
+"""The simulated cohort that shows what SlideSage does."""

@@ -1,0 +1,66 @@
+"""The example is an ordinary cohort. A job draws its files, and they are then registered as a user's would be."""
+
+import uuid
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from slidesage.concepts.examples import find_examples
+from slidesage.encoders.catalogue import CATALOGUE
+from slidesage.encoders.weights import check_available
+from slidesage.outcomes.mapping import read_outcomes
+from slidesage.outcomes.tables import read_table
+from slidesage.simulation.cohort import MAPPING, PATIENTS
+from slidesage.slides.formats import find_files
+from slidesage_backend.analyses import orchestration
+from slidesage_backend.analyses.settings import AnalysisSettings
+from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.artifacts.steps import SimulateCohort
+from slidesage_backend.cohorts.service import create_cohort
+from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.concepts.service import concept_from_files
+from slidesage_backend.jobs import service as jobs
+from slidesage_backend.outcomes.service import confirm, store_table
+from slidesage_backend.outcomes.tables import OutcomeSet
+from slidesage_backend.site import Site
+from slidesage_backend.slides.files import look_at
+from slidesage_backend.slides.service import add_in_place
+
+ENCODER = "resnet18"
+
+
+def open_example(
+    site: Site, user_id: uuid.UUID, patients: int = PATIENTS, seed: int = 0, tiles: Path | None = None
+) -> Cohort:
+    """The user's example with these settings, which is begun if they have none."""
+    check_available(CATALOGUE[ENCODER], site.settings.models_dir)
+    step = SimulateCohort(user_id=user_id, patients=patients, seed=seed, tiles=str(tiles) if tiles else None)
+    with site.writing() as db:
+        cohort = db.query(Cohort).filter_by(simulation_key=step.key).first()
+        if cohort is None:
+            cohort = create_cohort(db, user_id, "Example cohort")
+            cohort.simulation_key = step.key
+        if (job := jobs.jobs_by_key(db, [step.key]).get(step.key)) is None:
+            jobs.request(db, step)
+        elif job.state == "failed":
+            jobs.retry(job, step)
+        return cohort
+
+
+def register_example(db: Session, site: Site, step: SimulateCohort, patch_px: int) -> None:
+    """Runs in the transaction that publishes the drawn files."""
+    cohort, folder = db.query(Cohort).filter_by(simulation_key=step.key).one(), site.artifact(step.key)
+    add_in_place(db, cohort, [look_at(site, path) for path in find_files(folder / "slides")])
+    content = (folder / "outcomes.csv").read_bytes()
+    table = store_table(db, site, cohort.id, "outcomes.csv", content)
+    outcome_set = OutcomeSet(cohort_id=cohort.id, name="Simulated survival")
+    confirm(db, outcome_set, table, MAPPING, read_outcomes(read_table(content), MAPPING))
+    examples = find_examples(folder / "concepts")
+    concepts = [concept_from_files(db, site, cohort.id, name, images).id for name, images in examples.items()]
+
+    analysis = Analysis(cohort_id=cohort.id, outcome_set_id=outcome_set.id, name="Planted effect")
+    analysis.settings = AnalysisSettings(
+        encoder=ENCODER, patch_px=patch_px, example_concepts=concepts, quick=True, seed=step.seed
+    )
+    db.add(analysis)
+    orchestration.start(db, site, analysis)

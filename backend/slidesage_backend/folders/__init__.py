@@ -1,0 +1,1 @@
+"""The server's folders from which slides may be read in place."""

@@ -1,0 +1,47 @@
+from pathlib import Path
+
+from fastapi import APIRouter
+
+from slidesage.errors import SlideSageError
+from slidesage.slides.formats import suffix_among
+from slidesage_backend.accounts.access import Caller
+from slidesage_backend.folders.service import allowed_path, is_allowed
+from slidesage_backend.schema import Output
+
+router = APIRouter(tags=["Slides"])
+
+
+class Entry(Output):
+    name: str
+    path: str
+    size_bytes: int | None = None
+
+
+class Listing(Output):
+    path: str | None
+    parent: str | None
+    """Null in an allowed folder itself."""
+    folders: list[Entry]
+    slides: list[Entry]
+
+
+@router.get("/folders")
+def list_folder(caller: Caller, path: str | None = None) -> Listing:
+    """The sub-folders and slides in `path`. Without it, the folders that the server may read."""
+    settings = caller.site.settings
+    if path is None:
+        roots = [Entry(name=str(root), path=str(root)) for root in settings.readable_folders]
+        return Listing(path=None, parent=None, folders=roots, slides=[])
+    folder = allowed_path(settings, path)
+    try:
+        shown = [e for e in sorted(folder.iterdir()) if not e.name.startswith(".") and is_allowed(settings, e)]
+        folders = [_entry(entry, None) for entry in shown if entry.is_dir()]
+        slides = [_entry(e, e.stat().st_size) for e in shown if suffix_among(e.name) and e.is_file()]
+    except OSError as error:
+        raise SlideSageError(f"The folder cannot be listed ({error.strerror}).") from error
+    parent = str(folder.parent) if folder.parent != folder and is_allowed(settings, folder.parent) else None
+    return Listing(path=str(folder), parent=parent, folders=folders, slides=slides)
+
+
+def _entry(path: Path, size_bytes: int | None) -> Entry:
+    return Entry(name=path.name, path=str(path), size_bytes=size_bytes)

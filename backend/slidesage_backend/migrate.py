@@ -1,0 +1,37 @@
+"""Bringing a database to this version's schema."""
+
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy.exc import DatabaseError
+
+from slidesage.errors import SlideSageError
+from slidesage_backend.database import Database
+
+_PACKAGED = Path(__file__).with_name("migrations")
+MIGRATIONS = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "alembic"
+
+
+def migrate(database: Database) -> None:
+    """In one transaction, so several processes may try at once and a failure changes nothing."""
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    try:
+        with database.engine.execution_options(writes=True).connect() as connection:
+            sqlite = connection.dialect.name == "sqlite"
+            if sqlite:
+                # SQLite alters a table by copying and dropping it, and the drop would cascade.
+                connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
+                connection.detach()
+            with connection.begin():
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
+                if sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                    raise SlideSageError("The upgrade would break links in the database, so nothing was changed.")
+    except CommandError as error:
+        raise SlideSageError("This data was stored by a newer SlideSage. Upgrade this one to open it.") from error
+    except DatabaseError as error:
+        reason = str(error.orig).splitlines()[0]
+        raise SlideSageError(f"The database cannot be opened ({reason}). Check SLIDESAGE_DATABASE_URL.") from error

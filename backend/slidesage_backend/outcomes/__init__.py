@@ -1,0 +1,1 @@
+"""Follow-up tables, and the outcomes confirmed from them."""

@@ -1,0 +1,154 @@
+import uuid
+
+import numpy as np
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from sqlalchemy import delete, select
+
+from slidesage.figures.survival import cohort_curve
+from slidesage.outcomes import suggestions
+from slidesage.outcomes.mapping import Outcome, read_outcomes
+from slidesage.outcomes.roster import draw_up
+from slidesage.outcomes.survival import Survival
+from slidesage.outcomes.tables import MOST_BYTES, Table, read_table
+from slidesage_backend.accounts.access import Caller
+from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible, get_within
+from slidesage_backend.errors import ConflictError
+from slidesage_backend.outcomes import schemas, service, tables
+from slidesage_backend.outcomes.schemas import OutcomeSetIn, OutcomeSetOut, OutcomeSource, TableContents
+from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable, Patient
+from slidesage_backend.schema import RAW_BODY, Name, read_body
+from slidesage_backend.slides.service import slides_of
+
+router = APIRouter(tags=["Outcomes"])
+
+_MOST_CODES = 60
+
+
+@router.post("/cohorts/{cohort_id}/tables", status_code=201, openapi_extra=RAW_BODY)
+async def upload_table(cohort_id: uuid.UUID, name: Name, request: Request, caller: Caller) -> TableContents:
+    """The body is a CSV, TSV or Excel file."""
+
+    def store(content: bytes) -> TableContents:
+        table = read_table(content)
+        with caller.site.writing() as db:
+            stored = service.store_table(db, caller.site, get_cohort(db, caller.user_id, cohort_id).id, name, content)
+        return _contents(stored, table)
+
+    return await run_in_threadpool(store, await read_body(request, MOST_BYTES))
+
+
+@router.get("/cohorts/{cohort_id}/tables")
+def list_tables(cohort_id: uuid.UUID, caller: Caller) -> list[schemas.TableOut]:
+    with caller.site.reading() as db:
+        stored = all_within(db, get_cohort(db, caller.user_id, cohort_id).id, OutcomeTable)
+        return [schemas.TableOut.model_validate(table) for table in stored]
+
+
+@router.get("/tables/{table_id}")
+def get_table(table_id: uuid.UUID, caller: Caller, sheet: str | None = None) -> TableContents:
+    with caller.site.reading() as db:
+        stored = get_visible(db, caller.user_id, OutcomeTable, table_id)
+    return _contents(stored, service.parsed(service.table_path(caller.site, stored), sheet))
+
+
+@router.delete("/tables/{table_id}", status_code=204)
+def delete_table(table_id: uuid.UUID, caller: Caller) -> None:
+    with caller.site.writing() as db:
+        stored = get_visible(db, caller.user_id, OutcomeTable, table_id)
+        if used := db.scalar(select(OutcomeSet).where(OutcomeSet.table_id == stored.id)):
+            raise ConflictError(f"The outcome '{used.name}' comes from this table. Delete that first.")
+        db.delete(stored)
+    service.table_path(caller.site, stored).unlink(missing_ok=True)
+
+
+@router.post("/cohorts/{cohort_id}/outcome-sets/preview")
+def preview_outcomes(cohort_id: uuid.UUID, body: OutcomeSource, caller: Caller) -> schemas.OutcomePreview:
+    """The counts, the curve and the matching that a mapping gives. Nothing is stored."""
+    _, outcomes = _read(cohort_id, body, caller)
+    with caller.site.reading() as db:
+        candidates = [service.as_candidate(slide) for slide in slides_of(db, cohort_id)]
+    roster = draw_up(outcomes, candidates, by_column=body.mapping.slide is not None)
+    usable = [outcome for outcome in outcomes if not outcome.problem]
+    whole = Survival(np.array([o.time for o in usable], float), np.array([o.event for o in usable], bool))
+    return schemas.OutcomePreview(
+        table_patients=len(whole),
+        table_events=int(whole.event.sum()),
+        matched=schemas.Counts.of(roster),
+        matches=[schemas.Match(patient=m.patient, slides=[slide.name for slide in m.slides]) for m in roster.members],
+        curve=cohort_curve(roster.survival if roster.members else whole, body.mapping.time_unit) if usable else None,
+    )
+
+
+@router.post("/cohorts/{cohort_id}/outcome-sets", status_code=201)
+def confirm_outcomes(cohort_id: uuid.UUID, body: OutcomeSetIn, caller: Caller) -> OutcomeSetOut:
+    table, outcomes = _read(cohort_id, body, caller)
+    with caller.site.writing() as db:
+        service.confirm(
+            db, outcome_set := OutcomeSet(cohort_id=cohort_id, name=body.name), table, body.mapping, outcomes
+        )
+        return OutcomeSetOut.model_validate(outcome_set)
+
+
+@router.get("/cohorts/{cohort_id}/outcome-sets")
+def list_outcome_sets(cohort_id: uuid.UUID, caller: Caller) -> list[OutcomeSetOut]:
+    with caller.site.reading() as db:
+        outcome_sets = all_within(db, get_cohort(db, caller.user_id, cohort_id).id, OutcomeSet)
+        return [OutcomeSetOut.model_validate(outcome_set) for outcome_set in outcome_sets]
+
+
+@router.put("/outcome-sets/{outcome_set_id}")
+def replace_outcomes(outcome_set_id: uuid.UUID, body: OutcomeSetIn, caller: Caller) -> OutcomeSetOut:
+    """For newer follow-up, or another mapping. Analyses that used the old outcomes become out of date."""
+    with caller.site.reading() as db:
+        cohort_id = get_visible(db, caller.user_id, OutcomeSet, outcome_set_id).cohort_id
+    table, outcomes = _read(cohort_id, body, caller)
+    with caller.site.writing() as db:
+        outcome_set = get_within(db, cohort_id, OutcomeSet, outcome_set_id)
+        outcome_set.name = body.name
+        service.confirm(db, outcome_set, table, body.mapping, outcomes)
+        return OutcomeSetOut.model_validate(outcome_set)
+
+
+@router.delete("/outcome-sets/{outcome_set_id}", status_code=204)
+def delete_outcome_set(outcome_set_id: uuid.UUID, caller: Caller) -> None:
+    with caller.site.writing() as db:
+        outcome_set = get_visible(db, caller.user_id, OutcomeSet, outcome_set_id)
+        if used := db.scalar(select(Analysis).where(Analysis.outcome_set_id == outcome_set.id)):
+            raise ConflictError(f"The analysis '{used.name}' uses this outcome. Delete that first.")
+        db.delete(outcome_set)
+        db.flush()
+        without_outcome = Patient.id.not_in(select(tables.Outcome.patient_id))
+        db.execute(delete(Patient).where(Patient.cohort_id == outcome_set.cohort_id, without_outcome))
+
+
+def _read(cohort_id: uuid.UUID, source: OutcomeSource, caller: Caller) -> tuple[OutcomeTable, list[Outcome]]:
+    with caller.site.reading() as db:
+        stored = get_within(db, get_cohort(db, caller.user_id, cohort_id).id, OutcomeTable, source.table_id)
+    table = service.parsed(service.table_path(caller.site, stored), source.mapping.sheet)
+    return stored, read_outcomes(table, source.mapping)
+
+
+def _contents(stored: OutcomeTable, table: Table) -> TableContents:
+    return TableContents(
+        id=stored.id,
+        name=stored.name,
+        sheets=table.sheets,
+        sheet=table.sheet,
+        rows=len(table.rows),
+        columns=[_column(table, name) for name in table.columns],
+        first_rows=[cells for _, cells in table.rows[:5]],
+        suggestion=suggestions.suggest_columns(table),
+    )
+
+
+def _column(table: Table, name: str) -> schemas.Column:
+    counts = suggestions.distinct_values(table, name)
+    values = [schemas.ColumnValue(value=value, rows=rows) for value, rows in counts.items()]
+    return schemas.Column(
+        name=name,
+        values=values if len(values) <= _MOST_CODES else None,
+        suggested_event_values=list(suggestions.suggest_event_values(name, list(counts))),
+        suggested_time_unit=suggestions.suggest_time_unit(name),
+    )

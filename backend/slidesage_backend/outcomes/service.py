@@ -1,0 +1,78 @@
+import uuid
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import TypeAdapter
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from slidesage.files import written_whole
+from slidesage.outcomes.mapping import ColumnMapping, Outcome
+from slidesage.outcomes.roster import Candidate
+from slidesage.outcomes.tables import Table, read_table
+from slidesage_backend.outcomes import tables
+from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable, Patient
+from slidesage_backend.site import Site
+from slidesage_backend.slides.tables import Slide
+
+_MAPPING = TypeAdapter(ColumnMapping)
+
+
+def store_table(db: Session, site: Site, cohort_id: uuid.UUID, name: str, content: bytes) -> OutcomeTable:
+    db.add(table := OutcomeTable(cohort_id=cohort_id, name=name))
+    db.flush()
+    with written_whole(table_path(site, table)) as temporary:
+        temporary.write_bytes(content)
+    return table
+
+
+def table_path(site: Site, table: OutcomeTable) -> Path:
+    return site.cohort(table.cohort_id) / "tables" / str(table.id)
+
+
+@lru_cache(maxsize=4)
+def parsed(path: Path, sheet: str | None) -> Table:
+    """A stored table never changes, and it is read again at each choice of a column."""
+    return read_table(path.read_bytes(), sheet)
+
+
+def confirm(
+    db: Session, outcome_set: OutcomeSet, table: OutcomeTable, mapping: ColumnMapping, outcomes: Sequence[Outcome]
+) -> None:
+    """Fill a new outcome set, or replace what an existing one holds."""
+    outcome_set.table_id, outcome_set.mapping = table.id, asdict(mapping)
+    db.add(outcome_set)
+    db.flush()
+    of_cohort = select(Patient.name, Patient.id).where(Patient.cohort_id == table.cohort_id)
+    patients = {name: patient_id for name, patient_id in db.execute(of_cohort)}
+    if new := {outcome.patient: uuid.uuid4() for outcome in outcomes if outcome.patient not in patients}:
+        db.execute(
+            insert(Patient), [{"id": id_, "cohort_id": table.cohort_id, "name": name} for name, id_ in new.items()]
+        )
+    patients |= new
+    db.execute(delete(tables.Outcome).where(tables.Outcome.outcome_set_id == outcome_set.id))
+    rows = [
+        vars(outcome) | {"outcome_set_id": outcome_set.id, "patient_id": patients[outcome.patient]}
+        for outcome in outcomes
+    ]
+    db.execute(insert(tables.Outcome).execution_options(render_nulls=True), rows)
+
+
+def mapping_of(outcome_set: OutcomeSet) -> ColumnMapping:
+    return _MAPPING.validate_python(outcome_set.mapping)
+
+
+def outcomes_of(db: Session, outcome_set: OutcomeSet) -> list[Outcome]:
+    row = tables.Outcome
+    query = select(Patient.name, row.time, row.event, row.problem, row.slides, row.fields).join_from(row, Patient)
+    return [
+        Outcome(name, time, event, problem, tuple(slides), fields)
+        for name, time, event, problem, slides, fields in db.execute(query.where(row.outcome_set_id == outcome_set.id))
+    ]
+
+
+def as_candidate(slide: Slide) -> Candidate:
+    """A slide that is still being checked counts as usable."""
+    return Candidate(str(slide.id), slide.name, slide.survey.sha256, slide.survey.problem)

@@ -1,0 +1,48 @@
+"""What the API's request and response bodies share."""
+
+from typing import Annotated
+
+from fastapi import Request
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+from slidesage_backend.errors import TooLargeError
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255, pattern=r"^[^\x00-\x1f]*$")
+]
+
+RAW_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+"""For `openapi_extra`, where the body is a file's bytes. Multipart bodies would be received before sign-in is checked."""
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Output(BaseModel):
+    model_config = ConfigDict(
+        from_attributes=True, json_schema_serialization_defaults_required=True, use_attribute_docstrings=True
+    )
+
+
+class Problem(Output):
+    """The body of every error."""
+
+    detail: str
+
+
+async def read_body(request: Request, most_bytes: int) -> bytes:
+    too_large = TooLargeError(f"The file is over the limit of {most_bytes // 10**6} MB.")
+    if int(request.headers.get("content-length", 0)) > most_bytes:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > most_bytes:
+            raise too_large
+    return bytes(body)

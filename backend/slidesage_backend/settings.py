@@ -1,0 +1,46 @@
+"""Settings, from `SLIDESAGE_…` variables. The laptop and the team size differ in nothing else."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+def _split_at(separator: str) -> BeforeValidator:
+    def split(value: Any) -> Any:
+        return [part.strip() for part in value.split(separator) if part.strip()] if isinstance(value, str) else value
+
+    return BeforeValidator(split)
+
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SLIDESAGE_", env_ignore_empty=True, frozen=True)
+
+    data_dir: Folder = user_data_path("slidesage") / "data"
+    models_dir: Folder = user_data_path("slidesage") / "models"
+    slide_folders: Annotated[list[Folder] | None, NoDecode, _split_at(os.pathsep)] = None
+    database_url: str | None = None
+    broker_url: str | None = None
+    device: str = "auto"
+    token: str | None = Field(None, min_length=16)
+    allowed_hosts: Annotated[list[str], NoDecode, _split_at(",")] = []
+    lease_s: float = Field(30, ge=2)
+    """How long a worker may be silent before its job goes to another."""
+
+    @property
+    def readable_folders(self) -> list[Path]:
+        """On a laptop the one user owns the home folder. A shared server offers only what it is told to."""
+        if self.slide_folders is not None:
+            return self.slide_folders
+        return [] if self.database_url or self.allowed_hosts else [Path.home().resolve()]
+
+    def as_environment(self) -> dict[str, str]:
+        """What a worker needs in order to share this server's data."""
+        shared = ("data_dir", "models_dir", "database_url", "broker_url", "device", "lease_s")
+        return {f"SLIDESAGE_{name.upper()}": str(getattr(self, name) or "") for name in shared}

@@ -1,0 +1,1 @@
+"""Slides: registering, checking and showing them."""

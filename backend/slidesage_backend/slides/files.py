@@ -1,0 +1,35 @@
+"""A slide's files as they are now, against how they were when it was registered."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from slidesage.errors import SlideSageError
+from slidesage.slides.formats import slide_files
+from slidesage_backend.artifacts.steps import SlideFileState
+from slidesage_backend.site import Site
+
+
+def look_at(site: Site, path: Path) -> list[SlideFileState]:
+    """A file that is not there, such as a broken link, has the size -1."""
+    return [_state(site, file) for file in slide_files(path)]
+
+
+def _state(site: Site, path: Path) -> SlideFileState:
+    stored = site.stored_path(path)
+    try:
+        stat = path.stat()
+    except OSError:
+        return SlideFileState(path=stored, size_bytes=-1, modified_ns=0)
+    # Only SlideSage writes in the data folder, and copying that folder changes every file's time.
+    modified_ns = stat.st_mtime_ns if Path(stored).is_absolute() else 0
+    return SlideFileState(path=stored, size_bytes=stat.st_size, modified_ns=modified_ns)
+
+
+def unchanged_path(site: Site, files: Sequence[SlideFileState]) -> Path:
+    """The file to open. Other pixels under the same name would make every feature and map wrong."""
+    path = site.root / files[0].path
+    if not path.is_file():
+        raise SlideSageError(f"'{path.name}' is no longer where it was added from. Put it back, or remove the slide.")
+    if look_at(site, path) != list(files):
+        raise SlideSageError(f"'{path.name}' has changed since it was added. Check the slide again.")
+    return path

@@ -1,0 +1,60 @@
+"""Routes that answer with a slide's pixels."""
+
+import uuid
+from functools import lru_cache
+from pathlib import Path
+
+import anyio
+from fastapi import APIRouter, Response
+
+from slidesage.slides.deep_zoom import as_jpeg, deep_zoom_tile
+from slidesage.slides.reader import Slide
+from slidesage_backend.accounts.access import Caller
+from slidesage_backend.artifacts.files import THUMBNAIL
+from slidesage_backend.errors import NotFoundError
+from slidesage_backend.slides.files import unchanged_path
+from slidesage_backend.slides.service import get_slide
+
+router = APIRouter(prefix="/slides/{slide_id}", tags=["Slides"])
+
+_TILE_READERS = anyio.CapacityLimiter(8)
+"""Tiles have threads of their own, so that panning cannot starve the rest of the API."""
+
+
+class Jpeg(Response):
+    media_type = "image/jpeg"
+
+
+def cached_jpeg(content: bytes) -> Jpeg:
+    return Jpeg(content, headers={"Cache-Control": "private, max-age=3600"})
+
+
+@router.get("/thumbnail", response_class=Jpeg)
+def get_thumbnail(slide_id: uuid.UUID, caller: Caller) -> Jpeg:
+    """With the tissue outlined."""
+    with caller.site.reading() as db:
+        path = caller.site.artifact(get_slide(db, caller.user_id, slide_id).survey_key) / THUMBNAIL
+    if not path.exists():
+        raise NotFoundError("thumbnail")
+    return cached_jpeg(path.read_bytes())
+
+
+@router.get("/tiles/{level}/{column}/{row}", response_class=Jpeg)
+async def get_tile(slide_id: uuid.UUID, level: int, column: int, row: int, caller: Caller) -> Jpeg:
+    """Deep Zoom, without overlap. Level 0 is one pixel, and each level doubles the one before."""
+
+    def read() -> bytes:
+        with caller.site.reading() as db:
+            slide = get_slide(db, caller.user_id, slide_id)
+        opened = _opened(unchanged_path(caller.site, slide.file_states), slide.survey_key)
+        if (tile := deep_zoom_tile(opened, level, column, row)) is None:
+            raise NotFoundError("tile")
+        return as_jpeg(tile)
+
+    return cached_jpeg(await anyio.to_thread.run_sync(read, limiter=_TILE_READERS))
+
+
+@lru_cache(maxsize=16)
+def _opened(path: Path, survey_key: str) -> Slide:
+    """A file that was replaced and checked again has another key, and so is opened afresh."""
+    return Slide(path)

@@ -1,0 +1,54 @@
+import uuid
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from slidesage.slides.deep_zoom import TILE_PX
+from slidesage.slides.scale import PLAUSIBLE_MPP, magnification_at
+from slidesage.slides.survey import Status
+from slidesage_backend.schema import Input, Output
+from slidesage_backend.slides.tables import Slide
+
+
+class ScaleIn(Input):
+    mpp: Annotated[float, Field(ge=PLAUSIBLE_MPP[0], le=PLAUSIBLE_MPP[1])] | None
+    """Microns per pixel. Null goes back to what the file states."""
+
+
+class ImportIn(Input):
+    paths: list[str] = Field(min_length=1)
+    """Slides, or folders that are searched at any depth."""
+
+
+class SlideOut(Output):
+    id: uuid.UUID
+    name: str
+    status: Status | Literal["checking"]
+    problem: str | None
+    width_px: int | None
+    height_px: int | None
+    mpp: float | None
+    magnification: float | None
+    scale_typed: bool
+    tissue_mm2: float | None
+    size_bytes: int
+    in_place: bool
+    thumbnail_url: str | None
+    tile_px: int = TILE_PX
+
+
+def slide_out(slide: Slide) -> SlideOut:
+    survey = slide.survey
+    return SlideOut.model_validate(
+        vars(survey)
+        | {
+            "id": slide.id,
+            "name": slide.name,
+            "magnification": survey.mpp and magnification_at(survey.mpp),
+            "scale_typed": slide.typed_mpp is not None,
+            "size_bytes": sum(max(0, file.size_bytes) for file in slide.files),
+            "in_place": any(Path(file.path).is_absolute() for file in slide.files),
+            "thumbnail_url": survey.width_px and f"/api/v1/slides/{slide.id}/thumbnail?v={slide.survey_key[-8:]}",
+        }
+    )

@@ -1,0 +1,73 @@
+import uuid
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from slidesage.slides.formats import slide_name
+from slidesage_backend.artifacts.steps import SlideFileState, SurveySlide
+from slidesage_backend.cohorts.service import visible_to
+from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.errors import NotFoundError
+from slidesage_backend.jobs import service as jobs
+from slidesage_backend.site import Site
+from slidesage_backend.slides.files import look_at
+from slidesage_backend.slides.tables import CohortSlide, Slide, SlideFile
+
+
+def slides_of(db: Session, cohort_id: uuid.UUID) -> Sequence[Slide]:
+    return db.scalars(
+        select(Slide).join(CohortSlide).where(CohortSlide.cohort_id == cohort_id).order_by(Slide.name)
+    ).all()
+
+
+def get_slide(db: Session, user_id: uuid.UUID, slide_id: uuid.UUID) -> Slide:
+    if (slide := db.scalar(_visible_slides(user_id).where(Slide.id == slide_id))) is None:
+        raise NotFoundError("slide")
+    return slide
+
+
+def add_slide(db: Session, cohort_id: uuid.UUID, slide: Slide, files: Sequence[SlideFileState]) -> Slide:
+    db.add(slide)
+    survey_again(db, slide, files)
+    db.add(CohortSlide(cohort_id=cohort_id, slide_id=slide.id))
+    return slide
+
+
+def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[SlideFileState]]) -> list[Slide]:
+    """A file that the owner has added before, to any cohort, stays one slide and is not read again unless it changed."""
+    known = {slide.files[0].path: slide for slide in db.scalars(_visible_slides(cohort.owner_id)) if slide.files}
+    linked = set(db.scalars(select(CohortSlide.slide_id).where(CohortSlide.cohort_id == cohort.id)))
+    slides = {}
+    for path, files in {files[0].path: files for files in found}.items():
+        if (slide := known.get(path)) is None:
+            slide = add_slide(db, cohort.id, Slide(name=slide_name(Path(path).name)), files)
+        else:
+            if slide.file_states != list(files):
+                survey_again(db, slide, files)
+            if slide.id not in linked:
+                db.add(CohortSlide(cohort_id=cohort.id, slide_id=slide.id))
+        slides[slide.id] = slide
+    return list(slides.values())
+
+
+def current_files(site: Site, slide: Slide) -> list[SlideFileState]:
+    return look_at(site, site.root / slide.files[0].path)
+
+
+def survey_again(db: Session, slide: Slide, files: Sequence[SlideFileState]) -> None:
+    if slide.survey_key:
+        jobs.cancel(db, [slide.survey_key])
+    slide.files = [SlideFile(position=position, **file.model_dump()) for position, file in enumerate(files)]
+    step = SurveySlide(
+        request=uuid.uuid4(), files=list(files), typed_mpp=slide.typed_mpp, if_unstated_mpp=slide.if_unstated_mpp
+    )
+    slide.survey_key = jobs.request(db, step).key
+    db.flush()
+    db.expire(slide, ["survey_job", "survey_artifact"])
+
+
+def _visible_slides(user_id: uuid.UUID) -> Select[Slide]:
+    linked = select(CohortSlide.slide_id).where(CohortSlide.cohort_id.in_(visible_to(user_id)))
+    return select(Slide).where(Slide.id.in_(linked))

@@ -1,0 +1,78 @@
+import uuid
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from slidesage.slides.survey import Status
+from slidesage_backend.artifacts.steps import SlideFileState
+from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.database import Base, Entity
+from slidesage_backend.jobs.tables import Job
+
+
+@dataclass(frozen=True)
+class SurveySummary:
+    status: Status | Literal["checking"]
+    problem: str | None = None
+    width_px: int | None = None
+    height_px: int | None = None
+    mpp: float | None = None
+    tissue_mm2: float | None = None
+    sha256: str | None = None
+
+
+class SlideFile(Base):
+    __tablename__ = "slide_file"
+
+    slide_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("slide.id", ondelete="CASCADE"), primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    """The file at 0 is the one to open."""
+    path: Mapped[str] = mapped_column(index=True)
+    size_bytes: Mapped[int]
+    modified_ns: Mapped[int]
+
+
+class Slide(Entity):
+    """An uploaded slide keeps the id of its upload."""
+
+    __tablename__ = "slide"
+
+    name: Mapped[str]
+    typed_mpp: Mapped[float | None]
+    """Overrides what the file states."""
+    if_unstated_mpp: Mapped[float | None]
+    """Given for a whole folder on the command line, so it yields to what the file states."""
+    survey_key: Mapped[str] = mapped_column(default="")
+
+    files: Mapped[list[SlideFile]] = relationship(
+        order_by=SlideFile.position, cascade="all, delete-orphan", lazy="selectin"
+    )
+    survey_job: Mapped[Job | None] = relationship(
+        primaryjoin="foreign(Slide.survey_key) == Job.key", viewonly=True, lazy="joined"
+    )
+    survey_artifact: Mapped[Artifact | None] = relationship(
+        primaryjoin="foreign(Slide.survey_key) == Artifact.key", viewonly=True, lazy="joined"
+    )
+
+    @property
+    def survey(self) -> SurveySummary:
+        if self.survey_artifact:
+            return SurveySummary(**self.survey_artifact.summary)
+        if self.survey_job and self.survey_job.error:
+            return SurveySummary("unreadable", self.survey_job.error)
+        return SurveySummary("checking")
+
+    @property
+    def file_states(self) -> list[SlideFileState]:
+        return [SlideFileState.model_validate(file) for file in self.files]
+
+
+class CohortSlide(Base):
+    __tablename__ = "cohort_slide"
+
+    cohort_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("cohort.id", ondelete="CASCADE"), primary_key=True)
+    slide_id: Mapped[uuid.UUID] = mapped_column(
+        ForeignKey("slide.id", ondelete="CASCADE"), primary_key=True, index=True
+    )

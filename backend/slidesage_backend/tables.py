@@ -1,0 +1,15 @@
+"""Every table, gathered for Alembic."""
+
+from slidesage_backend.accounts import tables as accounts
+from slidesage_backend.analyses import tables as analyses
+from slidesage_backend.artifacts import tables as artifacts
+from slidesage_backend.cohorts import tables as cohorts
+from slidesage_backend.concepts import tables as concepts
+from slidesage_backend.database import Base
+from slidesage_backend.jobs import tables as jobs
+from slidesage_backend.outcomes import tables as outcomes
+from slidesage_backend.slides import tables as slides
+from slidesage_backend.uploads import tables as uploads
+
+DOMAINS = (accounts, analyses, artifacts, cohorts, concepts, jobs, outcomes, slides, uploads)
+METADATA = Base.metadata

@@ -1,0 +1,1 @@
+"""Resumable uploads of slides, by the tus protocol."""

@@ -1,0 +1,3 @@
+from slidesage_cli.main import main
+
+main()

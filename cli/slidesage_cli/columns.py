@@ -1,0 +1,56 @@
+"""The column options. What they leave unsaid is taken from the table only where one reading stands out."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from slidesage.errors import TableError
+from slidesage.outcomes import suggestions
+from slidesage.outcomes.cells import DecimalMark
+from slidesage.outcomes.mapping import ColumnMapping
+from slidesage.outcomes.tables import Table
+from slidesage.wording import listed
+
+
+@dataclass(frozen=True)
+class ColumnOptions:
+    patient: str | None = None
+    time: str | None = None
+    event: str | None = None
+    event_values: list[str] | None = None
+    slide: str | None = None
+    sheet: str | None = None
+    decimal: str | None = None
+
+
+def choose_mapping(table: Table, options: ColumnOptions) -> ColumnMapping:
+    def column(given: str | None, suggested: str | None, meaning: str, option: str) -> str:
+        if (name := given or suggested) is None:
+            raise TableError(
+                f"It is not clear which column holds {meaning}. Pass {option} with one of {listed(table.columns, 40)}."
+            )
+        return table.columns[table.position(name)]
+
+    suggested = suggestions.suggest_columns(table)
+    patient = column(options.patient, suggested.patient, "the patient's id", "--id")
+    time = column(options.time, suggested.time, "the time", "--time")
+    event = column(options.event, suggested.event, "the event", "--event")
+    values = list(suggestions.distinct_values(table, event))
+    event_values = tuple(options.event_values or suggestions.suggest_event_values(event, values))
+    if not event_values:
+        raise TableError(
+            f"It is not clear which of {listed(values) or 'no values'} in '{event}' means that the event happened. "
+            "Pass --event-value."
+        )
+    if options.decimal not in (None, ".", ","):
+        raise TableError("--decimal takes a point or a comma.")
+    slide = options.slide or suggested.slide
+    unit, decimal = suggestions.suggest_time_unit(time), cast("DecimalMark | None", options.decimal)
+    return ColumnMapping(patient, time, event, event_values, slide, unit, decimal, table.sheet)
+
+
+def describe_mapping(mapping: ColumnMapping) -> str:
+    slides = f"by '{mapping.slide}'" if mapping.slide else "by file name"
+    return (
+        f"Patients are in '{mapping.patient}' and times in '{mapping.time}'. The event happened where "
+        f"'{mapping.event}' is {listed(mapping.event_values)}. Slides are matched {slides}."
+    )

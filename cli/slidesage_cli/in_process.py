@@ -1,0 +1,107 @@
+"""Running a data folder's jobs in this process, and writing an analysis's results out."""
+
+import signal
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import func, select
+
+from slidesage.errors import SlideSageError
+from slidesage.figures.concepts import describe
+from slidesage.files import written_whole
+from slidesage.findings import Findings
+from slidesage.wording import counted
+from slidesage_backend.analyses.status import stages
+from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.cohorts.service import all_within
+from slidesage_backend.jobs.service import next_queued
+from slidesage_backend.jobs.sweeper import sweep
+from slidesage_backend.jobs.tables import Job
+from slidesage_backend.results.service import results_of
+from slidesage_backend.site import Site
+from slidesage_cli.display import console, progress_display
+from slidesage_worker.runner import run_job
+
+_MOST_LISTED = 10
+
+
+def run_jobs(site: Site) -> None:
+    """Until none is left. One that a killed process still holds is taken over when its lease ends."""
+    while True:
+        with site.reading() as db:
+            job_id = next_queued(db)
+        if job_id:
+            run_job(site, job_id)
+            continue
+        sweep(site)
+        with site.reading() as db:
+            if not db.scalar(select(func.count()).where(Job.state.in_(["queued", "running"]))):
+                return
+        time.sleep(0.2)
+
+
+@contextmanager
+def watching(site: Site, cohort_id: uuid.UUID) -> Iterator[None]:
+    """Show the stages of the cohort's analyses while the block runs, and let a SIGTERM hand the running job back."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    over = threading.Event()
+
+    def watch() -> None:
+        with progress_display() as show:
+            last = False
+            while not last:
+                last = over.wait(1)
+                with site.reading() as db:
+                    found = [stage for one in all_within(db, cohort_id, Analysis) for stage in stages(db, site, one)]
+                for stage in found:
+                    if stage.state in ("running", "done"):
+                        show(stage.title, stage.progress, stage.detail, stage.seconds_left)
+
+    thread = threading.Thread(target=watch, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
+
+
+def write_results(site: Site, analysis_id: uuid.UUID, out: Path) -> None:
+    with site.reading() as db:
+        analysis = db.get_one(Analysis, analysis_id)
+        if analysis.state != "done":
+            raise SlideSageError(analysis.error or "The analysis was cancelled. Run the command again to resume it.")
+        results = results_of(db, site, analysis)
+    if "concepts.csv" not in results.downloads:
+        (out / "concepts.csv").unlink(missing_ok=True)  # An earlier run's would pass for this one's.
+    for name, make in results.downloads.items():
+        with written_whole(out / name) as temporary:
+            temporary.write_text(make(), encoding="utf-8", newline="")
+    _warn(results.findings)
+    print(_summary(results.findings))
+    print(f"\nThe report is {out / 'report.html'}. For maps, run: slidesage serve --data-dir {out / '.slidesage'}")
+
+
+def _warn(findings: Findings) -> None:
+    for noun, entries in (("slide", findings.roster.slides_left_out), ("patient", findings.roster.patients_left_out)):
+        if entries:
+            console.print(f"Left out {counted(len(entries), noun)}, all listed in summary.json:")
+            console.print("\n".join(f"  {entry.name}: {entry.reason}" for entry in entries[:_MOST_LISTED]))
+    for note in findings.notes:
+        console.print(note)
+
+
+def _summary(findings: Findings) -> str:
+    c_index, roster = findings.measured.performance, findings.roster
+    lines = [
+        "This cohort is simulated." if findings.simulated else None,
+        f"{counted(len(roster.members), 'patient')}, {counted(int(roster.survival.event.sum()), 'event')}.",
+        f"C-index {c_index.mean:.3f} ({c_index.ci_low:.3f} to {c_index.ci_high:.3f}). {findings.verdict}",
+        findings.profile_caveat if findings.measured.concepts else None,
+        *(f"  {c.association.concept}: {describe(c.association)}" for c in findings.measured.concepts),
+    ]
+    return "\n".join(line for line in lines if line)

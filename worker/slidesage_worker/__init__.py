@@ -1,0 +1,1 @@
+"""Running jobs: claim one, call the science, publish what it made."""

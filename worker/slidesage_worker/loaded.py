@@ -1,0 +1,70 @@
+"""The encoder that this process keeps in memory between jobs."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from slidesage.encoders.catalogue import EncoderSpec
+from slidesage.encoders.folders import find_encoder
+from slidesage.encoders.weights import fetch
+from slidesage.errors import EncoderError
+from slidesage.files import content_hash
+from slidesage_backend.encoders.service import Machine, record_machine
+from slidesage_backend.settings import Settings
+from slidesage_backend.site import Site
+
+if TYPE_CHECKING:
+    from slidesage.encoders.towers import ImageTower, TextTower
+
+
+@dataclass(frozen=True)
+class Weights:
+    spec: EncoderSpec
+    folder: Path
+    sha256: str
+    device: str
+
+    def image_tower(self) -> "ImageTower":
+        return _image_tower(self)
+
+    def text_tower(self) -> "TextTower":
+        return _text_tower(self)
+
+
+def weights_of(settings: Settings, encoder: str, expected_sha256: str | None = None) -> Weights:
+    spec = find_encoder(encoder)
+    folder = fetch(spec, settings.models_dir)
+    stat = (folder / spec.files[0]).stat()
+    sha256 = _hash(folder / spec.files[0], stat.st_size, stat.st_mtime_ns)
+    if expected_sha256 not in (None, sha256):
+        raise EncoderError(f"The weights of {spec.title} have changed since the analysis started. Start it again.")
+    return Weights(spec, folder, sha256, settings.device)
+
+
+def measure_machine(site: Site) -> None:
+    from slidesage.devices import choose_device, device_title, measure_gflops
+
+    device = choose_device(site.settings.device)
+    record_machine(site, Machine(device_title(device), measure_gflops(device)))
+
+
+@lru_cache
+def _hash(path: Path, size_bytes: int, modified_ns: int) -> str:
+    return content_hash([path])
+
+
+@lru_cache(maxsize=1)
+def _image_tower(weights: Weights) -> "ImageTower":
+    from slidesage.devices import choose_device
+    from slidesage.encoders.towers import load_image_tower
+
+    return load_image_tower(weights.spec, weights.folder, choose_device(weights.device))
+
+
+@lru_cache(maxsize=1)
+def _text_tower(weights: Weights) -> "TextTower":
+    from slidesage.devices import choose_device
+    from slidesage.encoders.towers import load_text_tower
+
+    return load_text_tower(weights.spec, weights.folder, choose_device(weights.device))

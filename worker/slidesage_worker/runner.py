@@ -1,0 +1,97 @@
+"""One job from claim to publication. Celery and the command line both run jobs through here."""
+
+import errno
+import logging
+import shutil
+import time
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy.exc import OperationalError
+
+from slidesage.errors import SlideError, SlideSageError
+from slidesage.files import flush_to_disk
+from slidesage_backend.analyses.orchestration import advance_all
+from slidesage_backend.artifacts import steps
+from slidesage_backend.jobs import service as jobs
+from slidesage_backend.jobs.tables import JobState
+from slidesage_backend.site import Site
+from slidesage_worker.heartbeat import ClaimLostError, Heartbeat
+from slidesage_worker.tasks import concepts, embedding, explanation, models, slides
+from slidesage_worker.work import Made, Work
+
+_TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
+    steps.SimulateCohort: slides.simulate,
+    steps.SurveySlide: slides.survey,
+    steps.PrepareEncoder: embedding.prepare,
+    steps.EmbedSlide: embedding.embed,
+    steps.ReadTerms: concepts.read_terms,
+    steps.EmbedExamples: concepts.embed_examples,
+    steps.TrainModel: models.train,
+    steps.PredictHeldOut: models.predict,
+    steps.ExplainModel: explanation.explain,
+}
+_STEPS = {step.kind: step for step in _TASKS}
+
+_log = logging.getLogger(__name__)
+
+
+def run_job(site: Site, job_id: uuid.UUID) -> None:
+    held = jobs.claim(site, job_id)
+    if held is None:
+        return
+    out = site.scratch(held.key) / f"attempt-{held.attempt}"
+    try:
+        _attempt(site, held, out)
+    except ClaimLostError:
+        _log.info("%s was cancelled.", held.key)
+    except OperationalError:
+        _log.warning("The database did not answer. %s will be run again once its lease ends.", held.key)
+    except Exception as error:
+        _give_up(site, held, *_verdict(held, error))
+    except BaseException:  # The worker is being stopped, through no fault of the job's.
+        _give_up(site, held, "queued", None)
+        raise
+    finally:
+        shutil.rmtree(out, ignore_errors=True)
+
+
+def _attempt(site: Site, held: jobs.Claim, out: Path) -> None:
+    step, started = _STEPS[held.kind].model_validate(held.step), time.perf_counter()
+    out.mkdir(parents=True)
+    with Heartbeat(site, held) as heartbeat:
+        made = _TASKS[type(step)](step, Work(site, out, out.parent, heartbeat.progress))
+        for file in out.rglob("*.*"):
+            flush_to_disk(file)
+    seconds = time.perf_counter() - started - made.summary.get("loading_s", 0)
+    with site.writing() as db:
+        if not jobs.publish(db, site, held, step, out, made.summary, seconds):
+            raise ClaimLostError
+        if made.on_publish:
+            made.on_publish(db)
+        advance_all(db)
+    shutil.rmtree(out.parent, ignore_errors=True)
+
+
+def _verdict(held: jobs.Claim, error: Exception) -> tuple[JobState, str]:
+    if isinstance(error, SlideSageError):
+        return "rejected" if isinstance(error, SlideError) and held.kind == steps.EmbedSlide.kind else "failed", str(
+            error
+        )
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "failed", "The disk is full. Free some space."
+    if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
+        return "failed", "The machine ran out of memory. Close other programs, or choose a smaller encoder."
+    _log.error("%s failed.", held.key, exc_info=error)
+    return (
+        "failed",
+        f"SlideSage met an error that it did not expect ({type(error).__name__}). The worker's log has the details.",
+    )
+
+
+def _give_up(site: Site, held: jobs.Claim, state: JobState, error: str | None) -> None:
+    with site.writing() as db:
+        jobs.give_up(db, held, state, error)
+        advance_all(db)
