@@ -1,4 +1,4 @@
-"""What keeps other web pages out. Listening on loopback does not: any page that the user opens can send requests there."""
+"""What keeps other web pages out. Listening on loopback does not, since any open page can send requests there."""
 
 from urllib.parse import urlsplit
 
@@ -9,7 +9,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 DOCS_PATH = "/api/docs"
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'"
+_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
+    "frame-ancestors 'none'; base-uri 'none'"
+)
 _MOST_JSON_BYTES = 5_000_000
 
 

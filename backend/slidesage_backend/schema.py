@@ -17,7 +17,7 @@ RAW_BODY = {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
-"""For `openapi_extra`, where the body is a file's bytes. Multipart bodies would be received before sign-in is checked."""
+"""For `openapi_extra`, where the body is a file's bytes. Multipart would be received before sign-in is checked."""
 
 
 class Input(BaseModel):

@@ -57,7 +57,7 @@ def advance_all(db: Session) -> None:
 
 
 def advance(db: Session, analysis: Analysis) -> None:
-    """Make jobs for the missing artifacts whose inputs exist, and notice the end. Raises where the analysis has failed."""
+    """Make jobs for the missing artifacts whose inputs exist, and notice the end. Raises if the analysis failed."""
     recipe = Recipe.model_validate(analysis.recipe) if analysis.recipe else _freeze_when_ready(db, analysis)
     if recipe is None:
         return

@@ -50,7 +50,8 @@ def check_offered(settings: Settings, name: str) -> None:
         path.is_absolute() and (path.parent == settings.models_dir or is_allowed(settings, path))
     ):
         raise EncoderError(
-            f"There is no encoder '{name}'. Choose one of {listed(CATALOGUE, 30)}, or put its folder in {settings.models_dir}."
+            f"There is no encoder '{name}'. Choose one of {listed(CATALOGUE, 30)}, "
+            f"or put its folder in {settings.models_dir}."
         )
 
 

@@ -9,7 +9,7 @@ router = APIRouter(tags=["Cohorts"])
 
 @router.post("/example")
 def open_example(caller: Caller) -> CohortOut:
-    """A simulated cohort in which necrosis shortens survival and lymphocytes lengthen it. Its analysis starts by itself."""
+    """A simulated cohort in which necrosis shortens survival and lymphocytes lengthen it. It starts by itself."""
     cohort = service.open_example(caller.site, caller.user_id)
     with caller.site.reading() as db:
         return cohort_out(db, cohort)

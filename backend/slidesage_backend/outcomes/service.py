@@ -46,7 +46,7 @@ def confirm(
     db.add(outcome_set)
     db.flush()
     of_cohort = select(Patient.name, Patient.id).where(Patient.cohort_id == table.cohort_id)
-    patients = {name: patient_id for name, patient_id in db.execute(of_cohort)}
+    patients = dict(db.execute(of_cohort).all())
     if new := {outcome.patient: uuid.uuid4() for outcome in outcomes if outcome.patient not in patients}:
         db.execute(
             insert(Patient), [{"id": id_, "cohort_id": table.cohort_id, "name": name} for name, id_ in new.items()]

@@ -43,7 +43,7 @@ class Results:
         return path.read_bytes()
 
     def patch_map(self, slide_id: str, concept: int | None) -> tuple[PatchGrid, Floats]:
-        """One number for each patch: its attention in the fold that held the patient out, or its score for a concept."""
+        """One number for each patch: its attention in the fold that held the patient out, or a concept's score."""
         if slide_id not in self.result.features:
             raise NotFoundError("slide in this analysis")
         key = self.result.features[slide_id]

@@ -28,7 +28,7 @@ def list_slides(cohort_id: uuid.UUID, caller: Caller) -> list[SlideOut]:
 
 @router.post("/cohorts/{cohort_id}/slides")
 def import_slides(cohort_id: uuid.UUID, body: ImportIn, caller: Caller) -> list[SlideOut]:
-    """From the server's allowed folders. The files are read in place and never written to. Repeating it adds nothing."""
+    """From the server's allowed folders. Files are read in place and never written to. A repeat adds nothing."""
     site, settings = caller.site, caller.site.settings
     paths = (path for given in body.paths for path in find_files(allowed_path(settings, given)))
     found = [look_at(site, path) for path in paths if is_allowed(settings, path)]

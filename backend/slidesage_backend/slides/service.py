@@ -36,7 +36,7 @@ def add_slide(db: Session, cohort_id: uuid.UUID, slide: Slide, files: Sequence[S
 
 
 def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[SlideFileState]]) -> list[Slide]:
-    """A file that the owner has added before, to any cohort, stays one slide and is not read again unless it changed."""
+    """A file that the owner has added before, to any cohort, stays one slide and is read again only if changed."""
     known = {slide.files[0].path: slide for slide in db.scalars(_visible_slides(cohort.owner_id)) if slide.files}
     linked = set(db.scalars(select(CohortSlide.slide_id).where(CohortSlide.cohort_id == cohort.id)))
     slides = {}

@@ -4,7 +4,7 @@ from slidesage_backend.cohorts.tables import OfCohort
 
 
 class Upload(OfCohort):
-    """How much has arrived is the size of its file, and is recorded nowhere else. So a crash cannot make the two differ."""
+    """How much has arrived is the size of its file. It is recorded nowhere else, so no crash can make it wrong."""
 
     __tablename__ = "upload"
 

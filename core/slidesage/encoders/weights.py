@@ -33,9 +33,10 @@ def fetch(spec: EncoderSpec, models_dir: Path) -> Path:
         return folder
     check_available(spec, models_dir)
     try:
-        return [Path(hf_hub_download(_hub_id(spec), file)) for file in spec.files][0].parent
+        downloaded = [hf_hub_download(_hub_id(spec), file) for file in spec.files]
     except Exception as error:
         raise _unavailable(spec, models_dir, error) from error
+    return Path(downloaded[0]).parent
 
 
 def _hub_id(spec: EncoderSpec) -> str:

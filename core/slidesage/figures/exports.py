@@ -30,8 +30,16 @@ def predictions_csv(findings: Findings) -> str:
     header = ["patient", "time", "event", "fold", "prognostic_score", "risk_percentile", "risk_group"]
     risk, group = measured.risk_percentile.tolist(), measured.risk_group
     rows = (
-        [member.patient, member.time, int(member.event), measured.fold[i], measured.score[i], risk[i]]
-        + [RISK_GROUPS[group[i]], *(concept.scores[i] for concept in measured.concepts)]
+        [
+            member.patient,
+            member.time,
+            int(member.event),
+            measured.fold[i],
+            measured.score[i],
+            risk[i],
+            RISK_GROUPS[group[i]],
+            *(concept.scores[i] for concept in measured.concepts),
+        ]
         for i, member in enumerate(findings.roster.members)
     )
     return _csv([*header, *(f"score: {concept.association.concept}" for concept in measured.concepts)], rows)

@@ -45,7 +45,8 @@ def assign_folds(survival: Survival, seed: int) -> Integers:
     if events < FEWEST_EVENTS:
         raise CohortError(
             f"A model needs at least {FEWEST_EVENTS} events, and there {'is' if events == 1 else 'are'} {events} among "
-            f"{counted(len(survival), 'usable patient')}. Add patients, or check which values mean that the event happened."
+            f"{counted(len(survival), 'usable patient')}. "
+            "Add patients, or check which values mean that the event happened."
         )
     stratum = time_bins(survival.time, bin_edges(survival)) + BINS * survival.event
     shuffled = np.random.default_rng(seed).permutation(len(survival))

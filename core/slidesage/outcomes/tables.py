@@ -120,7 +120,7 @@ def _below_header(rows: list[Row], sheets: list[str], sheet: str | None) -> Tabl
     body = [(number, cells) for number, cells in rows[start + 1 :] if cells != header]
     if spilling := next((number for number, cells in body if any(cells[len(header) :])), None):
         raise TableError(
-            f"Row {spilling} has more cells than the header has names. Put quotes around values that hold the separator."
+            f"Row {spilling} has more cells than the header has names. Put values that hold the separator in quotes."
         )
     padded = [(number, (cells + [""] * len(header))[: len(header)]) for number, cells in body]
     used = [i for i, name in enumerate(header) if name or any(cells[i] for _, cells in padded)]

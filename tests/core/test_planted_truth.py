@@ -1,0 +1,72 @@
+"""200 patients built from real tiles, whose hazard follows their shares of debris and of lymphocytes."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from slidesage.arrays import unit
+from slidesage.concepts.dictionary import TEMPLATES
+from slidesage.concepts.directions import example_direction, prompt_vectors, text_direction
+from slidesage.concepts.examples import find_examples, read_example
+from slidesage.concepts.profile import concept_profile
+from slidesage.encoders.folders import find_encoder
+from slidesage.encoders.towers import load_image_tower, load_text_tower
+from slidesage.encoders.weights import fetch
+from slidesage.mil.held_out import predict_held_out
+from slidesage.mil.protocol import QUICK, assign_folds
+from slidesage.mil.sweep import sweep
+from slidesage.outcomes.concordance import survival_performance
+from slidesage.simulation.planted import plant
+
+KINDS = ["debris", "lymphocytes", "mucosa", "stroma", "tumour"]
+SEEDS = (0, 1, 2)
+EXAMPLES = 20
+CPU = torch.device("cpu")
+
+
+def embed_tiles(data, spec, folder):
+    """For each kind, the vectors of its tiles, shuffled so that the first few come from several slides."""
+    tower, files = load_image_tower(spec, folder, CPU), find_examples(data / "tiles")
+    vectors = []
+    for kind in KINDS:
+        pixels = np.random.default_rng(0).permutation([read_example(path, path.name) for path in files[kind]])
+        vectors.append(np.concatenate([tower(batch) for batch in np.array_split(pixels, 25)]))
+    return vectors
+
+
+@pytest.fixture(scope="module", params=["examples", "text"])
+def space(request, data):
+    """The tiles that bags are drawn from, and how to get the directions of debris and of lymphocytes."""
+    if request.param == "examples":
+        spec = find_encoder("resnet18")
+        vectors = embed_tiles(data, spec, fetch(spec, Path("none")))
+        means = np.stack([unit(kind[:EXAMPLES]).mean(axis=0) for kind in vectors[:2]])
+        return [kind[EXAMPLES:] for kind in vectors], lambda attended: example_direction(means, attended.background)
+    folder = request.getfixturevalue("tiny_clip")
+    spec = find_encoder(str(folder))
+    tower = load_text_tower(spec, folder, CPU)
+    directions = np.stack([text_direction(prompt_vectors(kind, TEMPLATES, tower)) for kind in KINDS[:2]])
+    return embed_tiles(data, spec, folder), lambda _: directions
+
+
+def analyse(space, seed, adverse, favourable):
+    vectors, directions = space
+    random = np.random.default_rng(seed)
+    planted = plant(200, 64, len(KINDS), adverse, favourable, random)
+    bags = [np.stack([random.choice(vectors[kind]) for kind in kinds]) for kinds in planted.kinds]
+    fold = assign_folds(planted.survival, seed)
+    held_out = predict_held_out(sweep(bags, planted.survival, fold, QUICK, seed=seed).models, fold, bags)
+    scores = held_out.attended.concept_scores(directions(held_out.attended))
+    profile = concept_profile(KINDS[:2], scores, held_out.score, fold, seed)
+    return survival_performance(planted.survival, held_out.score, fold).mean, *(row.r for row in profile)
+
+
+@pytest.mark.parametrize(("adverse", "favourable"), [(0, 1), (1, 0)], ids=["as planted", "reversed"])
+def test_the_planted_effect_is_found_with_the_right_signs(space, adverse, favourable):
+    c_index, *r = np.mean([analyse(space, seed, adverse, favourable) for seed in SEEDS], axis=0)
+    print(f"C-index {c_index:.3f}, debris r {r[0]:+.2f}, lymphocytes r {r[1]:+.2f}")
+    assert c_index >= 0.68
+    assert r[adverse] <= -0.5
+    assert r[favourable] >= 0.5

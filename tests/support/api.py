@@ -1,0 +1,94 @@
+"""The REST API as a program would use it."""
+
+import base64
+from dataclasses import asdict
+
+from slidesage.simulation.cohort import MAPPING
+
+
+class Api:
+    def __init__(self, http, token, wait_for):
+        self.http, self.token, self.wait_for = http, token, wait_for
+
+    def request(self, method, path, status=None, headers=None, **arguments):
+        """The response, which must have this status, or else a successful one."""
+        headers = {"Authorization": f"Bearer {self.token}", **(headers or {})}
+        response = self.http.request(method, f"/api/v1{path.removeprefix('/api/v1')}", headers=headers, **arguments)
+        assert response.status_code == status if status else response.is_success, response.text
+        return response
+
+    def get(self, path, **query):
+        return self.request("GET", path, params=query or None).json()
+
+    def post(self, path, **body):
+        return self.request("POST", path, json=body or None).json()
+
+    def put(self, path, **body):
+        return self.request("PUT", path, json=body).json()
+
+    def refusal(self, method, path, status, **arguments):
+        return self.request(method, path, status, **arguments).json()["detail"]
+
+    def new_cohort(self, name="Cohort"):
+        return self.post("/cohorts", name=name)["id"]
+
+    def begin_upload(self, cohort, name, size, status=201):
+        headers = {
+            "Upload-Length": str(size),
+            "Upload-Metadata": f"filename {base64.b64encode(name.encode()).decode()}",
+        }
+        return self.request("POST", f"/cohorts/{cohort}/uploads", status, headers)
+
+    def send(self, location, offset, content, status=204):
+        return self.request("PATCH", location, status, {"Upload-Offset": str(offset)}, content=content)
+
+    def upload(self, cohort, path, name=None):
+        content = path.read_bytes()
+        begun = self.begin_upload(cohort, name or path.name, len(content))
+        for offset in range(0, len(content), 1 << 20):
+            self.send(begun.headers["Location"], offset, content[offset : offset + (1 << 20)])
+        return begun.json()["id"]
+
+    def checked_slides(self, cohort):
+        """By name, once none is still being checked."""
+        self.wait_for(lambda: all(slide["status"] != "checking" for slide in self.get(f"/cohorts/{cohort}/slides")))
+        return {slide["name"]: slide for slide in self.get(f"/cohorts/{cohort}/slides")}
+
+    def upload_table(self, cohort, content):
+        return self.request("POST", f"/cohorts/{cohort}/tables", params={"name": "table.csv"}, content=content).json()
+
+    def add_outcomes(self, cohort, content, mapping=MAPPING):
+        table = self.upload_table(cohort, content)["id"]
+        return self.post(f"/cohorts/{cohort}/outcome-sets", name="Survival", table_id=table, mapping=asdict(mapping))[
+            "id"
+        ]
+
+    def add_concept(self, cohort, name, images):
+        concept = self.post(f"/cohorts/{cohort}/concepts", name=name)["id"]
+        for image in images:
+            self.request("POST", f"/concepts/{concept}/images", content=image.read_bytes())
+        return concept
+
+    def import_cohort(self, files):
+        """The ids of a cohort with these slides in place, and of its outcome set."""
+        cohort = self.new_cohort()
+        self.post(f"/cohorts/{cohort}/slides", paths=[str(files / "slides")])
+        return cohort, self.add_outcomes(cohort, (files / "outcomes.csv").read_bytes())
+
+    def start_analysis(self, cohort, outcome_set, **settings):
+        analysis = self.post(
+            f"/cohorts/{cohort}/analyses", name="Analysis", outcome_set_id=outcome_set, settings=settings
+        )
+        return self.post(f"/analyses/{analysis['id']}/start")["id"]
+
+    def stage(self, analysis, title):
+        return next(stage for stage in self.get(f"/analyses/{analysis}")["stages"] if stage["title"] == title)
+
+    def ended(self, analysis):
+        self.wait_for(lambda: self.get(f"/analyses/{analysis}")["state"] != "running")
+        return self.get(f"/analyses/{analysis}")
+
+    def results(self, analysis):
+        ended = self.ended(analysis)
+        assert ended["state"] == "done", ended["error"]
+        return self.get(f"/analyses/{analysis}/results")
