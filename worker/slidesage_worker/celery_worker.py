@@ -6,6 +6,7 @@ import signal
 import uuid
 from collections.abc import Sequence
 from types import FrameType
+from typing import Any
 
 from celery.signals import worker_ready
 
@@ -35,7 +36,13 @@ def work(site: Site, queues: Sequence[str]) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, _interrupt)
 
-    options = {"queues": list(queues), "pool": "solo", "concurrency": 1, "loglevel": logging.WARNING, "quiet": True}
+    options: dict[str, Any] = {
+        "queues": list(queues),
+        "pool": "solo",
+        "concurrency": 1,
+        "loglevel": logging.WARNING,
+        "quiet": True,
+    }
     broker.celery.Worker(without_mingle=True, without_gossip=True, without_heartbeat=True, **options).start()
 
 

@@ -38,16 +38,14 @@ def estimate(db: Session, machine: Machine | None, selection: Selection) -> Esti
     to_embed = [count for key, count in patches.items() if key not in embedded]
 
     rate, settings = patches_per_second(db, machine, encoder), QUICK if selection.settings.quick else GRID
-    training = machine and _training_s(
-        machine, settings, len(selection.roster.members), sum(patches.values()) * encoder.dimensions
-    )
+    patients, feature_values = len(selection.roster.members), sum(patches.values()) * encoder.dimensions
     return Estimate(
         slides_to_embed=len(to_embed),
         patches=sum(patches.values()),
         patches_to_embed=sum(to_embed),
         disk_bytes=sum(to_embed) * (4 * encoder.dimensions + 16),
         embedding_s=rate and sum(to_embed) / rate + len(to_embed) * _SLIDE_OVERHEAD_S,
-        training_s=training,
+        training_s=_training_s(machine, settings, patients, feature_values) if machine else None,
     )
 
 

@@ -1,7 +1,7 @@
 """Celery, which wakes a worker with a job's id. It may lose a message or repeat one."""
 
 from datetime import timedelta
-from typing import get_args
+from typing import Any, get_args
 
 from celery import Celery
 from kombu.exceptions import OperationalError
@@ -50,7 +50,8 @@ class Broker:
         """The number of messages in each queue."""
         with self.celery.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
-            return {queue: connection.default_channel.queue_declare(queue).message_count for queue in QUEUES}
+            channel: Any = connection.default_channel
+            return {queue: channel.queue_declare(queue).message_count for queue in QUEUES}
 
     def send_new(self) -> None:
         with self._site.reading() as db:

@@ -45,10 +45,10 @@ def profile_chart(findings: Findings) -> Chart:
         | {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 11, "color": NEUTRAL}}
         for position, row in enumerate(rows)
     ]
-    x = {"title": "← adverse      Spearman r with predicted survival      favourable →", "range": [-1, 1]}
-    x |= {"zeroline": True, "zerolinecolor": NEUTRAL}
-    y = {"tickvals": positions, "ticktext": [as_label(row.concept) for row in rows], "showgrid": False}
-    y |= {"range": [len(rows) - 0.4, -0.6]}
+    title = "← adverse      Spearman r with predicted survival      favourable →"
+    x = {"title": title, "range": [-1, 1], "zeroline": True, "zerolinecolor": NEUTRAL}
+    labels = [as_label(row.concept) for row in rows]
+    y = {"tickvals": positions, "ticktext": labels, "showgrid": False, "range": [len(rows) - 0.4, -0.6]}
     margin = {"l": 10, "r": 84, "t": 10, "b": 10}
     reading = (
         "Blue concepts are more prominent, in the tissue that the model attends to, where it predicts longer survival; "

@@ -59,8 +59,8 @@ def read_outcomes(table: Table, mapping: ColumnMapping) -> list[Outcome]:
         problem = _problem(name, found_times, found_events, [table.rows[index][0] for index in indices])
         slides = () if slide is None else tuple(dict.fromkeys(cells[slide] for cells in rows if cells[slide]))
         fields = {column: rows[0][i] for i, column in enumerate(table.columns) if all(r[i] == rows[0][i] for r in rows)}
-        known = (None, None) if problem else (found_times.pop(), found_events.pop())
-        outcomes.append(Outcome(name, *known, problem, slides, fields))
+        its_time, its_event = (None, None) if problem else (found_times.pop(), found_events.pop())
+        outcomes.append(Outcome(name, its_time, its_event, problem, slides, fields))
     return outcomes
 
 

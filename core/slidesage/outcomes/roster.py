@@ -103,7 +103,7 @@ def _duplicates(roster: Roster) -> dict[str, str]:
     for member in roster.members:
         for slide in member.slides:
             copies[slide.content or slide.id].append((member.patient, slide))
-    reasons = {}
+    reasons: dict[str, str] = {}
     for same in copies.values():
         if len(patients := sorted({patient for patient, _ in same})) > 1:
             reasons |= {slide.id: f"The same file is given for {listed(patients)}." for _, slide in same}

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 
+from slidesage.arrays import Floats
 from slidesage.features.store import read_grid
 from slidesage.mil.bags import FileBags
 from slidesage.mil.protocol import assign_folds
@@ -46,7 +47,7 @@ def predict(step: PredictHeldOut, work: Work) -> Made:
     held_out = predict_held_out(load_models(model), fold, FileBags(paths, budget_bytes=0), work.progress)
     np.savez(work.out / files.HELD_OUT, fold=fold, score=held_out.score)
     np.savez(work.out / files.ATTENDED, **vars(held_out.attended))
-    by_slide = {}
+    by_slide: dict[str, Floats] = {}
     for keys, slides, attention in zip(step.bags, paths, held_out.attention, strict=True):
         ends = np.cumsum([len(read_grid(path)) for path in slides])
         by_slide |= dict(zip(keys, np.split(attention, ends[:-1]), strict=True))

@@ -1,0 +1,72 @@
+import re
+import uuid
+
+from slidesage_backend.accounts.tables import User
+from slidesage_backend.cohorts.service import create_cohort
+
+
+def test_every_route_but_health_needs_sign_in(api):
+    document = api.http.get("/api/openapi.json").json()
+    routes = [(method, path) for path, methods in document["paths"].items() for method in methods]
+    assert len(routes) > 40
+    for method, path in routes:
+        body = {"token": "wrong"} if path.endswith("/session") else None
+        response = api.http.request(method, re.sub(r"\{\w+\}", str(uuid.uuid4()), path), json=body)
+        assert response.status_code == (200 if path == "/api/v1/health" else 401), (method, path)
+
+
+def test_the_link_signs_in_by_cookie_and_a_ticket_does_so_once(api):
+    ticket = api.http.app.state.gate.issue_ticket()
+    signed_in = api.http.post("/api/v1/session", json={"token": ticket})
+    assert {"httponly", "samesite=strict"} <= set(signed_in.headers["set-cookie"].lower().split("; "))
+    assert api.http.get("/api/v1/cohorts").status_code == 200
+    assert api.http.post("/api/v1/session", json={"token": ticket}).status_code == 401
+
+
+def test_other_hosts_and_origins_are_refused(api):
+    assert "SLIDESAGE_ALLOWED_HOSTS" in api.refusal("GET", "/cohorts", 400, headers={"Host": "rebound.example"})
+    api.request("POST", "/cohorts", 403, {"Origin": "http://127.0.0.1:9999"}, json={"name": "a"})
+    api.request("POST", "/cohorts", 201, {"Origin": "http://127.0.0.1:8642"}, json={"name": "a"})
+
+
+def test_anothers_cohort_does_not_exist(api, site):
+    with site.writing() as db:
+        db.add(other := User(name="Other"))
+        db.flush()
+        cohort = create_cohort(db, other.id, "Private")
+    assert api.get("/cohorts") == []
+    for path in ("", "/slides", "/tables", "/outcome-sets", "/concepts", "/analyses"):
+        api.request("GET", f"/cohorts/{cohort.id}{path}", 404)
+
+
+def test_only_allowed_folders_can_be_read(api, inbox, tmp_path, site):
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private" / "secret.svs").touch()
+    (inbox / "way-out").symlink_to(tmp_path / "private")
+    (inbox / "link.svs").symlink_to(tmp_path / "private" / "secret.svs")
+    cohort = api.new_cohort()
+    for path in (
+        tmp_path / "private",
+        inbox / ".." / "private",
+        inbox / "way-out",
+        inbox / "link.svs",
+        site.root,
+        "inbox",
+    ):
+        api.request("GET", "/folders", 403, params={"path": str(path)})
+        api.request("POST", f"/cohorts/{cohort}/slides", 403, json={"paths": [str(path)]})
+    assert api.get("/folders", path=str(inbox)) == {"path": str(inbox), "parent": None, "folders": [], "slides": []}
+    assert "No slides" in api.refusal("POST", f"/cohorts/{cohort}/slides", 422, json={"paths": [str(inbox)]})
+
+
+def test_an_encoders_folder_must_be_an_allowed_one(api, cohort_files, tmp_path):
+    cohort, outcome_set = api.import_cohort(cohort_files)
+    draft = {"outcome_set_id": outcome_set, "settings": {"encoder": str(tmp_path)}}
+    assert "There is no encoder" in api.refusal("POST", f"/cohorts/{cohort}/analyses/preview", 422, json=draft)
+
+
+def test_the_documentation_loads_nothing_from_elsewhere(api):
+    page = api.http.get("/api/docs").text
+    addresses = re.findall(r'(?:src|href)="([^"]+)"', page)
+    assert len(addresses) >= 2
+    assert all(address.startswith("/") and api.http.get(address).is_success for address in addresses)

@@ -1,0 +1,101 @@
+"""The rules that make a crash, a repeated message or a cancellation harmless."""
+
+import uuid
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select, update
+
+from slidesage_backend.artifacts.steps import PrepareEncoder
+from slidesage_backend.database import now
+from slidesage_backend.jobs import service as jobs
+from slidesage_backend.jobs.broker import Broker
+from slidesage_backend.jobs.tables import Job
+from slidesage_worker.runner import run_job
+
+STEP = PrepareEncoder(request=uuid.uuid4(), encoder="resnet18")
+
+
+@pytest.fixture
+def job_id(site):
+    with site.writing() as db:
+        job = jobs.request(db, STEP)
+    return job.id
+
+
+def state(site, job_id):
+    with site.reading() as db:
+        return db.get(Job, job_id).state
+
+
+def fall_silent(site):
+    with site.writing() as db:
+        db.execute(update(Job).values(lease_until=now() - timedelta(seconds=1)))
+        jobs.reclaim_expired(db)
+
+
+def publish(site, held, tmp_path):
+    (folder := tmp_path / f"attempt-{held.attempt}").mkdir()
+    (folder / "made-by").write_text(str(held.attempt))
+    with site.writing() as db:
+        return jobs.publish(db, site, held, STEP, folder, {}, 0)
+
+
+def test_a_job_is_claimed_once_and_only_its_latest_holder_publishes(site, job_id, tmp_path):
+    first = jobs.claim(site, job_id)
+    assert jobs.claim(site, job_id) is None
+    fall_silent(site)
+    second = jobs.claim(site, job_id)
+    assert not jobs.renew(site, first, 0.5, None)
+    assert [publish(site, held, tmp_path) for held in (first, second)] == [False, True]
+    assert (site.artifact(STEP.key) / "made-by").read_text() == "2"
+
+
+def test_a_job_that_keeps_killing_its_worker_fails(site, job_id):
+    states = []
+    for _ in range(jobs.MOST_CRASHES):
+        jobs.claim(site, job_id)
+        fall_silent(site)
+        states.append(state(site, job_id))
+    assert states == ["queued", "queued", "failed"]
+
+
+def test_a_job_that_gets_further_each_time_survives_any_number_of_restarts(site, job_id):
+    for done in range(1, 8):
+        jobs.renew(site, jobs.claim(site, job_id), done / 10, None)
+        fall_silent(site)
+    assert state(site, job_id) == "queued"
+
+
+def test_a_lost_message_is_sent_again_and_a_waiting_one_is_not(site, job_id):
+    broker = Broker(site)
+
+    def sweep_later():
+        with site.writing() as db:
+            db.execute(update(Job).values(sent_at=now() - timedelta(minutes=1)))
+        broker.notice_lost()
+        broker.send_new()
+        return broker.waiting()["heavy"]
+
+    assert [sweep_later(), sweep_later()] == [1, 1]
+
+
+def test_cancelling_one_analysis_leaves_the_jobs_that_another_needs(api, site, cohort_files, quick):
+    cohort, outcome_set = api.import_cohort(cohort_files)
+    api.checked_slides(cohort)
+    first, second = (api.start_analysis(cohort, outcome_set, **quick) for _ in range(2))
+    for _ in range(2):
+        with site.reading() as db:
+            encoder_job = jobs.next_queued(db)
+        run_job(site, encoder_job)
+
+    def embedding():
+        with site.reading() as db:
+            return set(db.scalars(select(Job.state).where(Job.kind == "features")))
+
+    api.post(f"/analyses/{first}/cancel")
+    assert embedding() == {"queued"}
+    api.post(f"/analyses/{second}/cancel")
+    assert embedding() == {"cancelled"}
+    api.post(f"/analyses/{first}/start")
+    assert [api.ended(analysis)["state"] for analysis in (first, second)] == ["done", "cancelled"]

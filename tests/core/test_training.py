@@ -1,0 +1,146 @@
+import math
+
+import numpy as np
+import pytest
+import torch
+
+from slidesage.arrays import unit
+from slidesage.concepts.attended import attend
+from slidesage.errors import CohortError
+from slidesage.mil.abmil import Abmil, prognostic_score, survival_loss
+from slidesage.mil.fold_models import load_models, save_models
+from slidesage.mil.held_out import predict_held_out
+from slidesage.mil.objectives import SurvivalObjective
+from slidesage.mil.protocol import Setting, assign_folds, bin_edges, split
+from slidesage.mil.sweep import Checkpoints, sweep
+from slidesage.outcomes.concordance import survival_performance
+from slidesage.outcomes.survival import Survival
+
+SMALL = (Setting(2e-3, 8),)
+
+
+def cohort(patients=40, signal=1.0, seed=0):
+    random = np.random.default_rng(seed)
+    bags = [random.normal(size=(random.integers(3, 9), 6)).astype(np.float32) for _ in range(patients)]
+    time = random.exponential(np.exp([-4 * signal * bag[:, 0].mean() for bag in bags]))
+    survival = Survival(time, random.random(patients) < 0.75)
+    return bags, survival, assign_folds(survival, seed)
+
+
+def same(one, other):
+    return one.bin_edges == other.bin_edges and all(torch.equal(one.weights[n], other.weights[n]) for n in one.weights)
+
+
+@pytest.mark.parametrize("event", [True, False])
+def test_the_loss_of_the_worked_example(event):
+    assert survival_loss(torch.zeros(4), 1, event).item() == pytest.approx(2 * math.log(2))
+    assert prognostic_score(torch.zeros(4)).item() == 0.9375
+
+
+@pytest.mark.parametrize("time_bin", range(4))
+def test_the_loss_is_the_likelihood_written_out(time_bin):
+    logits = [0.3, -1.2, 2.0, -0.4]
+    hazard = [1 / (1 + math.exp(-logit)) for logit in logits]
+    alive_before = math.prod(1 - h for h in hazard[:time_bin])
+    for event, likelihood in ((True, hazard[time_bin]), (False, 1 - hazard[time_bin])):
+        loss = survival_loss(torch.tensor(logits), time_bin, event)
+        assert loss.item() == pytest.approx(-math.log(alive_before * likelihood), rel=1e-6)
+
+
+def test_the_model_is_equation_1():
+    model, bag = Abmil(6, 5, 4), np.random.default_rng(0).normal(size=(7, 6)).astype(np.float32)
+    weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
+    raw = np.exp([weights["w.weight"][0] @ np.tanh(weights["V.weight"] @ patch) for patch in bag])
+    logits, attention = model(torch.from_numpy(bag))
+    assert attention.tolist() == pytest.approx(raw / raw.sum(), abs=1e-6)
+    assert logits.tolist() == pytest.approx(
+        weights["head.weight"] @ (raw / raw.sum() @ bag) + weights["head.bias"], abs=1e-6
+    )
+
+
+def test_training_starts_at_the_baseline_hazard():
+    survival = Survival(np.array([1.0, 2, 3, 4, 5, 9]), np.array([True] * 5 + [False]))
+    objective, model = SurvivalObjective.fitted_to(survival, np.arange(6)), Abmil(3, 4, 4)
+    model.start_at(objective.starting_logits, torch.Generator())
+    logits, attention = model(torch.randn(5, 3))
+    assert logits.sigmoid().tolist() == pytest.approx([1.5 / 7, 1.5 / 6, 1.5 / 5, 2.5 / 4])
+    assert attention.tolist() == pytest.approx([0.2] * 5)
+
+
+def test_equal_bin_edges_are_merged():
+    assert bin_edges(Survival(np.array([5.0] * 9 + [8, 99]), np.array([True] * 10 + [False]))).tolist() == [5]
+
+
+def test_folds_share_out_patients_and_events_evenly():
+    _, survival, fold = cohort(103)
+    assert np.ptp(np.bincount(fold)) <= 1
+    assert np.ptp(np.bincount(fold[survival.event])) <= 1
+    for number in range(5):
+        parts = split(fold, number)
+        assert sorted([*parts.train, *parts.validation, *parts.test]) == list(range(103))
+        assert [len(set(fold[part])) for part in (parts.train, parts.validation, parts.test)] == [3, 1, 1]
+
+
+def test_a_cohort_that_cannot_be_scored_is_refused():
+    with pytest.raises(CohortError, match="at least 10 events, and there are 9 among 30"):
+        assign_folds(Survival(np.arange(30.0), np.arange(30) < 9), 0)
+    with pytest.raises(CohortError, match="no patient is known to have outlived another"):
+        assign_folds(Survival(np.ones(30), np.ones(30, bool)), 0)
+
+
+def test_a_folds_model_knows_nothing_of_its_test_patients():
+    bags, survival, fold = cohort()
+    tested = fold == 2
+    changed = Survival(np.where(tested, 1 / survival.time, survival.time), survival.event | tested)
+    before, after = (sweep(bags, outcomes, fold, SMALL).models for outcomes in (survival, changed))
+    assert same(before[2], after[2])
+    assert not same(before[0], after[0])
+
+
+def test_one_seed_gives_one_result():
+    bags, survival, fold = cohort()
+    first, again, other = (sweep(bags, survival, fold, SMALL, seed=seed).models for seed in (0, 0, 1))
+    assert all(map(same, first, again))
+    assert not any(map(same, first, other))
+
+
+def test_one_setting_is_chosen_on_validation_and_trains_as_it_would_alone():
+    bags, survival, fold = cohort()
+    swept = sweep(bags, survival, fold, (Setting(0, 4), *SMALL))
+    assert (swept.setting, swept.validation[Setting(0, 4)]) == (SMALL[0], 0.5)
+    assert all(map(same, swept.models, sweep(bags, survival, fold, SMALL).models))
+    assert min(model.epoch for model in swept.models) >= 1
+
+
+def test_an_interrupted_sweep_resumes_within_its_fold_and_gives_the_same_models(tmp_path):
+    bags, survival, fold = cohort()
+
+    def interrupt(done):
+        if done > 0.43:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        sweep(bags, survival, fold, SMALL, checkpoints=Checkpoints(tmp_path, every_s=0), progress=interrupt)
+    seen = []
+    resumed = sweep(bags, survival, fold, SMALL, checkpoints=Checkpoints(tmp_path), progress=seen.append)
+    assert seen[0] >= 0.42
+    assert all(map(same, resumed.models, sweep(bags, survival, fold, SMALL).models))
+
+
+@pytest.mark.parametrize(("signal", "low", "high"), [(1, 0.7, 1), (0, 0.4, 0.6)])
+def test_held_out_predictions_find_a_signal_only_where_there_is_one(signal, low, high, tmp_path):
+    bags, survival, fold = cohort(100, signal)
+    save_models(sweep(bags, survival, fold, SMALL).models, tmp_path)
+    performance = survival_performance(survival, predict_held_out(load_models(tmp_path), fold, bags).score, fold)
+    assert low < performance.mean < high
+    assert performance.better_than_chance == bool(signal)
+
+
+def test_the_stored_vector_gives_the_papers_concept_score():
+    random = np.random.default_rng(0)
+    features, attention, concept = random.normal(size=(30, 6)), random.dirichlet(np.ones(30)), random.normal(size=6)
+    cosines = features @ concept / np.linalg.norm(features, axis=1) / np.linalg.norm(concept)
+    attended = attend(0, features, attention)
+    assert attended.concept_scores(unit(concept)[None])[0, 0] == pytest.approx(attention @ cosines)
+    top_tenth = np.argsort(attention)[-3:]
+    assert attended.examples(unit(concept), 5)[0][:2] == (0, top_tenth[cosines[top_tenth].argmax()])

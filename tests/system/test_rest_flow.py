@@ -1,0 +1,71 @@
+"""The whole job over REST, against real processes, in both sizes."""
+
+import csv
+import io
+import json
+from dataclasses import asdict
+
+import pytest
+from lifelines.utils import concordance_index
+
+from slidesage.simulation.cohort import MAPPING
+from tests.conftest import TEST_DATA
+from tests.support.slides import write_bad_slides
+
+
+def test_from_slides_and_a_table_to_an_explained_model(
+    size, start_server, cohort_files, tiles, tiny_clip, tmp_path, request
+):
+    api = start_server("--slides", cohort_files, **size).api
+    cohort = api.new_cohort()
+    files = sorted((cohort_files / "slides").iterdir())
+    bad = write_bad_slides(tmp_path / "bad")
+    for path in (*files[:5], *bad):
+        api.upload(cohort, path)
+    api.post(f"/cohorts/{cohort}/slides", paths=[str(path) for path in files[5:]])
+    real = [request.getfixturevalue("data") / "slides/CMU-1-Small-Region.svs"] if TEST_DATA else []
+    for path in real:
+        api.upload(cohort, path, "SIM-001_real.svs")
+    slides = api.checked_slides(cohort)
+    assert [slides[path.stem]["status"] for path in bad] == ["unreadable", "needs_scale", "no_tissue"]
+    api.put(f"/slides/{slides['unscaled']['id']}/scale", mpp=0.5)
+
+    extra_rows = b"unscaled,10,1\nblank,20,0\nnobody,30,1\n"
+    table = api.upload_table(cohort, (cohort_files / "outcomes.csv").read_bytes() + extra_rows)
+    assert table["suggestion"] == {"patient": "patient", "time": "months", "event": "died", "slide": None}
+    source = {"table_id": table["id"], "mapping": asdict(MAPPING)}
+    matched = api.post(f"/cohorts/{cohort}/outcome-sets/preview", **source)["matched"]
+    assert (matched["patients"], matched["slides"]) == (41, 41 + len(real))
+    assert {entry["name"] for entry in matched["patients_left_out"]} == {"blank", "nobody"}
+    assert {entry["name"] for entry in matched["slides_left_out"]} == {"blank", "unreadable"}
+    outcome_set = api.post(f"/cohorts/{cohort}/outcome-sets", name="Survival", **source)["id"]
+
+    examples = api.add_concept(cohort, "like these", sorted((cohort_files / "concepts" / tiles.adverse).iterdir()))
+    assert str(tiny_clip) in [encoder["name"] for encoder in api.get("/encoders")["encoders"]]
+    settings = {"encoder": str(tiny_clip), "patch_px": tiles.side_px, "terms": [tiles.adverse, tiles.favourable]}
+    analysis = api.start_analysis(cohort, outcome_set, **settings, example_concepts=[examples], quick=True)
+    results = api.results(analysis)
+    r = {concept["association"]["concept"]: concept["association"]["r"] for concept in results["concepts"]}
+    assert max(r[tiles.adverse], r["like these"]) < 0 < r[tiles.favourable]
+    assert list(r.values()) == sorted(r.values(), reverse=True)
+
+    patch = api.get(f"/analyses/{analysis}/concepts/0")["gallery"][0]
+    for image in (patch["image_url"], f"/slides/{patch['slide_id']}/tiles/9/0/0"):
+        assert api.request("GET", image).content.startswith(b"\xff\xd8")
+    assert patch["x_px"] in api.get(f"/analyses/{analysis}/slides/{patch['slide_id']}/map")["x_px"]
+
+    downloads = {
+        name: api.request("GET", f"/analyses/{analysis}/downloads/{name}").text for name in results["downloads"]
+    }
+    assert results["verdict"] in downloads["report.html"]
+    rows = list(csv.DictReader(io.StringIO(downloads["predictions.csv"])))
+    by_fold = [
+        concordance_index(
+            *([float(row[c]) for row in rows if row["fold"] == fold] for c in ("time", "prognostic_score", "event"))
+        )
+        for fold in "01234"
+    ]
+    assert json.loads(downloads["summary.json"])["c_index"]["folds"] == pytest.approx(by_fold)
+
+    api.request("DELETE", f"/cohorts/{cohort}")
+    assert api.get("/cohorts") == []
