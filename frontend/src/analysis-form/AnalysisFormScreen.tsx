@@ -1,0 +1,52 @@
+import { Button } from "@mantine/core";
+import { IconTable } from "@tabler/icons-react";
+import { useSuspenseQueries } from "@tanstack/react-query";
+import { Link, useParams } from "react-router";
+import { analysesQuery, conceptsQuery, dictionaryQuery, encodersQuery, outcomeSetsQuery } from "../api/queries";
+import { NotFound } from "../app/NotFound";
+import { useCohort } from "../cohort/useCohort";
+import { Notice } from "../components/Notice";
+import { Page } from "../components/Page";
+import { AnalysisForm } from "./AnalysisForm";
+import { defaultSettings } from "./settings";
+
+export function AnalysisFormScreen() {
+  const { cohort, links } = useCohort();
+  const { analysisId } = useParams();
+  const [analyses, outcomeSets, encoders, dictionary, concepts] = useSuspenseQueries({
+    queries: [
+      // The form copies its first values once, so they must not come from a list that is out of date.
+      { ...analysesQuery(cohort.id), queryKey: ["analyses", cohort.id, "to edit"], gcTime: 0 },
+      outcomeSetsQuery(cohort.id),
+      encodersQuery,
+      dictionaryQuery,
+      conceptsQuery(cohort.id),
+    ],
+  });
+  const existing = analyses.data.find(({ id }) => id === analysisId);
+  if (analysisId && !existing) return <NotFound />;
+
+  const outcomeSetId = existing?.outcome_set_id ?? outcomeSets.data.at(-1)?.id;
+  const settings = { ...defaultSettings(encoders.data.default, dictionary.data, concepts.data), ...existing?.settings };
+  const back = existing
+    ? { to: links.analysis(existing.id), label: existing.name }
+    : { to: links.analyses, label: "Analyses" };
+  return (
+    <Page title={existing ? "Change the analysis" : "New analysis"} back={back}>
+      {outcomeSetId ? (
+        <AnalysisForm existing={existing} initial={{ outcomeSetId, settings }} />
+      ) : (
+        <Notice
+          icon={IconTable}
+          title="An analysis needs an outcome"
+          text="Add the follow-up table first."
+          height="50vh"
+        >
+          <Button component={Link} to={links.outcomes}>
+            Add outcomes
+          </Button>
+        </Notice>
+      )}
+    </Page>
+  );
+}

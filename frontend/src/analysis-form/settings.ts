@@ -1,0 +1,40 @@
+import type { Schemas } from "../api/client";
+
+export type Settings = Required<Schemas["AnalysisSettings"]>;
+
+/** What each part of the form gets. */
+export interface SettingsProps {
+  settings: Settings;
+  onChange: (changes: Partial<Settings> | ((current: Settings) => Partial<Settings>)) => void;
+}
+
+export function defaultSettings(
+  encoder: string,
+  dictionary: Schemas["Dictionary"],
+  examples: Schemas["ConceptOut"][],
+): Settings {
+  return {
+    encoder,
+    patch_px: null,
+    magnification: null,
+    terms: dictionary.terms,
+    templates: dictionary.templates,
+    example_concepts: examples.filter(({ images }) => images.length).map(({ id }) => id),
+    patients: [],
+    slides_left_out: [],
+    one_slide_each: false,
+    quick: false,
+    seed: 0,
+  };
+}
+
+/** Less what is only half typed: blank lines, and a subset whose values are not chosen yet. */
+export function tidied(settings: Settings): Settings {
+  const filled = (lines: string[]) => lines.map((line) => line.replace(/\s+/g, " ").trim()).filter(Boolean);
+  return {
+    ...settings,
+    terms: filled(settings.terms),
+    templates: filled(settings.templates),
+    patients: settings.patients.filter(({ values }) => values.length),
+  };
+}

@@ -1,0 +1,87 @@
+import { Button, Menu } from "@mantine/core";
+import { useSuspenseQuery } from "@tanstack/react-query";
+import { useDeferredValue, useState } from "react";
+import { Link, useNavigate } from "react-router";
+import type { Schemas } from "../api/client";
+import { analysisQuery } from "../api/queries";
+import { usePathParam } from "../app/address";
+import { useCohort } from "../cohort/useCohort";
+import { Boundary } from "../components/Boundary";
+import { DeleteDialog, NameDialog } from "../components/dialogs";
+import { MoreMenu } from "../components/MoreMenu";
+import { Page } from "../components/Page";
+import { Dashboard } from "../dashboard/Dashboard";
+import { Downloads } from "../dashboard/Downloads";
+import { Planted } from "../example/Planted";
+import { deleteAnalysis, renameAnalysis } from "./actions";
+import { RunStatus } from "./RunStatus";
+
+export function AnalysisScreen() {
+  const { cohort, links } = useCohort();
+  const { data: analysis } = useSuspenseQuery(analysisQuery(usePathParam("analysisId")));
+  // Deferred, so that the old results stay on the screen while the new are fetched.
+  const shown = useDeferredValue(analysis);
+  return (
+    <Page
+      title={analysis.name}
+      back={{ to: links.analyses, label: "Analyses" }}
+      actions={
+        <>
+          {analysis.result_key && <Downloads analysis={analysis} />}
+          <Actions analysis={analysis} />
+        </>
+      }
+    >
+      {cohort.simulated && <Planted />}
+      <RunStatus analysis={analysis} />
+      {shown.result_key && (
+        <Boundary height={400}>
+          <Dashboard analysis={shown} />
+        </Boundary>
+      )}
+    </Page>
+  );
+}
+
+function Actions({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
+  const { links } = useCohort();
+  const navigate = useNavigate();
+  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const close = () => setDialog(undefined);
+
+  async function remove() {
+    await deleteAnalysis(analysis.id);
+    // Gone from the screen before anything is read again.
+    await navigate(links.analyses, { flushSync: true });
+  }
+
+  return (
+    <>
+      {analysis.state !== "running" && (
+        <Button component={Link} to={links.editAnalysis(analysis.id)} variant="default">
+          Change settings
+        </Button>
+      )}
+      <MoreMenu of="this analysis">
+        <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
+        <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
+          Delete
+        </Menu.Item>
+      </MoreMenu>
+      {dialog === "rename" && (
+        <NameDialog
+          title="Rename the analysis"
+          verb="Rename"
+          initial={analysis.name}
+          action={(name) => renameAnalysis(analysis, name)}
+          onClose={close}
+        />
+      )}
+      {dialog === "delete" && (
+        <DeleteDialog name={analysis.name} action={remove} onClose={close}>
+          Its model and results are deleted for good. The slides and their features stay, for other analyses.
+        </DeleteDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,22 @@
+import { Badge, Loader } from "@mantine/core";
+import type { Schemas } from "../api/client";
+import { percent } from "../wording";
+
+const AT_REST = {
+  new: { color: "gray.7", children: "Not started" },
+  done: { color: "sage", children: "Done" },
+  failed: { color: "red.8", children: "Failed" },
+  cancelled: { color: "gray.7", children: "Cancelled" },
+  outOfDate: { color: "orange.9", children: "Out of date" },
+};
+
+export function StateBadge({ analysis: { state, stages, out_of_date } }: { analysis: Schemas["AnalysisOut"] }) {
+  if (state !== "running")
+    return <Badge size="lg" {...AT_REST[state === "done" && out_of_date ? "outOfDate" : state]} />;
+  const stage = stages.find((each) => each.state === "running");
+  return (
+    <Badge size="lg" leftSection={<Loader size={12} />}>
+      {stage ? `${stage.title} · ${percent(stage.progress)}` : "Waiting its turn"}
+    </Badge>
+  );
+}

@@ -1,0 +1,12 @@
+import { answer, api, type Schemas } from "../api/client";
+import { inAnalysis } from "../api/queries";
+
+/** Also resumes and updates: only what is missing is computed. */
+export const startAnalysis = (id: string) => answer(api.POST("/api/v1/analyses/{analysis_id}/start", inAnalysis(id)));
+
+export const cancelAnalysis = (id: string) => answer(api.POST("/api/v1/analyses/{analysis_id}/cancel", inAnalysis(id)));
+
+export const deleteAnalysis = (id: string) => answer(api.DELETE("/api/v1/analyses/{analysis_id}", inAnalysis(id)));
+
+export const renameAnalysis = ({ id, outcome_set_id, settings }: Schemas["AnalysisOut"], name: string) =>
+  answer(api.PUT("/api/v1/analyses/{analysis_id}", { ...inAnalysis(id), body: { name, outcome_set_id, settings } }));

@@ -1,0 +1,154 @@
+/** Everything that the screens read, and when each thing is read again. */
+
+import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { answer, api, type Schemas } from "./client";
+
+const pollWhile = (busy: unknown, everyMs = 1000) => (busy ? everyMs : false);
+
+/** A preview follows a form as it is filled in. The last one stays on the screen until the next arrives. */
+const PREVIEW = { placeholderData: keepPreviousData, gcTime: 0, meta: { preview: true } };
+
+export const inCohort = (cohort_id: string) => ({ params: { path: { cohort_id } } });
+export const inAnalysis = (analysis_id: string) => ({ params: { path: { analysis_id } } });
+export const inSlide = (slide_id: string) => ({ params: { path: { slide_id } } });
+
+export const cohortsQuery = queryOptions({
+  queryKey: ["cohorts"],
+  queryFn: () => answer(api.GET("/api/v1/cohorts")),
+});
+
+export const cohortQuery = (cohortId: string) =>
+  queryOptions({
+    queryKey: ["cohort", cohortId],
+    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}", inCohort(cohortId))),
+    refetchInterval: ({ state }) => pollWhile(state.data?.simulation && !state.data.simulation.error),
+  });
+
+export const slidesQuery = (cohortId: string) =>
+  queryOptions({
+    queryKey: ["slides", cohortId],
+    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/slides", inCohort(cohortId))),
+    // A list of thousands is dear to make, so it is asked for less often.
+    refetchInterval: ({ state: { data = [] } }) =>
+      pollWhile(
+        data.some((slide) => slide.status === "checking"),
+        1000 + 2 * data.length,
+      ),
+  });
+
+export const slideQuery = (slideId: string) =>
+  queryOptions({
+    queryKey: ["slide", slideId],
+    queryFn: () => answer(api.GET("/api/v1/slides/{slide_id}", inSlide(slideId))),
+    refetchInterval: ({ state }) => pollWhile(state.data?.status === "checking"),
+  });
+
+export const folderQuery = (path?: string) =>
+  queryOptions({
+    queryKey: ["folder", path],
+    queryFn: () => answer(api.GET("/api/v1/folders", { params: { query: { path } } })),
+  });
+
+export const tablesQuery = (cohortId: string) =>
+  queryOptions({
+    queryKey: ["tables", cohortId],
+    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/tables", inCohort(cohortId))),
+  });
+
+export const tableQuery = (table_id: string, sheet?: string | null) =>
+  queryOptions({
+    queryKey: ["table", table_id, sheet],
+    queryFn: () => answer(api.GET("/api/v1/tables/{table_id}", { params: { path: { table_id }, query: { sheet } } })),
+    staleTime: "static",
+  });
+
+export const outcomeSetsQuery = (cohortId: string) =>
+  queryOptions({
+    queryKey: ["outcome-sets", cohortId],
+    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/outcome-sets", inCohort(cohortId))),
+  });
+
+/** `slides` says how the cohort's slides stand, so that the matching follows those that are still arriving. */
+export const outcomePreviewQuery = (cohortId: string, body: Schemas["OutcomeSource"], slides: unknown) =>
+  queryOptions({
+    queryKey: ["outcome-preview", cohortId, body, slides],
+    queryFn: ({ signal }) =>
+      answer(api.POST("/api/v1/cohorts/{cohort_id}/outcome-sets/preview", { ...inCohort(cohortId), body, signal })),
+    ...PREVIEW,
+  });
+
+export const encodersQuery = queryOptions({
+  queryKey: ["encoders"],
+  queryFn: () => answer(api.GET("/api/v1/encoders")),
+  refetchInterval: ({ state }) => pollWhile(!state.data?.device, 3000),
+});
+
+export const dictionaryQuery = queryOptions({
+  queryKey: ["dictionary"],
+  queryFn: () => answer(api.GET("/api/v1/dictionary")),
+  staleTime: "static",
+});
+
+export const conceptsQuery = (cohortId: string) =>
+  queryOptions({
+    queryKey: ["concepts", cohortId],
+    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/concepts", inCohort(cohortId))),
+  });
+
+export const analysisPreviewQuery = (cohortId: string, body: Schemas["Draft"], slides: unknown) =>
+  queryOptions({
+    queryKey: ["analysis-preview", cohortId, body, slides],
+    queryFn: ({ signal }) =>
+      answer(api.POST("/api/v1/cohorts/{cohort_id}/analyses/preview", { ...inCohort(cohortId), body, signal })),
+    ...PREVIEW,
+  });
+
+export const analysesQuery = (cohortId: string) =>
+  queryOptions({
+    queryKey: ["analyses", cohortId],
+    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/analyses", inCohort(cohortId))),
+    refetchInterval: ({ state }) =>
+      pollWhile(
+        state.data?.some((analysis) => analysis.state === "running"),
+        2000,
+      ),
+  });
+
+export const analysisQuery = (analysisId: string) =>
+  queryOptions({
+    queryKey: ["analysis", analysisId],
+    queryFn: () => answer(api.GET("/api/v1/analyses/{analysis_id}", inAnalysis(analysisId))),
+    refetchInterval: ({ state }) => pollWhile(state.data?.state === "running"),
+  });
+
+/** The state is part of the key, since an update that only renames patients keeps its `result_key`. */
+export const resultsQuery = ({ id, result_key, state }: Schemas["AnalysisOut"]) =>
+  queryOptions({
+    queryKey: ["results", id, result_key, state],
+    queryFn: () => answer(api.GET("/api/v1/analyses/{analysis_id}/results", inAnalysis(id))),
+  });
+
+export const conceptDetailQuery = ({ id, result_key, state }: Schemas["AnalysisOut"], concept: number) =>
+  queryOptions({
+    queryKey: ["concept-detail", id, result_key, state, concept],
+    queryFn: () =>
+      answer(
+        api.GET("/api/v1/analyses/{analysis_id}/concepts/{concept}", {
+          params: { path: { analysis_id: id, concept } },
+        }),
+      ),
+  });
+
+/** Attention, or the scores of the concept at this position. */
+export const mapQuery = ({ id, result_key }: Schemas["AnalysisOut"], slide_id: string, concept?: number) =>
+  queryOptions({
+    queryKey: ["map", id, result_key, slide_id, concept],
+    queryFn: () =>
+      answer(
+        api.GET("/api/v1/analyses/{analysis_id}/slides/{slide_id}/map", {
+          params: { path: { analysis_id: id, slide_id }, query: { concept } },
+        }),
+      ),
+    staleTime: "static",
+    gcTime: 60_000,
+  });

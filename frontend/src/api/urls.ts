@@ -1,0 +1,12 @@
+/** Addresses that the browser or a library fetches by itself, outside the typed client. */
+
+const V1 = "/api/v1";
+
+export const urls = {
+  docs: "/api/docs",
+  uploads: (cohortId: string) => `${V1}/cohorts/${cohortId}/uploads`,
+  tile: (slideId: string, level: number, column: number, row: number) =>
+    `${V1}/slides/${slideId}/tiles/${level}/${column}/${row}`,
+  exampleImage: (conceptId: string, image: string) => `${V1}/concepts/${conceptId}/images/${image}`,
+  download: (analysisId: string, name: string) => `${V1}/analyses/${analysisId}/downloads/${name}`,
+};

@@ -1,0 +1,13 @@
+import { Group, Text } from "@mantine/core";
+import mark from "../assets/mark.svg";
+
+export function Brand() {
+  return (
+    <Group gap={8} wrap="nowrap">
+      <img src={mark} alt="" width={24} height={24} />
+      <Text fw={650} c="black">
+        SlideSage
+      </Text>
+    </Group>
+  );
+}

@@ -1,0 +1,59 @@
+import { Anchor, Badge, Group, Loader, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { Link, useParams } from "react-router";
+import { connection } from "../api/client";
+import { cohortQuery } from "../api/queries";
+import { urls } from "../api/urls";
+import { SimulatedBadge } from "../example/SimulatedBadge";
+import { useStore } from "../store";
+import { UploadsBadge } from "../uploads/UploadsBadge";
+import { Brand } from "./Brand";
+import { cohortLinks } from "./links";
+
+export function Header() {
+  const { cohortId } = useParams();
+  const unreachable = useStore(connection) === "unreachable";
+  return (
+    <Group
+      component="header"
+      h="var(--header-height)"
+      px="lg"
+      bg="white"
+      pos="sticky"
+      top={0}
+      wrap="nowrap"
+      style={{ borderBottom: "var(--hairline)", zIndex: 100 }}
+    >
+      <Anchor component={Link} to="/" underline="never">
+        <Brand />
+      </Anchor>
+      {cohortId && <CohortCrumb cohortId={cohortId} />}
+      <Group ml="auto" wrap="nowrap" flex="none">
+        {unreachable && (
+          <Badge role="status" color="orange.9" size="lg" leftSection={<Loader size={12} color="orange.9" />}>
+            Waiting for the server. Nothing is lost.
+          </Badge>
+        )}
+        <UploadsBadge />
+        <Anchor href={urls.docs} target="_blank" size="sm" c="dimmed">
+          API docs
+        </Anchor>
+      </Group>
+    </Group>
+  );
+}
+
+/** Being in the header, it labels a simulated cohort on every screen. */
+function CohortCrumb({ cohortId }: { cohortId: string }) {
+  const { data: cohort } = useQuery(cohortQuery(cohortId));
+  if (!cohort) return null;
+  return (
+    <Group gap="sm" wrap="nowrap" miw={0}>
+      <Text c="gray.5">/</Text>
+      <Anchor component={Link} to={cohortLinks(cohortId).root} size="sm" c="black" truncate>
+        {cohort.name}
+      </Anchor>
+      {cohort.simulated && <SimulatedBadge />}
+    </Group>
+  );
+}

@@ -1,0 +1,46 @@
+import { lazy } from "react";
+import type { RouteObject } from "react-router";
+import { AnalysisFormScreen } from "../analysis-form/AnalysisFormScreen";
+import { AnalysisScreen } from "../analysis/AnalysisScreen";
+import { AnalysesTab } from "../cohort/AnalysesTab";
+import { CohortScreen, ToNextStep } from "../cohort/CohortScreen";
+import { ExampleScreen } from "../example/ExampleScreen";
+import { HomeScreen } from "../home/HomeScreen";
+import { OutcomeScreen } from "../outcomes/OutcomeScreen";
+import { OutcomesTab } from "../outcomes/OutcomesTab";
+import { SlidesTab } from "../slides/SlidesTab";
+import { NotFound } from "./NotFound";
+import { Shell } from "./Shell";
+
+const ViewerScreen = lazy(async () => ({ default: (await import("../viewer/ViewerScreen")).ViewerScreen }));
+
+export const routes: RouteObject[] = [
+  {
+    Component: Shell,
+    children: [
+      { index: true, Component: HomeScreen },
+      {
+        path: "cohorts/:cohortId",
+        children: [
+          {
+            Component: CohortScreen,
+            children: [
+              { index: true, Component: ToNextStep },
+              { path: "slides", Component: SlidesTab },
+              { path: "outcomes", Component: OutcomesTab },
+              { path: "analyses", Component: AnalysesTab },
+            ],
+          },
+          { path: "example", Component: ExampleScreen },
+          { path: "slides/:slideId", Component: ViewerScreen },
+          { path: "outcomes/new", Component: OutcomeScreen },
+          { path: "outcomes/:outcomeSetId", Component: OutcomeScreen },
+          { path: "analyses/new", Component: AnalysisFormScreen },
+          { path: "analyses/:analysisId", Component: AnalysisScreen },
+          { path: "analyses/:analysisId/edit", Component: AnalysisFormScreen },
+        ],
+      },
+      { path: "*", Component: NotFound },
+    ],
+  },
+];

@@ -1,0 +1,57 @@
+import type { PlotlyHTMLElement, PlotMouseEvent } from "plotly.js";
+import Plotly from "plotly.js-cartesian-dist-min";
+import { useEffect, useEffectEvent, useRef } from "react";
+import type { Schemas } from "../api/client";
+import classes from "./Plot.module.css";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
+
+export interface PlotProps {
+  chart: Schemas["Chart"];
+  /** A position on the y axis to set apart with a band. */
+  selectedRow?: number;
+  /** Gets the `customdata` of the point that was clicked. */
+  onPick?: (position: number) => void;
+}
+
+export function Plot({ chart, selectedRow, onPick }: PlotProps) {
+  const ref = useRef<HTMLDivElement>(null);
+  const pick = useEffectEvent(({ points: [point] }: PlotMouseEvent) => {
+    if (typeof point?.customdata === "number") onPick?.(point.customdata);
+  });
+
+  useEffect(() => {
+    // Plotly writes into what it is given, and this belongs to the cache.
+    const { data, layout } = structuredClone(chart);
+    if (selectedRow !== undefined) layout.shapes = [band(selectedRow)];
+    void Plotly.react(ref.current!, data, layout, CONFIG);
+  }, [chart, selectedRow]);
+
+  useEffect(() => {
+    const plot = ref.current as unknown as PlotlyHTMLElement;
+    plot.on("plotly_click", (event) => pick(event));
+    return () => Plotly.purge(plot);
+  }, []);
+
+  return (
+    <div
+      ref={ref}
+      role="img"
+      aria-label={chart.title}
+      className={onPick && classes.clickable}
+      style={{ height: Number(chart.layout.height) }}
+    />
+  );
+}
+
+const band = (row: number) => ({
+  type: "rect",
+  layer: "below",
+  xref: "paper",
+  x0: 0,
+  x1: 1,
+  y0: row - 0.5,
+  y1: row + 0.5,
+  fillcolor: "rgba(29, 111, 97, 0.12)",
+  line: { width: 0 },
+});

@@ -1,0 +1,69 @@
+import { Menu } from "@mantine/core";
+import { useState } from "react";
+import { Navigate, Outlet, useNavigate } from "react-router";
+import { answer, api } from "../api/client";
+import { inCohort } from "../api/queries";
+import { Boundary } from "../components/Boundary";
+import { DeleteDialog, NameDialog } from "../components/dialogs";
+import { MoreMenu } from "../components/MoreMenu";
+import { Page } from "../components/Page";
+import { cancelUploads, useUploads } from "../uploads/queue";
+import { Steps } from "./Steps";
+import { useCohort } from "./useCohort";
+import { useSteps } from "./useSteps";
+
+export function CohortScreen() {
+  const { cohort, links } = useCohort();
+  if (cohort.simulation) return <Navigate replace to={links.example} />;
+  return (
+    <Page title={cohort.name} back={{ to: "/", label: "All cohorts" }} actions={<CohortMenu />}>
+      <Steps />
+      <Boundary>
+        <Outlet />
+      </Boundary>
+    </Page>
+  );
+}
+
+export function ToNextStep() {
+  const { links } = useCohort();
+  return <Navigate replace to={useSteps().next?.to ?? links.analyses} />;
+}
+
+function CohortMenu() {
+  const { cohort } = useCohort();
+  const uploads = useUploads(cohort.id);
+  const navigate = useNavigate();
+  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const close = () => setDialog(undefined);
+
+  const rename = (name: string) =>
+    answer(api.PATCH("/api/v1/cohorts/{cohort_id}", { ...inCohort(cohort.id), body: { name } }));
+
+  async function remove() {
+    cancelUploads(uploads);
+    await answer(api.DELETE("/api/v1/cohorts/{cohort_id}", inCohort(cohort.id)));
+    // Gone from the screen before anything is read again.
+    await navigate("/", { flushSync: true });
+  }
+
+  return (
+    <>
+      <MoreMenu of="this cohort">
+        <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
+        <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
+          Delete
+        </Menu.Item>
+      </MoreMenu>
+      {dialog === "rename" && (
+        <NameDialog title="Rename the cohort" verb="Rename" initial={cohort.name} action={rename} onClose={close} />
+      )}
+      {dialog === "delete" && (
+        <DeleteDialog name={cohort.name} action={remove} onClose={close}>
+          Its uploaded slides, tables, analyses and results are deleted for good. Slides that were added from a folder
+          on the server stay in that folder.
+        </DeleteDialog>
+      )}
+    </>
+  );
+}

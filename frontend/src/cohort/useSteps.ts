@@ -1,0 +1,62 @@
+import { useSuspenseQueries } from "@tanstack/react-query";
+import type { Schemas } from "../api/client";
+import { analysesQuery, outcomeSetsQuery, slidesQuery } from "../api/queries";
+import { tally } from "../slides/statuses";
+import { isUnderWay, useUploads } from "../uploads/queue";
+import { count, number } from "../wording";
+import { useCohort } from "./useCohort";
+
+export interface Step {
+  title: string;
+  to: string;
+  summary: string;
+  done: boolean;
+  running: boolean;
+}
+
+/** What is done, what is running, and what the user should do next. */
+export function useSteps() {
+  const { cohort, links } = useCohort();
+  const [slides, outcomeSets, analyses] = useSuspenseQueries({
+    queries: [slidesQuery(cohort.id), outcomeSetsQuery(cohort.id), analysesQuery(cohort.id)],
+  });
+  const uploading = useUploads(cohort.id).filter(isUnderWay).length;
+  const steps: Step[] = [
+    { title: "Slides", to: links.slides, ...slidesStep(slides.data, uploading) },
+    { title: "Outcomes", to: links.outcomes, ...outcomesStep(outcomeSets.data) },
+    { title: "Analyses", to: links.analyses, ...analysesStep(analyses.data) },
+  ];
+  return { steps, next: steps.find((step) => !step.done && !step.running) };
+}
+
+const listed = (counts: Record<string, number>) =>
+  Object.entries(counts)
+    .filter(([, value]) => value)
+    .map(([label, value]) => `${number(value)} ${label}`)
+    .join(" · ");
+
+function slidesStep(slides: Schemas["SlideOut"][], uploading: number) {
+  const { ok, checking } = tally(slides);
+  const counts = { ready: ok, uploading, "being checked": checking, "not usable": slides.length - ok - checking };
+  return { summary: listed(counts) || "Add whole-slide images", done: ok > 0, running: uploading + checking > 0 };
+}
+
+function outcomesStep(outcomeSets: Schemas["OutcomeSetOut"][]) {
+  const { length } = outcomeSets;
+  const summary = length > 1 ? count(length, "outcome") : (outcomeSets[0]?.name ?? "Add a follow-up table");
+  return { summary, done: length > 0, running: false };
+}
+
+function analysesStep(analyses: Schemas["AnalysisOut"][]) {
+  const having = (state: Schemas["AnalysisOut"]["state"]) => analyses.filter((analysis) => analysis.state === state);
+  const current = having("done").filter((analysis) => !analysis.out_of_date).length;
+  const summary = listed({
+    done: current,
+    running: having("running").length,
+    "out of date": having("done").length - current,
+    failed: having("failed").length,
+    cancelled: having("cancelled").length,
+    "not started": having("new").length,
+  });
+  return { summary: summary || "Train and explain a model", done: current > 0, running: having("running").length > 0 };
+}

@@ -1,0 +1,32 @@
+import { Alert, Group, Text } from "@mantine/core";
+import { IconAlertCircle, IconAlertTriangle, IconInfoCircle } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+
+const KINDS = {
+  note: { color: "gray", icon: <IconInfoCircle />, role: "note" },
+  warning: { color: "yellow.8", icon: <IconAlertTriangle />, role: "note" },
+  problem: { color: "red.8", icon: <IconAlertCircle />, role: "alert" },
+};
+
+interface Props {
+  kind: keyof typeof KINDS;
+  title?: string;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+/** Renders nothing without a sentence, so that one that may be null can be passed as it is. */
+export function Callout({ kind, title, action, children }: Props) {
+  if (!children) return null;
+  return (
+    <Alert {...KINDS[kind]} p="sm" flex="none">
+      <Group justify="space-between" wrap="nowrap">
+        <Text size="sm" style={{ overflowWrap: "anywhere" }}>
+          {title && <b>{title} </b>}
+          {children}
+        </Text>
+        {action && <Group flex="none">{action}</Group>}
+      </Group>
+    </Alert>
+  );
+}

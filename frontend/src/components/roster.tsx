@@ -1,0 +1,67 @@
+/** Who is analysed and who is not, as the outcome preview, the analysis form and the dashboard all show it. */
+
+import { Accordion, Group, Table, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import type { Schemas } from "../api/client";
+import { count, number } from "../wording";
+import { Paged } from "./Paged";
+
+type Counts = Schemas["Counts"];
+
+export function RosterCounts({ counts }: { counts: Counts }) {
+  const figures = { patient: counts.patients, event: counts.events, slide: counts.slides };
+  return (
+    <Group gap={36}>
+      {Object.entries(figures).map(([noun, value]) => (
+        <Text key={noun} size="sm" c="dimmed">
+          <Text span display="block" fz={26} fw={600} lh={1.2} c="black">
+            {number(value)}
+          </Text>{" "}
+          {value === 1 ? noun : `${noun}s`}
+        </Text>
+      ))}
+    </Group>
+  );
+}
+
+/** Its children are more `NameList`s, shown first. */
+export function LeftOut({ counts, children }: { counts: Counts; children?: ReactNode }) {
+  const rows = (leftOut: Schemas["LeftOut"][]) => leftOut.map(({ name, reason }) => ({ name, text: reason }));
+  const { patients_left_out: patients, slides_left_out: slides } = counts;
+  return (
+    <Accordion
+      multiple
+      chevronPosition="left"
+      styles={{ control: { paddingInline: 0 }, content: { paddingInline: 0 } }}
+    >
+      {children}
+      <NameList id="patients" title={`${count(patients.length, "patient")} left out`} rows={rows(patients)} />
+      <NameList id="slides" title={`${count(slides.length, "slide")} left out`} rows={rows(slides)} />
+    </Accordion>
+  );
+}
+
+export function NameList({ id, title, rows }: { id: string; title: string; rows: { name: string; text: string }[] }) {
+  if (!rows.length) return null;
+  return (
+    <Accordion.Item value={id}>
+      <Accordion.Control fz="sm">{title}</Accordion.Control>
+      <Accordion.Panel>
+        <Paged items={rows} size={10}>
+          {(shown) => (
+            <Table layout="fixed">
+              <Table.Tbody>
+                {shown.map(({ name, text }, position) => (
+                  <Table.Tr key={position}>
+                    <Table.Td w="38%">{name}</Table.Td>
+                    <Table.Td c="dimmed">{text}</Table.Td>
+                  </Table.Tr>
+                ))}
+              </Table.Tbody>
+            </Table>
+          )}
+        </Paged>
+      </Accordion.Panel>
+    </Accordion.Item>
+  );
+}

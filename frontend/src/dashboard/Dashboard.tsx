@@ -1,0 +1,45 @@
+import { SimpleGrid } from "@mantine/core";
+import { useSuspenseQuery } from "@tanstack/react-query";
+import type { Schemas } from "../api/client";
+import { resultsQuery } from "../api/queries";
+import { Chart } from "../charts/Chart";
+import { Callout } from "../components/Callout";
+import { LeftOut } from "../components/roster";
+import { Section } from "../components/Section";
+import { Concepts } from "./Concepts";
+import classes from "./Dashboard.module.css";
+import { Headline } from "./Headline";
+import { PatientTable } from "./PatientTable";
+import { SettingsUsed } from "./SettingsUsed";
+
+export function Dashboard({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
+  const { data: results } = useSuspenseQuery(resultsQuery(analysis));
+  const { counts, profile_chart: profile, risk_group_chart: curves } = results;
+  const anyLeftOut = counts.patients_left_out.length + counts.slides_left_out.length > 0;
+  return (
+    <>
+      <Headline results={results} />
+      {results.notes.map((note) => (
+        <Callout key={note} kind="note">
+          {note}
+        </Callout>
+      ))}
+      <div className={profile ? classes.charts : undefined}>
+        {profile && <Concepts analysis={analysis} results={results} profile={profile} />}
+        <Section title={curves.title} hint={curves.how_to_read}>
+          <Chart chart={curves} />
+        </Section>
+      </div>
+      <PatientTable analysisId={analysis.id} results={results} />
+      <SimpleGrid cols={2} style={{ alignItems: "start" }}>
+        <Section
+          title="Left out"
+          hint={anyLeftOut ? "Who was not analysed, and why." : "Every patient and every slide was analysed."}
+        >
+          <LeftOut counts={counts} />
+        </Section>
+        <SettingsUsed settings={results.settings} />
+      </SimpleGrid>
+    </>
+  );
+}

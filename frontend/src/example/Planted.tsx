@@ -1,0 +1,10 @@
+import { Callout } from "../components/Callout";
+
+export function Planted() {
+  return (
+    <Callout kind="note" title="These patients are simulated.">
+      Necrosis was planted as adverse, and lymphocytes as favourable. The model is told neither: see whether it finds
+      them.
+    </Callout>
+  );
+}

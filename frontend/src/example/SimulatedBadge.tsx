@@ -1,0 +1,10 @@
+import { Badge } from "@mantine/core";
+import { IconFlask } from "@tabler/icons-react";
+
+export function SimulatedBadge() {
+  return (
+    <Badge color="grape.8" leftSection={<IconFlask size={13} />} title="The patients and their outcomes are made up.">
+      Simulated
+    </Badge>
+  );
+}

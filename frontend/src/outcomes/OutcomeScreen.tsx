@@ -1,0 +1,113 @@
+import { Button, Grid, Select, Stack, TextInput } from "@mantine/core";
+import { useInputState, useSetState } from "@mantine/hooks";
+import { useMutation, useQuery, useSuspenseQuery } from "@tanstack/react-query";
+import { useNavigate, useParams } from "react-router";
+import { answer, api, type Schemas } from "../api/client";
+import { inCohort, outcomePreviewQuery, outcomeSetsQuery, slidesQuery, tableQuery } from "../api/queries";
+import { useQueryParams } from "../app/address";
+import { NotFound } from "../app/NotFound";
+import { useCohort } from "../cohort/useCohort";
+import { Callout } from "../components/Callout";
+import { Page } from "../components/Page";
+import { Section } from "../components/Section";
+import { tally } from "../slides/statuses";
+import { count } from "../wording";
+import { FirstRows } from "./FirstRows";
+import { firstMapping, isComplete, type Table } from "./mapping";
+import { MappingFields } from "./MappingFields";
+import { OutcomePreview } from "./OutcomePreview";
+
+type OutcomeSet = Schemas["OutcomeSetOut"];
+
+/** A new outcome from the table in the address, or an existing one with its own table or a newer. */
+export function OutcomeScreen() {
+  const { cohort } = useCohort();
+  const { outcomeSetId } = useParams();
+  const [params] = useQueryParams<"table" | "sheet">();
+  const existing = useSuspenseQuery(outcomeSetsQuery(cohort.id)).data.find(({ id }) => id === outcomeSetId);
+  const tableId = params.table ?? existing?.table_id;
+  if (!tableId || (outcomeSetId && !existing)) return <NotFound />;
+
+  const sheet = params.sheet ?? (params.table ? null : existing?.mapping.sheet);
+  return <OutcomePage tableId={tableId} sheet={sheet} existing={existing} />;
+}
+
+function OutcomePage({ tableId, sheet, existing }: { tableId: string; sheet?: string | null; existing?: OutcomeSet }) {
+  const { links } = useCohort();
+  const [, change] = useQueryParams<"sheet">();
+  const { data: table } = useSuspenseQuery(tableQuery(tableId, sheet));
+  return (
+    <Page
+      title={existing?.name ?? "New outcome"}
+      subtitle={`From ${table.name}, with ${count(table.rows, "row")}`}
+      back={{ to: links.outcomes, label: "Outcomes" }}
+      actions={
+        table.sheets.length > 1 && (
+          <Select label="Sheet" data={table.sheets} value={table.sheet} onChange={(sheet) => change({ sheet })} />
+        )
+      }
+    >
+      <OutcomeForm key={table.sheet} table={table} existing={existing} />
+    </Page>
+  );
+}
+
+function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet }) {
+  const { cohort, links } = useCohort();
+  const navigate = useNavigate();
+  const [mapping, change] = useSetState(firstMapping(table, existing?.mapping));
+  const [typedName, setName] = useInputState(existing?.name ?? "");
+  const name = typedName.trim() || mapping.event;
+  const source = { table_id: table.id, mapping };
+
+  const { data: slides } = useSuspenseQuery(slidesQuery(cohort.id));
+  const complete = isComplete(mapping);
+  const preview = useQuery({ ...outcomePreviewQuery(cohort.id, source, tally(slides)), enabled: complete });
+  const saving = useMutation({
+    mutationFn: (body: Schemas["OutcomeSetIn"]) =>
+      answer(
+        existing
+          ? api.PUT("/api/v1/outcome-sets/{outcome_set_id}", {
+              params: { path: { outcome_set_id: existing.id } },
+              body,
+            })
+          : api.POST("/api/v1/cohorts/{cohort_id}/outcome-sets", { ...inCohort(cohort.id), body }),
+      ),
+  });
+
+  return (
+    <>
+      <FirstRows table={table} mapping={mapping} />
+      <Grid>
+        <Grid.Col span={5}>
+          <Section title="What the columns mean">
+            <Stack>
+              <MappingFields table={table} mapping={mapping} onChange={change} problem={preview.error?.message} />
+              <TextInput
+                label="Name of this outcome"
+                description="Such as “Overall survival”."
+                placeholder={mapping.event}
+                maxLength={255}
+                value={typedName}
+                onChange={setName}
+              />
+              <Callout kind="note">
+                {existing && "If the outcomes change, analyses that use them become out of date."}
+              </Callout>
+              <Button
+                disabled={!complete || !preview.isSuccess || preview.isPlaceholderData}
+                loading={saving.isPending}
+                onClick={() => saving.mutate({ ...source, name }, { onSuccess: () => void navigate(links.outcomes) })}
+              >
+                Confirm outcome
+              </Button>
+            </Stack>
+          </Section>
+        </Grid.Col>
+        <Grid.Col span={7}>
+          <OutcomePreview preview={complete ? preview : undefined} hasSlides={slides.length > 0} />
+        </Grid.Col>
+      </Grid>
+    </>
+  );
+}

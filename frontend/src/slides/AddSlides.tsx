@@ -1,0 +1,40 @@
+import { Button } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { notifications } from "@mantine/notifications";
+import { useCohort } from "../cohort/useCohort";
+import { FileDrop } from "../components/FileDrop";
+import { addUploads } from "../uploads/queue";
+import { count } from "../wording";
+import { FolderDialog } from "./FolderDialog";
+import type { Slide } from "./statuses";
+
+export function AddSlides({ slides }: { slides: Slide[] }) {
+  const { cohort } = useCohort();
+  const [browsing, { open, close }] = useDisclosure();
+
+  /** A folder that is dropped again after an interruption holds slides that have arrived already. */
+  function upload(files: File[]) {
+    const isHere = (file: File) =>
+      slides.some((slide) => slide.size_bytes === file.size && file.name.startsWith(`${slide.name}.`));
+    const missing = files.filter((file) => !isHere(file));
+    const skipped = files.length - missing.length;
+    if (skipped) notifications.show({ message: `Skipped ${count(skipped, "slide")} that the cohort already has.` });
+    addUploads(cohort.id, missing);
+  }
+
+  return (
+    <>
+      <FileDrop
+        title="Drop slides or folders here"
+        hint="SVS, NDPI, TIFF and other scanner formats. A large cohort is best read in place, from the server."
+        pickFiles="Choose slides"
+        onFiles={upload}
+      >
+        <Button variant="default" onClick={open}>
+          Add from the server
+        </Button>
+      </FileDrop>
+      {browsing && <FolderDialog cohortId={cohort.id} onClose={close} />}
+    </>
+  );
+}

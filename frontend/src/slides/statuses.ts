@@ -1,0 +1,27 @@
+import {
+  IconCheck,
+  IconCircleDashed,
+  IconFileAlert,
+  IconHourglass,
+  IconRulerMeasure,
+  type Icon,
+} from "@tabler/icons-react";
+import type { Schemas } from "../api/client";
+
+export type Slide = Schemas["SlideOut"];
+export type Status = Slide["status"];
+
+/** Each differs in its words, its colour and its icon. */
+export const STATUSES: Record<Status, { label: string; color: string; icon: Icon }> = {
+  ok: { label: "Ready", color: "sage", icon: IconCheck },
+  checking: { label: "Checking", color: "gray.7", icon: IconHourglass },
+  needs_scale: { label: "Needs a scale", color: "orange.9", icon: IconRulerMeasure },
+  no_tissue: { label: "No tissue", color: "violet.8", icon: IconCircleDashed },
+  unreadable: { label: "Unreadable", color: "red.8", icon: IconFileAlert },
+};
+
+export function tally(slides: Slide[]): Record<Status, number> {
+  const counts = { ok: 0, checking: 0, needs_scale: 0, no_tissue: 0, unreadable: 0 };
+  for (const { status } of slides) counts[status] += 1;
+  return counts;
+}

@@ -1,0 +1,52 @@
+/** Sending one file by the tus protocol. */
+
+import { DetailedError, Upload } from "tus-js-client";
+import { ApiError, isUnreachable } from "../api/client";
+import { urls } from "../api/urls";
+
+const CHUNK_BYTES = 32 * 2 ** 20;
+/** An hour in all, to outlast a restart of the server. The count begins again whenever bytes get through. */
+const RETRY_DELAYS_MS = [0, 1000, 2000, ...Array<number>(720).fill(5000)];
+const OFFSET_CONFLICT = 409;
+
+/** The same file dropped on the same cohort goes on where it stopped, also after a reload. */
+export const fingerprint = (cohortId: string, file: File) =>
+  JSON.stringify([cohortId, file.name, file.size, file.lastModified]);
+
+/** Resolves when the file has arrived or is cancelled. Cancelling also deletes what the server has of it. */
+export function transfer(cohortId: string, file: File, signal: AbortSignal, onProgress: (sent: number) => void) {
+  return new Promise<void>((resolve, reject) => {
+    const upload = new Upload(file, {
+      endpoint: urls.uploads(cohortId),
+      metadata: { filename: file.name },
+      chunkSize: CHUNK_BYTES,
+      retryDelays: RETRY_DELAYS_MS,
+      fingerprint: () => Promise.resolve(fingerprint(cohortId, file)),
+      removeFingerprintOnSuccess: true,
+      onShouldRetry: (error) => isUnreachable(statusOf(error)) || statusOf(error) === OFFSET_CONFLICT,
+      onProgress,
+      onSuccess: () => resolve(),
+      onError: (error) => reject(explained(error)),
+    });
+    signal.addEventListener("abort", () => {
+      // What cannot be deleted now is only an unfinished upload, which never becomes a slide.
+      upload.abort(true).catch(() => undefined);
+      resolve();
+    });
+    upload.findPreviousUploads().then(([previous]) => {
+      if (previous) upload.resumeFromPreviousUpload(previous);
+      if (!signal.aborted) upload.start();
+    }, reject);
+  });
+}
+
+const statusOf = (error: DetailedError) => error.originalResponse?.getStatus() ?? 0;
+
+function explained(error: Error): Error {
+  if (!(error instanceof DetailedError)) return error;
+  try {
+    return new ApiError(statusOf(error), JSON.parse(error.originalResponse?.getBody() ?? ""));
+  } catch {
+    return new ApiError(statusOf(error));
+  }
+}

@@ -1,0 +1,76 @@
+import { Box, Group, Input, Loader, Select, Slider, Stack, Text } from "@mantine/core";
+import type { Schemas } from "../api/client";
+import { Callout } from "../components/Callout";
+import { Hint } from "../components/Section";
+import { conceptNames, FROM_EXAMPLES } from "../dashboard/naming";
+import { GRADIENT } from "./heatmap";
+
+/** No concept can have this name, since names are trimmed. */
+const ATTENTION = " attention";
+
+interface Props {
+  results: Schemas["ResultsOut"];
+  /** Without one, attention is shown. */
+  concept?: Schemas["ConceptResult"];
+  onConcept: (name: string | null) => void;
+  opacity: number;
+  onOpacity: (opacity: number) => void;
+  loading: boolean;
+}
+
+export function LayerControls({ results, concept, onConcept, opacity, onOpacity, loading }: Props) {
+  return (
+    <>
+      <Select
+        label="Layer"
+        maxDropdownHeight={360}
+        data={[
+          { value: ATTENTION, label: "Attention" },
+          { group: "Concepts, favourable to adverse", items: conceptNames(results) },
+        ]}
+        value={concept?.association.concept ?? ATTENTION}
+        onChange={(layer) => onConcept(layer === ATTENTION ? null : layer)}
+        rightSection={loading ? <Loader size={14} /> : undefined}
+      />
+      <Input.Wrapper label="Opacity" labelElement="div">
+        <Slider
+          thumbLabel="Opacity"
+          label={(value) => `${value}%`}
+          step={5}
+          value={Math.round(100 * opacity)}
+          onChange={(value) => onOpacity(value / 100)}
+        />
+      </Input.Wrapper>
+      <Legend concept={concept} />
+      <Callout kind="warning">{concept && results.profile_caveat}</Callout>
+    </>
+  );
+}
+
+function Legend({ concept }: Pick<Props, "concept">) {
+  return (
+    <Stack component="section" aria-label="Legend" gap="xs">
+      <div>
+        <Box h={12} bdrs="sm" style={{ background: GRADIENT }} />
+        <Group justify="space-between" mt={2}>
+          <Text size="xs">{concept ? "Least alike" : "Least attention"}</Text>
+          <Text size="xs">{concept ? "Most alike" : "Most attention"}</Text>
+        </Group>
+      </div>
+      {concept ? (
+        <>
+          <Hint>
+            How much each patch looks like “{concept.association.concept}”, by percentile within this slide. Some
+            patches are yellow even on a slide that has none of it. {concept.source === "examples" && FROM_EXAMPLES}
+          </Hint>
+          <Hint>Across the cohort, with predicted survival: {concept.description}.</Hint>
+        </>
+      ) : (
+        <Hint>
+          How much weight each patch has for the model that never saw this patient, by percentile within this slide.
+          Weight is not direction: a yellow patch may raise the risk or lower it.
+        </Hint>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,121 @@
+import { Button, Divider, Stack, Title } from "@mantine/core";
+import { useQuery, useSuspenseQuery } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { Link } from "react-router";
+import { analysisQuery, mapQuery, resultsQuery, slideQuery } from "../api/queries";
+import { usePathParam, useQueryParams } from "../app/address";
+import { useCohort } from "../cohort/useCohort";
+import { Callout } from "../components/Callout";
+import { Facts } from "../components/Facts";
+import { Notice } from "../components/Notice";
+import { BackLink } from "../components/Page";
+import { conceptNames } from "../dashboard/naming";
+import { STATUSES, type Slide } from "../slides/statuses";
+import { bytes, magnification, number } from "../wording";
+import { HeatmapLayer } from "./HeatmapLayer";
+import { LayerControls } from "./LayerControls";
+import { PatientFacts } from "./PatientFacts";
+import { SlideStage } from "./SlideStage";
+import classes from "./Viewer.module.css";
+
+/** Enough to read the map, with the tissue still plain under it. */
+const FIRST_OPACITY = 0.4;
+
+export function ViewerScreen() {
+  const { links } = useCohort();
+  const { data: slide } = useSuspenseQuery(slideQuery(usePathParam("slideId")));
+  const [{ analysis }] = useQueryParams<"analysis">();
+  if (!slide.width_px) {
+    const { label, icon } = STATUSES[slide.status];
+    return (
+      <Notice icon={icon} title={`${label}: ${slide.name}`} text={slide.problem} height="70vh">
+        <Button component={Link} to={links.slides} variant="default">
+          All slides
+        </Button>
+      </Notice>
+    );
+  }
+  return (
+    <div className={classes.screen}>
+      <title>{`${slide.name} · SlideSage`}</title>
+      {analysis ? <WithModel slide={slide} analysisId={analysis} /> : <SlideAlone slide={slide} />}
+    </div>
+  );
+}
+
+function SlideAlone({ slide }: { slide: Slide }) {
+  const { links } = useCohort();
+  const facts = {
+    ...(slide.mpp &&
+      slide.magnification && { "Scanned at": `${magnification(slide.magnification)}, ${number(slide.mpp, 3)} µm/px` }),
+    ...(slide.tissue_mm2 && { Tissue: `${number(slide.tissue_mm2, 2)} mm²` }),
+    Pixels: `${number(slide.width_px!)} × ${number(slide.height_px!)}`,
+    File: bytes(slide.size_bytes),
+  };
+  return (
+    <>
+      <Panel slide={slide} back={{ to: links.slides, label: "Slides" }}>
+        <Facts facts={facts} />
+        <Callout kind="warning">{slide.problem}</Callout>
+      </Panel>
+      <SlideStage slide={slide} />
+    </>
+  );
+}
+
+function WithModel({ slide, analysisId }: { slide: Slide; analysisId: string }) {
+  const { links } = useCohort();
+  const { data: analysis } = useSuspenseQuery(analysisQuery(analysisId));
+  const { data: results } = useSuspenseQuery(resultsQuery(analysis));
+  const [params, change] = useQueryParams<"concept">();
+  const [opacity, setOpacity] = useState(FIRST_OPACITY);
+
+  const position = conceptNames(results).indexOf(params.concept ?? "");
+  const concept = results.concepts[position];
+  const map = useQuery(mapQuery(analysis, slide.id, concept && position));
+  const patient = results.patients.find(({ slides }) => slides.some(({ id }) => id === slide.id));
+  const shown = { analysis: analysisId, concept: concept?.association.concept };
+
+  return (
+    <>
+      <Panel slide={slide} back={{ to: links.analysis(analysisId, shown.concept), label: analysis.name }}>
+        {patient && (
+          <PatientFacts
+            patient={patient}
+            results={results}
+            slideId={slide.id}
+            linkTo={(id) => links.viewer(id, shown)}
+          />
+        )}
+        <Divider />
+        <Callout kind="warning">{analysis.out_of_date && "These results are out of date."}</Callout>
+        <LayerControls
+          results={results}
+          concept={concept}
+          onConcept={(concept) => change({ concept })}
+          opacity={opacity}
+          onOpacity={setOpacity}
+          loading={map.isPending}
+        />
+        <Callout kind="problem">{map.error?.message}</Callout>
+      </Panel>
+      <SlideStage slide={slide}>
+        {(viewer) => map.data && <HeatmapLayer viewer={viewer} map={map.data} opacity={opacity} />}
+      </SlideStage>
+    </>
+  );
+}
+
+function Panel({ slide, back, children }: { slide: Slide; back: { to: string; label: string }; children: ReactNode }) {
+  return (
+    <Stack component="aside" className={classes.panel}>
+      <Stack gap={2}>
+        <BackLink {...back} />
+        <Title order={1} size="h2">
+          {slide.name}
+        </Title>
+      </Stack>
+      {children}
+    </Stack>
+  );
+}
