@@ -1,60 +1,97 @@
-"""Encoders that the user brings as a folder, described from the folder's own configuration."""
+"""Encoders that the user brings, as a folder or as the id of a model on the Hugging Face hub."""
 
 import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-from slidesage.encoders.catalogue import CATALOGUE, OPENAI, EncoderSpec, Preprocessing
+from huggingface_hub import constants
+
+from slidesage.encoders import hub
+from slidesage.encoders.catalogue import CATALOGUE, EncoderSpec
+from slidesage.encoders.configurations import CONFIGS, Json, Source, describe
 from slidesage.errors import EncoderError
-from slidesage.slides.patches import PatchSize
+from slidesage.files import written_whole
 from slidesage.wording import listed
 
-_OPEN_CLIP_CONFIG = "open_clip_config.json"
-_OPEN_CLIP_WEIGHTS = ("open_clip_model.safetensors", "open_clip_pytorch_model.bin")
+_HUB_ID = re.compile(r"(?!.*(--|\.\.))\w[\w.-]{0,95}(?<=\w)/\w[\w.-]{0,95}(?<=\w)", re.ASCII)
 
 
-def find_encoder(name: str) -> EncoderSpec:
-    """A catalogue name, or the path of a folder."""
+def find_encoder(name: str, token: str | None = None) -> EncoderSpec:
+    """A catalogue name, the path of a folder, or a hub id. Only the first call for a hub id uses the network."""
     if name in CATALOGUE:
         return CATALOGUE[name]
     folder = Path(name).expanduser().absolute()
-    if not folder.is_dir():
-        raise EncoderError(f"There is no encoder '{name}'. Choose one of {listed(CATALOGUE, 30)}, or a folder.")
-    weights = next((file for file in _OPEN_CLIP_WEIGHTS if (folder / file).is_file()), None)
-    if weights is None or not (folder / _OPEN_CLIP_CONFIG).is_file():
+    if folder.is_dir():
+        return replace(describe(_in_folder(str(folder), folder.name, folder)), folder=folder)
+    if not is_hub_id(name):
         raise EncoderError(
-            f"The folder '{folder.name}' is not an open_clip model. "
-            f"It needs {_OPEN_CLIP_CONFIG}, and {' or '.join(_OPEN_CLIP_WEIGHTS)}."
+            f"There is no encoder '{name}'. Choose one of {listed(CATALOGUE, 30)}, a folder, "
+            "or a Hugging Face model as owner/name."
         )
+    for spec in CATALOGUE.values():  # Their repositories do not say all that the catalogue does.
+        if spec.hub_id and spec.hub_id.lower() == name.lower():
+            return spec
+    return replace(_remembered(name) or _look_up(name, token), hub_id=name)
+
+
+def is_hub_id(name: str) -> bool:
+    return _HUB_ID.fullmatch(name) is not None
+
+
+def _in_folder(name: str, title: str, folder: Path) -> Source:
+    configs = {file: _json(folder / file, title) for file in CONFIGS if (folder / file).is_file()}
+    return Source(name, title, configs, lambda file: (folder / file).is_file())
+
+
+def _json(path: Path, title: str) -> Json:
     try:
-        return _open_clip_spec(folder, weights, json.loads((folder / _OPEN_CLIP_CONFIG).read_bytes()))
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise EncoderError(
-            f"{_OPEN_CLIP_CONFIG} in '{folder.name}' is not valid ({error!r}). Copy it again."
-        ) from error
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise EncoderError(f"{path.name} in '{title}' is not valid ({error!r}). Copy it again.") from error
 
 
-def _open_clip_spec(folder: Path, weights: str, config: dict[str, Any]) -> EncoderSpec:
-    vision, pixels = config["model_cfg"]["vision_cfg"], config.get("preprocess_cfg", {})
-    size = vision.get("image_size", 224)
-    input_px = size if isinstance(size, int) else size[0]
-    mean, std = tuple(pixels.get("mean", OPENAI[0])), tuple(pixels.get("std", OPENAI[1]))
-    return EncoderSpec(
-        name=str(folder),
-        title=folder.name,
-        family="open_clip",
-        folder=folder,
-        files=(weights, _OPEN_CLIP_CONFIG),
-        preprocessing=Preprocessing(input_px, mean, std, pixels.get("interpolation", "bicubic")),
-        patch=PatchSize(max(input_px, 256), 0.5),
-        dimensions=config["model_cfg"]["embed_dim"],
-        gflop_per_patch=_transformer_gflop(vision, input_px),
-        reads_text=True,
-    )
+def _look_up(hub_id: str, token: str | None) -> EncoderSpec:
+    try:
+        source = _on_hub(hub_id, token)
+        spec = describe(source)
+    except hub.UnavailableError as cause:
+        # Another program may have left the model in the cache.
+        cached = next(filter(None, (hub.cached_folder(hub_id, file) for file in CONFIGS)), None)
+        if cached is None:
+            raise EncoderError(
+                f"There is no folder '{hub_id}', and {cause}, or download the model elsewhere and give its folder."
+            ) from None
+        source = _in_folder(hub_id, hub_id, cached)
+        spec = describe(source)
+    with suppress(OSError), written_whole(_record(hub_id)) as temporary:
+        temporary.write_text(json.dumps({"configs": source.configs, "files": spec.files}))
+    return spec
 
 
-def _transformer_gflop(vision: dict[str, Any], input_px: int) -> float:
-    """For a first estimate of time. A tower that is not described as a ViT counts as ViT-B/16."""
-    layers = vision.get("layers", 12)
-    tokens = (input_px // (vision.get("patch_size") or 16)) ** 2 + 1
-    return float(24 * (layers if isinstance(layers, int) else 12) * tokens * vision.get("width", 768) ** 2 / 1e9)
+def _on_hub(hub_id: str, token: str | None) -> Source:
+    @cache
+    def has(file: str) -> bool:
+        try:
+            hub.size_of(hub_id, file, token)
+        except hub.NoSuchFileError:
+            return False
+        return True
+
+    configs = {file: _json(hub.download(hub_id, file, token), hub_id) for file in CONFIGS if has(file)}
+    return Source(hub_id, hub_id, configs, has)
+
+
+def _remembered(hub_id: str) -> EncoderSpec | None:
+    try:
+        record = json.loads(_record(hub_id).read_bytes())
+        return describe(Source(hub_id, hub_id, record["configs"], record["files"].__contains__))
+    except (OSError, ValueError, KeyError):
+        return None
+
+
+def _record(hub_id: str) -> Path:
+    """The hub's own cache cannot say which files exist before they are downloaded, so this does."""
+    return Path(constants.HF_ASSETS_CACHE, "slidesage", f"{hub_id.replace('/', '--')}.json")

@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from torch.nn import functional
 
 from slidesage.arrays import Floats, Pixels
 from slidesage.encoders.catalogue import EncoderSpec, Preprocessing
+from slidesage.encoders.tensors import loading
 from slidesage.errors import EncoderError
 
 ImageNetwork = Callable[[torch.Tensor], torch.Tensor]
@@ -19,6 +21,8 @@ ImageNetwork = Callable[[torch.Tensor], torch.Tensor]
 
 TextNetwork = Callable[[list[str]], torch.Tensor]
 """Prompts to vectors [prompts, dimensions]."""
+
+Tokenize = Callable[[str], list[int]]
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,19 @@ class ImageTower:
         """Square patches [patches, side, side, 3] to vectors [patches, dimensions]."""
         wanted = self.preprocessing
         images = torch.from_numpy(patches).permute(0, 3, 1, 2)
-        if images.shape[-1] != wanted.input_px:
-            images = functional.interpolate(images, wanted.input_px, mode=wanted.interpolation, antialias=True)
+        side = wanted.resize_px or wanted.input_px
+        if images.shape[-1] != side:
+            images = functional.interpolate(images, side, mode=wanted.interpolation, antialias=True)
+        margin = (side - wanted.input_px) // 2
+        images = images[..., margin : margin + wanted.input_px, margin : margin + wanted.input_px]
         mean, std = (torch.tensor(rgb, device=self.device).view(3, 1, 1) for rgb in (wanted.mean, wanted.std))
-        return self.network((images.to(self.device) / 255 - mean) / std).float().cpu().numpy()
+        vectors = self.network((images.to(self.device) / 255 - mean) / std)
+        if vectors.shape[1:] != (self.dimensions,):
+            raise EncoderError(
+                f"The encoder gives vectors of shape {tuple(vectors.shape[1:])} where {self.dimensions} numbers are "
+                "expected, so its files are another model's. Replace them with the right ones."
+            )
+        return vectors.float().cpu().numpy()
 
 
 @dataclass(frozen=True)
@@ -64,14 +77,26 @@ def load_text_tower(spec: EncoderSpec, folder: Path, device: torch.device) -> Te
     return TextTower(_load(spec, "text_network", folder, device))
 
 
+def family_of(spec: EncoderSpec) -> ModuleType:
+    return importlib.import_module(f"slidesage.encoders.families.{spec.family}")
+
+
+def pooled(tokens: torch.Tensor, spec: EncoderSpec, leading: int) -> torch.Tensor:
+    """[images, tokens, width] to [images, dimensions]. `leading` counts the class token and the registers."""
+    if spec.joins_patch_mean:
+        return torch.cat([tokens[:, 0], tokens[:, leading:].mean(dim=1)], dim=1)
+    return tokens[:, 0]
+
+
+def padded(sequences: list[list[int]], pad_id: int, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
+    """Token ids [prompts, tokens], no longer than the longest prompt, and which of them are real."""
+    longest = max(map(len, sequences))
+    ids = torch.tensor([one + [pad_id] * (longest - len(one)) for one in sequences], device=device)
+    lengths = torch.tensor([len(one) for one in sequences], device=device)
+    return ids, torch.arange(longest, device=device) < lengths[:, None]
+
+
 def _load(spec: EncoderSpec, builder: str, folder: Path, device: torch.device) -> Any:
-    family = importlib.import_module(f"slidesage.encoders.families.{spec.family}")
-    try:
-        return getattr(family, builder)(spec, folder, device)
-    except (MemoryError, torch.OutOfMemoryError):
-        raise
-    except Exception as error:  # Each library has its own errors for a file that is cut short or of another model.
-        reason = " ".join(str(error).split())[:200]
-        raise EncoderError(
-            f"The files in {folder} do not load as {spec.title} ({reason}). Replace them with the right ones."
-        ) from error
+    build = getattr(family_of(spec), builder)
+    with loading(spec, folder):
+        return build(spec, folder, device)
