@@ -3,11 +3,11 @@ import type { Schemas } from "../api/client";
 import { percent } from "../wording";
 
 const AT_REST = {
-  new: { color: "gray.7", children: "Not started" },
+  new: { color: "gray", children: "Not started" },
   done: { color: "sage", children: "Done" },
   failed: { color: "red.8", children: "Failed" },
-  cancelled: { color: "gray.7", children: "Cancelled" },
-  outOfDate: { color: "orange.9", children: "Out of date" },
+  cancelled: { color: "gray", children: "Cancelled" },
+  outOfDate: { color: "orange", children: "Out of date" },
 };
 
 export function StateBadge({ analysis: { state, stages, out_of_date } }: { analysis: Schemas["AnalysisOut"] }) {

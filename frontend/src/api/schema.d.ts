@@ -99,7 +99,7 @@ export interface paths {
         put?: never;
         /**
          * Open Example
-         * @description A simulated cohort in which necrosis shortens survival and lymphocytes lengthen it. Its analysis starts by itself.
+         * @description A simulated cohort in which necrosis shortens survival and lymphocytes lengthen it. It starts by itself.
          */
         post: operations["open_example"];
         delete?: never;
@@ -188,7 +188,7 @@ export interface paths {
         put?: never;
         /**
          * Import Slides
-         * @description From the server's allowed folders. The files are read in place and never written to. Repeating it adds nothing.
+         * @description From the server's allowed folders. Files are read in place and never written to. A repeat adds nothing.
          */
         post: operations["import_slides"];
         delete?: never;

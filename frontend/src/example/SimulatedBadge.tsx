@@ -3,7 +3,7 @@ import { IconFlask } from "@tabler/icons-react";
 
 export function SimulatedBadge() {
   return (
-    <Badge color="grape.8" leftSection={<IconFlask size={13} />} title="The patients and their outcomes are made up.">
+    <Badge color="grape" leftSection={<IconFlask size={13} />} title="The patients and their outcomes are made up.">
       Simulated
     </Badge>
   );

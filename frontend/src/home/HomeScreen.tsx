@@ -48,7 +48,7 @@ export function HomeScreen() {
             Try the example
           </Button>
         </Group>
-        <Hint>The example is a simulated cohort with a known answer, and takes a few minutes. For research only.</Hint>
+        <Hint>The example is simulated, has a known answer, and takes a few minutes. For research only.</Hint>
       </Stack>
       <Title order={2} mb="sm">
         Cohorts

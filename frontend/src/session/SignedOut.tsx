@@ -1,6 +1,8 @@
 import { Button, Card, Center, Code, PasswordInput, Stack, Text, Title } from "@mantine/core";
 import { useInputState, useWindowEvent } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { queryClient } from "../api/queryClient";
 import { Brand } from "../app/Brand";
 import { Form } from "../components/Form";
 import { signIn, signInFromAddress } from "./signIn";
@@ -10,6 +12,8 @@ export function SignedOut() {
   const signingIn = useMutation({ mutationFn: signIn, meta: { showsOwnError: true } });
   // The link may be pasted into this tab's address bar, which changes only the fragment and loads nothing.
   useWindowEvent("hashchange", () => void signInFromAddress());
+  // Or the refusals that led here would be shown again after signing in.
+  useEffect(() => queryClient.removeQueries(), []);
 
   return (
     <Center component="main" h="100vh">

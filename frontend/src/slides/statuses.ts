@@ -14,9 +14,9 @@ export type Status = Slide["status"];
 /** Each differs in its words, its colour and its icon. */
 export const STATUSES: Record<Status, { label: string; color: string; icon: Icon }> = {
   ok: { label: "Ready", color: "sage", icon: IconCheck },
-  checking: { label: "Checking", color: "gray.7", icon: IconHourglass },
-  needs_scale: { label: "Needs a scale", color: "orange.9", icon: IconRulerMeasure },
-  no_tissue: { label: "No tissue", color: "violet.8", icon: IconCircleDashed },
+  checking: { label: "Checking", color: "gray", icon: IconHourglass },
+  needs_scale: { label: "Needs a scale", color: "orange", icon: IconRulerMeasure },
+  no_tissue: { label: "No tissue", color: "violet", icon: IconCircleDashed },
   unreadable: { label: "Unreadable", color: "red.8", icon: IconFileAlert },
 };
 

@@ -1,4 +1,4 @@
-import { Text } from "@mantine/core";
+import { Loader, Text } from "@mantine/core";
 import type OpenSeadragon from "openseadragon";
 import { useEffect, useEffectEvent, type ReactNode } from "react";
 import { useQueryParams } from "../app/address";
@@ -16,7 +16,7 @@ interface Props {
 }
 
 export function SlideStage({ slide, children }: Props) {
-  const { mount, viewer, tilesFail } = useDeepZoom(slide);
+  const { mount, viewer, loaded, tilesFail } = useDeepZoom(slide);
   return (
     <div className={classes.stage}>
       <div ref={mount} className={classes.fill} role="application" aria-label={`Slide ${slide.name}`} />
@@ -26,6 +26,9 @@ export function SlideStage({ slide, children }: Props) {
           <Place viewer={viewer} />
           <ZoomControls viewer={viewer} mpp={slide.mpp} />
         </>
+      )}
+      {!loaded && !tilesFail && (
+        <Loader role="status" aria-label="Loading tissue" size="sm" pos="absolute" top={14} left={14} />
       )}
       {tilesFail && (
         <Text role="alert" className={classes.floating} top={12} left={12} size="sm" c="red.8">

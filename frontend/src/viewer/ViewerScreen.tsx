@@ -19,7 +19,7 @@ import { SlideStage } from "./SlideStage";
 import classes from "./Viewer.module.css";
 
 /** Enough to read the map, with the tissue still plain under it. */
-const FIRST_OPACITY = 0.4;
+const FIRST_OPACITY = 0.5;
 
 export function ViewerScreen() {
   const { links } = useCohort();

@@ -32,6 +32,7 @@ const TURNING_KEYS = new Set(["f", "r"]);
 export function useDeepZoom({ id, width_px, height_px, tile_px }: Slide) {
   const [viewer, setViewer] = useState<OpenSeadragon.Viewer>();
   const [tilesFail, setTilesFail] = useState(false);
+  const [loaded, setLoaded] = useState(false);
 
   const mount = useCallback(
     (element: HTMLDivElement) => {
@@ -50,6 +51,7 @@ export function useDeepZoom({ id, width_px, height_px, tile_px }: Slide) {
         tileSources: [tiles],
       });
       opened.addOnceHandler("open", () => setViewer(opened));
+      opened.addHandler("fully-loaded-change", ({ fullyLoaded }) => setLoaded(fullyLoaded));
       opened.addHandler("tile-load-failed", () => setTilesFail(true));
       opened.addHandler("tile-loaded", () => setTilesFail(false));
       opened.addHandler("canvas-key", (event) => {
@@ -62,7 +64,7 @@ export function useDeepZoom({ id, width_px, height_px, tile_px }: Slide) {
     },
     [id, width_px, height_px, tile_px],
   );
-  return { mount, viewer, tilesFail };
+  return { mount, viewer, loaded, tilesFail };
 }
 
 /** Calls `draw` now and with every frame of the slide, until what it returns is called. */
