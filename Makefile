@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+FRONTEND := $(shell find frontend -name node_modules -prune -o -type f -print)
+
+.PHONY: run test lint client constraints
+
+run: .venv/built
+	$(BIN)/slidesage serve $(ARGS)
+
+test: .venv/built
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/built
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd frontend && npm run check
+	$(MAKE) client
+	git diff --exit-code frontend/src/api/schema.d.ts
+
+client: .venv/built
+	$(BIN)/python -c 'import json; from slidesage_backend.app import api; print(json.dumps(api().openapi()))' \
+		| (cd frontend && npm run generate)
+
+constraints:
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+# Installing the package also compiles the frontend into it.
+.venv/built: pyproject.toml constraints.txt hatch_build.py $(FRONTEND)
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("SlideSage needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
