@@ -3,13 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from slidesage.arrays import Floats, Integers, unit
+from slidesage.concepts.directions import Background
 
 _ATTENDED_SHARE = 0.1
 _MOST_ATTENDED = 64
+_MOST_SAMPLED = 64
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,13 @@ class Attended:
     """[top patches]: its row in that patient's bag."""
     top_vectors: Floats
     """[top patches, dimensions], of length one."""
+    sample: Floats
+    """[sampled patches, dimensions], of length one: patches from all over each patient, whatever their attention."""
 
-    @property
-    def background(self) -> Floats:
-        """The cohort's tissue, with every patient counting the same."""
-        mean: Floats = self.uniform.mean(axis=0)
-        return mean
+    @cached_property
+    def background(self) -> Background:
+        """The cohort's tissue."""
+        return Background.of(self.uniform.mean(axis=0), self.sample)
 
     def concept_scores(self, directions: Floats) -> Floats:
         """S_j = Σ_i a_i cos(x_i, t_j) = (Σ_i a_i x̂_i) · t̂_j, as [patients, concepts]."""
@@ -48,9 +52,13 @@ def attend(patient: int, features: Floats, attention: Floats) -> Attended:
     """One patient, from features [patches, dimensions] and attention [patches] that sums to one."""
     vectors = unit(features)
     top = np.argsort(-attention, kind="stable")[: min(_MOST_ATTENDED, math.ceil(_ATTENDED_SHARE * len(attention)))]
-    owner = np.full(len(top), patient)
     return Attended(
-        (attention @ vectors)[None], vectors.mean(axis=0)[None], owner, top, vectors[top].astype(np.float16)
+        weighted=(attention @ vectors)[None],
+        uniform=vectors.mean(axis=0)[None],
+        top_patient=np.full(len(top), patient),
+        top_patch=top,
+        top_vectors=vectors[top].astype(np.float16),
+        sample=vectors[:: math.ceil(len(vectors) / _MOST_SAMPLED)].astype(np.float16),
     )
 
 

@@ -1,6 +1,7 @@
 """A concept is a direction in an encoder's space. A patch's score is its cosine to that direction."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,25 @@ from slidesage.features.store import feature_blocks
 from slidesage.slides.reader import resized
 
 EncodeText = Callable[[Sequence[str]], Floats]
+
+_SHRINKAGE = 0.02
+"""Of the total variance, added along every axis so that the noise of a few examples is not magnified."""
+
+
+@dataclass(frozen=True)
+class Background:
+    """The tissue against which a concept from examples is defined."""
+
+    mean: Floats
+    precision: Floats
+
+    @classmethod
+    def of(cls, mean: Floats, sample: Floats) -> "Background":
+        """From the mean unit vector, and a sample [patches, dimensions] of unit vectors."""
+        centred = sample.astype(np.float32) - mean
+        covariance = centred.T @ centred / len(sample)
+        floor = _SHRINKAGE * max(np.trace(covariance), 1e-6)
+        return cls(mean, np.linalg.inv(covariance + floor * np.eye(len(mean), dtype=np.float32)))
 
 
 def prompt_vectors(term: str, templates: Sequence[str], encode: EncodeText) -> Floats:
@@ -31,9 +51,13 @@ def example_mean(images: Iterable[Pixels], embed: PatchEncoder, patch_px: int) -
     return mean
 
 
-def example_direction(mean: Floats, background: Floats) -> Floats:
-    """What sets the examples apart from the background. All tissue looks much alike to an encoder."""
-    return unit(mean - background)
+def example_direction(mean: Floats, background: Background) -> Floats:
+    """What sets the examples apart from the background: Fisher's discriminant, for means [..., dimensions].
+
+    The plain difference of means lies mostly along the few axes on which all tissue varies, such as pale against dark,
+    so look-alikes would share its score. Dividing by the background's covariance discounts those axes.
+    """
+    return unit((mean - background.mean) @ background.precision)
 
 
 def patch_scores(features: Path, direction: Floats) -> Floats:
