@@ -6,6 +6,8 @@ import pytest
 from slidesage.simulation.cohort import drawn_tiles, real_tiles, simulate_cohort
 from tests.support.server import Server
 
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # As the command does.
+
 TEST_DATA = os.environ.get("SLIDESAGE_TEST_DATA")
 
 

@@ -1,11 +1,15 @@
 """Where torch computes, and how fast."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 from torch.nn import functional
 
 from slidesage.errors import SlideSageError
+
+_WORTH_SHARING = 30_000_000
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -22,6 +26,17 @@ def device_title(device: torch.device) -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
     return f"processor, {torch.get_num_threads()} threads" if device.type == "cpu" else device.type
+
+
+@contextmanager
+def threads_for(multiplications: int) -> Iterator[None]:
+    """One thread for steps of this size where they are too small to share: waking a second costs more than it saves."""
+    usual = torch.get_num_threads()
+    torch.set_num_threads(usual if multiplications > _WORTH_SHARING else 1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
 
 
 def measure_gflops(device: torch.device) -> float:

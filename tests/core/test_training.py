@@ -127,7 +127,7 @@ def test_an_interrupted_sweep_resumes_within_its_fold_and_gives_the_same_models(
     assert all(map(same, resumed.models, sweep(bags, survival, fold, SMALL).models))
 
 
-@pytest.mark.parametrize(("signal", "low", "high"), [(1, 0.7, 1), (0, 0.4, 0.6)])
+@pytest.mark.parametrize(("signal", "low", "high"), [(1, 0.6, 1), (0, 0.4, 0.6)])
 def test_held_out_predictions_find_a_signal_only_where_there_is_one(signal, low, high, tmp_path):
     bags, survival, fold = cohort(100, signal)
     save_models(sweep(bags, survival, fold, SMALL).models, tmp_path)

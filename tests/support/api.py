@@ -17,13 +17,13 @@ class Api:
         assert response.status_code == status if status else response.is_success, response.text
         return response
 
-    def get(self, path, **query):
+    def get(self, path, /, **query):
         return self.request("GET", path, params=query or None).json()
 
-    def post(self, path, **body):
+    def post(self, path, /, **body):
         return self.request("POST", path, json=body or None).json()
 
-    def put(self, path, **body):
+    def put(self, path, /, **body):
         return self.request("PUT", path, json=body).json()
 
     def refusal(self, method, path, status, **arguments):

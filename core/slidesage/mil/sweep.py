@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from slidesage.arrays import Integers
+from slidesage.devices import threads_for
 from slidesage.files import written_whole
 from slidesage.mil.bags import Bags
 from slidesage.mil.fold_models import FoldModel
@@ -84,7 +85,9 @@ def sweep(
         return [trainee.best for trainee in trainees]
 
     objectives = [SurvivalObjective.fitted_to(survival, split(fold, number).train) for number in range(FOLDS)]
-    bests = [train_fold(number, objective) for number, objective in enumerate(objectives)]
+    usual_bag = np.median([bags[patient].size for patient in range(0, len(bags), max(1, len(bags) // 10))])
+    with threads_for(int(usual_bag) * max(setting.hidden for setting in settings)):
+        bests = [train_fold(number, objective) for number, objective in enumerate(objectives)]
     validation = np.mean([[best.merit for best in of_fold] for of_fold in bests], axis=0)
     chosen = int(validation.argmax())
     models = [

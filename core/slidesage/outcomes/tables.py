@@ -82,7 +82,7 @@ def _read_workbook(content: bytes, sheet: str | None) -> Table:
         if sheet is not None and sheet not in sheets:
             raise TableError(f"The workbook has no sheet '{sheet}'. Choose among {listed(sheets, 20)}.")
         for name in sheets if sheet is None else [sheet]:
-            cells = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             rows = _tidy((number, [_cell_text(cell) for cell in row]) for number, row in enumerate(cells, 1))
             if sum(_filled(row) > 1 for _, row in rows) > 1:
                 return _below_header(rows, sheets, name)
