@@ -108,6 +108,11 @@ def test_a_hub_id_is_looked_up_once_and_its_weights_only_when_fetched(hub, tmp_p
     shutil.rmtree(constants.HF_ASSETS_CACHE)
     assert find_encoder("lab/clip") == spec, "from the hub's own cache"
 
+    shutil.rmtree(constants.HF_ASSETS_CACHE)
+    (folder / spec.files[0]).unlink()
+    with pytest.raises(EncoderError, match="cannot be reached"):
+        find_encoder("lab/clip")
+
 
 def test_an_open_clip_folder_may_describe_its_own_text_tower(tmp_path):
     write_encoder("biomedclip", tmp_path)

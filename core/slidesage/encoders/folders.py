@@ -55,18 +55,20 @@ def _json(path: Path, title: str) -> Json:
 
 def _look_up(hub_id: str, token: str | None) -> EncoderSpec:
     try:
-        source = _on_hub(hub_id, token)
-        spec = describe(source)
+        return _describe_and_remember(_on_hub(hub_id, token))
     except hub.UnavailableError as cause:
-        # Another program may have left the model in the cache.
-        cached = next(filter(None, (hub.cached_folder(hub_id, file) for file in CONFIGS)), None)
-        if cached is None:
-            raise EncoderError(
-                f"There is no folder '{hub_id}', and {cause}, or download the model elsewhere and give its folder."
-            ) from None
-        source = _in_folder(hub_id, hub_id, cached)
-        spec = describe(source)
-    with suppress(OSError), written_whole(_record(hub_id)) as temporary:
+        # Another program may have left the whole model in the cache.
+        if cached := next(filter(None, (hub.cached_folder(hub_id, file) for file in CONFIGS)), None):
+            with suppress(EncoderError):
+                return _describe_and_remember(_in_folder(hub_id, hub_id, cached))
+        raise EncoderError(
+            f"There is no folder '{hub_id}', and {cause}, or download the model elsewhere and give its folder."
+        ) from None
+
+
+def _describe_and_remember(source: Source) -> EncoderSpec:
+    spec = describe(source)
+    with suppress(OSError), written_whole(_record(source.name)) as temporary:
         temporary.write_text(json.dumps({"configs": source.configs, "files": spec.files}))
     return spec
 
