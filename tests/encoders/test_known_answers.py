@@ -28,7 +28,7 @@ def test_the_count_and_the_check_pair_are_compared(tmp_path):
     with pytest.raises(EncoderError, match="where 1,134,953,984 are expected"):
         check_known_answer(shallow("gigapath"), tmp_path, CPU)
 
-    patch = np.random.default_rng(0).integers(0, 256, (256, 256, 3), np.uint8)
+    patch = np.random.default_rng(0).integers(0, 256, (128, 128, 3), np.uint8)
     Image.fromarray(patch).save(tmp_path / "prov_normal_000_1.png")
     vector = torch.from_numpy(references.expected("gigapath", tensors, tmp_path, patch, [])[0][0])
     torch.save(vector, tmp_path / "prov_normal_000_1.pt")
