@@ -1,0 +1,1 @@
+"""Patch features that other tools made, read into one layout."""
