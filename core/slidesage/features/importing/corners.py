@@ -5,7 +5,7 @@ import numpy as np
 from slidesage.arrays import Floats
 from slidesage.errors import SlideError
 from slidesage.features.importing.layout import Layout
-from slidesage.features.importing.source import Matrix, Placement
+from slidesage.features.importing.source import SLIDE_LEVEL, Matrix, Placement
 
 FARTHEST = 2**31 - 1
 
@@ -13,6 +13,8 @@ FARTHEST = 2**31 - 1
 def read_corners(coords: Matrix, features: Matrix) -> Floats:
     if coords.columns != 2:
         raise SlideError(f"The coordinates have {coords.columns} columns. Save only each patch's x and y.")
+    if features.rows == 1 < coords.rows:
+        raise SlideError(SLIDE_LEVEL)
     if coords.rows != features.rows:
         raise SlideError(
             f"There are {features.rows:,} rows of features but {coords.rows:,} of coordinates. "

@@ -11,7 +11,7 @@ from slidesage.arrays import Floats, Integers
 from slidesage.errors import SlideError
 from slidesage.features.importing.corners import checked_corners
 from slidesage.features.importing.layout import Layout
-from slidesage.features.importing.safe_zarr import Store, open_store, plain_array
+from slidesage.features.importing.safe_zarr import Store, check_whole, open_store, plain_array
 from slidesage.features.importing.source import MOST_PATCHES, Placement, Source, as_features, chosen, positive, text
 
 _MISMATCH = "The table's rows do not match the store's tiles. Extract the features again in LazySlide."
@@ -27,7 +27,9 @@ def opened(path: Path, layout: Layout) -> Iterator[Source]:
             )
         name = chosen(names, layout.features, names, "table")
         table = store.root["tables"][name]
-        features, tiles = as_features(plain_array(table, "X")), _tile_set(table, layout)
+        values, tiles = plain_array(table, "X"), _tile_set(table, layout)
+        features = as_features(values)
+        check_whole(store, values)
         spec = store.root.attrs.get("tile_spec", {}).get(tiles, {})
         yield Source(
             "LazySlide",
@@ -54,22 +56,17 @@ def _tile_ids(table: Any, rows: int) -> Integers:
 
 
 def _placement(store: Store, tiles: str, wanted: Integers) -> Placement | None:
-    if tiles not in _shape_names(store):
+    if f"shapes/{tiles}/shapes.parquet" not in store.names:
         return None
     ids, bounds = _read_tiles(store, tiles)
     order = np.argsort(ids)
-    if len(np.unique(ids)) < len(ids) or not np.isin(wanted, ids).all():
+    if any(len(np.unique(each)) < len(each) for each in (ids, wanted)) or not np.isin(wanted, ids).all():
         raise SlideError(_MISMATCH)
     boxes = checked_corners(bounds[order[np.searchsorted(ids[order], wanted)]])
     sides = boxes[:, 2:] - boxes[:, :2]
     if np.ptp(sides) > 1:
         raise SlideError("The tiles are not squares of one size. Tile the slide again with a single width.")
     return Placement(boxes[:, :2], "px", float(np.median(sides)))
-
-
-def _shape_names(store: Store) -> list[str]:
-    shapes = store.files / "shapes"
-    return [entry.name for entry in shapes.iterdir()] if shapes.is_dir() else []
 
 
 def _read_tiles(store: Store, tiles: str) -> tuple[Integers, Floats]:
@@ -82,4 +79,6 @@ def _read_tiles(store: Store, tiles: str) -> tuple[Integers, Floats]:
         if stored.metadata.num_rows > MOST_PATCHES:
             raise SlideError(f"The store has over {MOST_PATCHES:,} tiles. Tile the slide again with larger ones.")
         table = stored.read(["tile_id", "geometry"], use_threads=False)
-    return table["tile_id"].to_numpy(), shapely.bounds(shapely.from_wkb(table["geometry"].to_numpy()))
+    # LazySlide numbers in order the tiles that came without ids.
+    ids = table["tile_id"].to_numpy() if "tile_id" in table.column_names else np.arange(len(table))
+    return ids, shapely.bounds(shapely.from_wkb(table["geometry"].to_numpy()))

@@ -58,7 +58,7 @@ _STAND_INS: list[Any] = [
 def opened(path: Path, layout: Layout) -> Iterator[Source]:
     loaded = _load(path)
     if isinstance(loaded, dict):
-        yield _named({str(name): _plain(value) for name, value in loaded.items()}, layout)
+        yield _named({str(name): _plain(value) for name, value in loaded.items() if _is_plain(value)}, layout)
         return
     features = as_features(_plain(loaded), _to_numpy)
     if isinstance(loaded, _PickledArray) and (encoder := encoder_of_folder(path)):
@@ -86,14 +86,18 @@ def _load(path: Path) -> object:
         raise SlideError(_NOT_PLAIN) from error
 
 
-def _plain(value: object) -> Any:
+def _is_plain(value: object) -> bool:
     import torch
 
-    if isinstance(value, _PickledArray):
-        return value.array
-    if isinstance(value, torch.Tensor) and value.layout == torch.strided and not value.is_complex():
-        return value.detach()
-    raise SlideError(_NOT_PLAIN)
+    if isinstance(value, torch.Tensor):
+        return value.layout == torch.strided and not value.is_complex()
+    return isinstance(value, _PickledArray)
+
+
+def _plain(value: Any) -> Any:
+    if not _is_plain(value):
+        raise SlideError(_NOT_PLAIN)
+    return value.array if isinstance(value, _PickledArray) else value.detach()
 
 
 def _to_numpy(rows: Any) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """Opening a Zarr store of unknown origin, as a folder or zipped, without unpacking it or running its code."""
 
+import math
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from slidesage.features.importing.source import check_chunks
 MOST_ZIP_MEMBERS = 200_000
 MOST_UNZIPPED_BYTES = 16 * 10**9
 
-# Zarr runs whichever codec an array names, and one of those on offer is pickle.
+# Zarr runs whichever installed codec an array names, and pickle is among them.
 _PLAIN_CODECS = {"blosc", "bytes", "crc32c", "gzip", "lz4", "sharding_indexed", "transpose", "zlib", "zstd"}
 _GROUP_FILES = ("zarr.json", ".zgroup")
 
@@ -24,6 +25,8 @@ class Store:
     """The Zarr group."""
     files: Path | zipfile.Path
     """The same folder, for what is not Zarr."""
+    names: list[str]
+    """Of all its files, as paths from the folder."""
 
 
 @contextmanager
@@ -31,13 +34,15 @@ def open_store(path: Path) -> Iterator[Store]:
     import zarr
 
     if path.is_dir():
-        yield Store(zarr.open_group(path, mode="r", use_consolidated=False), path)
+        names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
+        yield Store(zarr.open_group(path, mode="r", use_consolidated=False), path, names)
         return
     with zipfile.ZipFile(path) as archive:
         folder = _root_folder(archive)
         with zarr.storage.ZipStore(path, mode="r") as zipped:
             root = zarr.open_group(zipped, path=folder, mode="r", use_consolidated=False)
-            yield Store(root, zipfile.Path(archive, folder))
+            names = [name.removeprefix(folder) for name in archive.namelist()]
+            yield Store(root, zipfile.Path(archive, folder), names)
 
 
 def plain_array(group: Any, name: str) -> Any:
@@ -54,6 +59,14 @@ def plain_array(group: Any, name: str) -> Any:
             f"“{array.path}” is encoded with {unknown[0]}, which is not read. Save it with Zarr's defaults."
         )
     return array
+
+
+def check_whole(store: Store, array: Any) -> None:
+    """Zarr answers with zeros for a chunk that is not there. It omits chunks of zeros too, which no encoder gives."""
+    needed = math.prod(math.ceil(n / size) for n, size in zip(array.shape, array.shards or array.chunks, strict=True))
+    folder = array.path.removeprefix(store.root.path).strip("/") + "/"
+    if sum(name.startswith(folder) and name[-1].isdigit() for name in store.names) < needed:
+        raise SlideError("Some of the store's files are missing. Copy or write the whole store again.")
 
 
 def _codec_names(codecs: Any) -> Iterator[str]:
