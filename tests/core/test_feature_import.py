@@ -16,7 +16,7 @@ import zarr
 from pyarrow import parquet
 
 from slidesage.errors import SlideSageError
-from slidesage.features.importing import convert, safe_zarr
+from slidesage.features.importing import safe_zarr, source
 from slidesage.features.importing.convert import import_features
 from slidesage.features.importing.layout import Layout
 from slidesage.features.importing.names import PICKLE_SUFFIXES, feature_name, find_features
@@ -332,8 +332,8 @@ def test_damaged_files_get_a_sentence(tmp_path, refuses):
 
 
 def test_blocks_add_up_and_a_stopped_import_leaves_nothing(tmp_path, imports, out, monkeypatch):
-    monkeypatch.setattr(convert, "VALUES_AT_ONCE", 25)
-    path, shares = hdf5(tmp_path / "a.h5", features=VALUES), []
+    monkeypatch.setattr(source, "ROWS_AT_ONCE", 5)
+    path, shares = hdf5(tmp_path / "a.h5", features=VALUES, coords=CELLS), []
 
     def stop_midway(done):
         shares.append(done)
@@ -343,7 +343,7 @@ def test_blocks_add_up_and_a_stopped_import_leaves_nothing(tmp_path, imports, ou
     with pytest.raises(InterruptedError):
         import_features(path, out, progress=stop_midway)
     assert (shares, list(out.parent.iterdir())) == ([0, 1 / 3, 2 / 3], [])
-    imports(path)
+    imports(path, CELLS)
 
 
 def test_a_real_clam_file(data, out):

@@ -19,7 +19,6 @@ from slidesage.files import written_whole
 from slidesage.progress import Progress, tracked, unwatched
 from slidesage.slides.formats import suffix_among
 
-VALUES_AT_ONCE = 1 << 23
 _UNSAID = Layout()
 
 
@@ -76,12 +75,12 @@ def _reading() -> Iterator[None]:
 
 def _write_features(file: h5py.File, features: Matrix, progress: Progress) -> str:
     """Returns the SHA-256 of the values as float32."""
-    digest, unusable, step = hashlib.sha256(), 0, VALUES_AT_ONCE // features.columns
-    for start in tracked(range(0, features.rows, step), progress):
-        block = _block(features, slice(start, start + step))
+    digest, unusable = hashlib.sha256(), 0
+    for run in tracked(features.runs, progress):
+        block = _block(features, run)
         unusable += int((~np.isfinite(block)).any(axis=1).sum())
         digest.update(np.ascontiguousarray(block, "<f4").data)
-        file.require_dataset("features", (features.rows, features.columns), block.dtype)[start : start + step] = block
+        file.require_dataset("features", (features.rows, features.columns), block.dtype)[run] = block
     if unusable:
         raise SlideError(
             f"{unusable:,} of {features.rows:,} rows of features hold values that are not finite (NaN or infinity). "

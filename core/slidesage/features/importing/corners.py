@@ -20,7 +20,7 @@ def read_corners(coords: Matrix, features: Matrix) -> Floats:
             f"There are {features.rows:,} rows of features but {coords.rows:,} of coordinates. "
             "Export both again, from the same run."
         )
-    return checked_corners(np.asarray(coords.read(slice(None)), np.float64))
+    return checked_corners(np.concatenate([coords.read(run) for run in coords.runs], dtype=np.float64))
 
 
 def checked_corners(corners: Floats) -> Floats:

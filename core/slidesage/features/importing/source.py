@@ -17,6 +17,9 @@ MOST_DIMENSIONS = 16_384
 MOST_VALUES = 1_000_000_000
 _MOST_LISTED = 20
 
+# CLAM and TRIDENT store a chunk for each row, and HDF5 takes kilobytes of memory for every chunk of one read.
+ROWS_AT_ONCE = 2048
+
 SLIDE_LEVEL = "The file holds one vector for the whole slide, not one for each patch. Import the patch features."
 
 
@@ -27,6 +30,10 @@ class Matrix:
     rows: int
     columns: int
     read: Callable[[slice], NDArray[Any]]
+
+    @property
+    def runs(self) -> list[slice]:
+        return [slice(start, start + ROWS_AT_ONCE) for start in range(0, self.rows, ROWS_AT_ONCE)]
 
 
 @dataclass(frozen=True)
