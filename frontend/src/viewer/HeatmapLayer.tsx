@@ -21,15 +21,16 @@ export function HeatmapLayer({ viewer, map, opacity }: Props) {
     const canvas = ref.current!;
     const context = canvas.getContext("2d")!;
     const heatmap = heatmapOf(map);
+    let image = context.createImageData(canvas.width, canvas.height);
     return onEveryFrame(viewer, () => {
-      const { x: width, y: height } = viewer.viewport.getContainerSize().times(devicePixelRatio).apply(Math.round);
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      const { left, top, scale } = projectionOf(viewer);
-      paint(context, heatmap, {
-        left: left * devicePixelRatio,
-        top: top * devicePixelRatio,
-        scale: scale * devicePixelRatio,
-      });
+      // In CSS pixels: squares need no finer, and a dense screen would cost four times as much.
+      const { x: width, y: height } = viewer.viewport.getContainerSize();
+      if (image.width !== width || image.height !== height) {
+        Object.assign(canvas, { width, height });
+        image = context.createImageData(width, height);
+      }
+      paint(image, heatmap, projectionOf(viewer));
+      context.putImageData(image, 0, 0);
     });
   }, [viewer, map]);
 

@@ -32,6 +32,7 @@ export function LayerControls({ results, concept, onConcept, opacity, onOpacity,
         onChange={(layer) => onConcept(layer === ATTENTION ? null : layer)}
         rightSection={loading ? <Loader size={14} /> : undefined}
       />
+      <Callout kind="warning">{concept && results.profile_caveat}</Callout>
       <Input.Wrapper label="Opacity" labelElement="div">
         <Slider
           thumbLabel="Opacity"
@@ -42,7 +43,6 @@ export function LayerControls({ results, concept, onConcept, opacity, onOpacity,
         />
       </Input.Wrapper>
       <Legend concept={concept} />
-      <Callout kind="warning">{concept && results.profile_caveat}</Callout>
     </>
   );
 }

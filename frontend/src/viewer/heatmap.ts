@@ -15,13 +15,16 @@ const STOPS = [
   [173, 220, 48],
   [253, 231, 37],
 ];
-const SHADES = 64;
 
-function colourAt(share: number): string {
+/** Opaque RGBA, as the one word that it is in an `ImageData`, whatever the machine's byte order. */
+function colourAt(share: number): number {
   const along = share * (STOPS.length - 1);
   const [from, to] = [STOPS[Math.floor(along)]!, STOPS[Math.ceil(along)]!];
-  return `rgb(${from.map((channel, i) => Math.round(channel + (to[i]! - channel) * (along % 1))).join(" ")})`;
+  const rgb = from.map((channel, i) => channel + (to[i]! - channel) * (along % 1));
+  return new Uint32Array(Uint8ClampedArray.of(...rgb, 255).buffer)[0]!;
 }
+
+const PALETTE = Array.from({ length: 256 }, (_, i) => colourAt(i / 255));
 
 export const GRADIENT = `linear-gradient(to right, ${STOPS.map((stop) => `rgb(${stop.join(" ")})`).join(", ")})`;
 
@@ -38,40 +41,28 @@ function percentiles(values: number[]): number[] {
   return values.map((value) => ranks.get(value)! / (values.length - 1));
 }
 
-export interface Heatmap {
-  side_px: number;
-  /** Grouped by colour, since changing it costs the canvas more than a square does. */
-  shades: { colour: string; corners: { x_px: number; y_px: number }[] }[];
+export type Heatmap = Omit<Schemas["PatchMap"], "values"> & { colours: Uint32Array };
+
+export function heatmapOf({ values, ...squares }: Schemas["PatchMap"]): Heatmap {
+  return { ...squares, colours: Uint32Array.from(percentiles(values), (share) => PALETTE[Math.round(255 * share)]!) };
 }
 
-export function heatmapOf({ side_px, x_px, y_px, values }: Schemas["PatchMap"]): Heatmap {
-  const shades: Heatmap["shades"] = Array.from({ length: SHADES }, (_, i) => ({
-    colour: colourAt(i / (SHADES - 1)),
-    corners: [],
-  }));
-  percentiles(values).forEach((share, i) =>
-    shades[Math.round(share * (SHADES - 1))]!.corners.push({ x_px: x_px[i]!, y_px: y_px[i]! }),
-  );
-  return { side_px, shades };
-}
-
-/** Each edge is rounded by itself to a whole pixel: neighbours then meet without a seam, and no error adds up. */
-export function paint(
-  context: CanvasRenderingContext2D,
-  { side_px, shades }: Heatmap,
-  { left, top, scale }: Projection,
-) {
-  const { width, height } = context.canvas;
-  context.clearRect(0, 0, width, height);
-  for (const { colour, corners } of shades) {
-    context.fillStyle = colour;
-    for (const { x_px, y_px } of corners) {
-      const x0 = Math.round(left + scale * x_px);
-      const y0 = Math.round(top + scale * y_px);
-      const x1 = Math.round(left + scale * (x_px + side_px));
-      const y1 = Math.round(top + scale * (y_px + side_px));
-      if (x1 < 0 || y1 < 0 || x0 > width || y0 > height) continue;
-      context.fillRect(x0, y0, Math.max(x1 - x0, 1), Math.max(y1 - y0, 1));
+/**
+ * Writes the pixels itself: a `fillRect` for each of 50,000 patches takes several frames' time.
+ * Each edge is rounded on its own, so that neighbours meet without a seam and no error adds up.
+ */
+export function paint({ data, width, height }: ImageData, heatmap: Heatmap, { left, top, scale }: Projection) {
+  const { side_px, x_px, y_px, colours } = heatmap;
+  const pixels = new Uint32Array(data.buffer).fill(0);
+  for (let patch = 0; patch < colours.length; patch++) {
+    const x0 = Math.round(left + scale * x_px[patch]!);
+    const y0 = Math.round(top + scale * y_px[patch]!);
+    // A patch that is smaller than a pixel still gets one.
+    const x1 = Math.min(Math.max(Math.round(left + scale * (x_px[patch]! + side_px)), x0 + 1), width);
+    const y1 = Math.min(Math.max(Math.round(top + scale * (y_px[patch]! + side_px)), y0 + 1), height);
+    const colour = colours[patch]!;
+    for (let y = Math.max(y0, 0); y < y1; y++) {
+      for (let x = Math.max(x0, 0); x < x1; x++) pixels[y * width + x] = colour;
     }
   }
 }

@@ -37,8 +37,8 @@ export function useDeepZoom({ id, width_px, height_px, tile_px }: Slide) {
   const mount = useCallback(
     (element: HTMLDivElement) => {
       const tiles = {
-        width: width_px,
-        height: height_px,
+        width: width_px!,
+        height: height_px!,
         tileSize: tile_px,
         tileOverlap: 0,
         // The levels below the last that fits one tile add nothing, and each would read the whole slide.
@@ -48,14 +48,14 @@ export function useDeepZoom({ id, width_px, height_px, tile_px }: Slide) {
       const opened = OpenSeadragon({
         ...OPTIONS,
         element,
-        tileSources: [tiles],
+        tileSources: tiles,
       });
       opened.addOnceHandler("open", () => setViewer(opened));
       opened.addHandler("fully-loaded-change", ({ fullyLoaded }) => setLoaded(fullyLoaded));
       opened.addHandler("tile-load-failed", () => setTilesFail(true));
       opened.addHandler("tile-loaded", () => setTilesFail(false));
       opened.addHandler("canvas-key", (event) => {
-        event.preventDefaultAction = TURNING_KEYS.has((event.originalEvent as KeyboardEvent).key.toLowerCase());
+        event.preventDefaultAction = TURNING_KEYS.has(event.originalEvent.key.toLowerCase());
       });
       return () => {
         setViewer(undefined);
