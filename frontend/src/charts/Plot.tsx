@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useRef } from "react";
 import type { Schemas } from "../api/client";
 import classes from "./Plot.module.css";
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, responsive: true };
+const CONFIG = { displayModeBar: false, showSendToCloud: false };
 
 export interface PlotProps {
   chart: Schemas["Chart"];
@@ -30,7 +30,13 @@ export function Plot({ chart, selectedRow, onPick }: PlotProps) {
   useEffect(() => {
     const plot = ref.current as unknown as PlotlyHTMLElement;
     plot.on("plotly_click", (event) => pick(event));
-    return () => Plotly.purge(plot);
+    // Plotly's own `responsive` follows the window only, and a card can change its width without that.
+    const resizing = new ResizeObserver(() => plot.offsetWidth && Plotly.Plots.resize(plot));
+    resizing.observe(plot);
+    return () => {
+      resizing.disconnect();
+      Plotly.purge(plot);
+    };
   }, []);
 
   return (

@@ -1,6 +1,7 @@
 import { Button, Center, Loader } from "@mantine/core";
 import { IconAlertTriangle } from "@tabler/icons-react";
 import { Component, Suspense, type ReactNode } from "react";
+import { Link } from "react-router";
 import { ApiError } from "../api/client";
 import { queryClient } from "../api/queryClient";
 import { Notice } from "./Notice";
@@ -32,12 +33,19 @@ export class Boundary extends Component<Props, { error?: Error }> {
 
   render() {
     const { height = 200, children } = this.props;
-    if (this.state.error) {
+    const { error } = this.state;
+    if (error) {
       return (
-        <Notice icon={IconAlertTriangle} title="This cannot be shown" text={this.state.error.message} height={height}>
-          <Button variant="default" onClick={this.retry}>
-            Try again
-          </Button>
+        <Notice icon={IconAlertTriangle} title="This cannot be shown" text={error.message} height={height}>
+          {error instanceof ApiError && error.status === 404 ? (
+            <Button variant="default" component={Link} to="/">
+              All cohorts
+            </Button>
+          ) : (
+            <Button variant="default" onClick={this.retry}>
+              Try again
+            </Button>
+          )}
         </Notice>
       );
     }

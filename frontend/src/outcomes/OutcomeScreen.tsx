@@ -57,7 +57,8 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
   const navigate = useNavigate();
   const [mapping, change] = useSetState(firstMapping(table, existing?.mapping));
   const [typedName, setName] = useInputState(existing?.name ?? "");
-  const name = typedName.trim() || mapping.event;
+  const suggestedName = mapping.event && `Survival (${mapping.event})`;
+  const name = typedName.trim() || suggestedName;
   const source = { table_id: table.id, mapping };
 
   const { data: slides } = useSuspenseQuery(slidesQuery(cohort.id));
@@ -86,7 +87,7 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
               <TextInput
                 label="Name of this outcome"
                 description="Such as “Overall survival”."
-                placeholder={mapping.event}
+                placeholder={suggestedName}
                 maxLength={255}
                 value={typedName}
                 onChange={setName}
