@@ -23,3 +23,7 @@ class EncoderError(SlideSageError):
 
 class ConceptError(SlideSageError):
     """A term, a template or an example image cannot be used."""
+
+
+class ModelError(SlideSageError):
+    """A model from elsewhere cannot be read, or does not fit the features or the outcome."""

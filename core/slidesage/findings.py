@@ -3,14 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-import numpy as np
-
-from slidesage.arrays import Floats, Integers
+from slidesage.assessment import Assessment
 from slidesage.concepts.profile import Association
-from slidesage.outcomes.concordance import Performance
 from slidesage.outcomes.mapping import TimeUnit
 from slidesage.outcomes.roster import Roster
-from slidesage.resampling import percentiles_within
 
 RiskGroup = Literal["low", "intermediate", "high"]
 RISK_GROUPS: tuple[RiskGroup, ...] = get_args(RiskGroup)
@@ -41,21 +37,24 @@ class ConceptFinding:
 class Measured:
     """The numbers, which depend on nobody's name."""
 
-    performance: Performance
-    fold: list[int]
-    score: list[float]
+    assessment: Assessment
     concepts: list[ConceptFinding]
-    """From the most favourable to the most adverse."""
+    """From the highest r to the lowest."""
 
-    @property
-    def risk_percentile(self) -> Floats:
-        """0 to 100, among the patients of the same fold."""
-        return 100 * percentiles_within(np.array(self.fold), -np.array(self.score))
 
-    @property
-    def risk_group(self) -> Integers:
-        """Thirds, as positions in `RISK_GROUPS`."""
-        return (self.risk_percentile * len(RISK_GROUPS) / 100).astype(int)
+@dataclass(frozen=True)
+class PatientFinding:
+    patient: str
+    time: float | None
+    event: bool | None
+    label: str | None
+    fold: int
+    prognostic_score: float | None
+    risk_percentile: float | None
+    risk_group: RiskGroup | None
+    predicted_class: str | None
+    probabilities: list[float] | None
+    was_in_training: bool
 
 
 @dataclass(frozen=True)
@@ -63,21 +62,65 @@ class Findings:
     cohort: str
     analysis: str
     simulated: bool
+    first_look: bool
+    """Only a sample of each slide's patches was used."""
     roster: Roster
     time_unit: TimeUnit | None
-    measured: Measured
+    assessment: Assessment
+    concepts: list[ConceptFinding]
     settings: dict[str, str | int | float | bool | list[str]]
     notes: list[str]
 
     @property
+    def metric(self) -> str:
+        return "AUROC" if self.assessment.classes else "C-index"
+
+    @property
+    def metric_meaning(self) -> str:
+        pair = (
+            "a patient of a class above one who is not"
+            if self.assessment.classes
+            else "two patients in the right order"
+        )
+        return f"The {self.metric} is how often the model puts {pair}, among those whom it never saw. Chance is 0.5."
+
+    @property
+    def better_than_chance(self) -> bool | None:
+        """None where there was nothing to test it on."""
+        return self.assessment.performance.better_than_chance if self.assessment.performance else None
+
+    @property
     def verdict(self) -> str:
-        if self.measured.performance.better_than_chance:
-            return "The model predicts outcome better than chance."
-        return "The model does not predict outcome better than chance."
+        what = "the label" if self.assessment.classes else "outcome"
+        if self.better_than_chance is None:
+            return "The model was not tested here, for lack of patients with a known outcome who are new to it."
+        return f"The model {'predicts' if self.better_than_chance else 'does not predict'} {what} better than chance."
 
     @property
     def profile_caveat(self) -> str | None:
         """A model fitted to noise still depends on something, so a profile is never shown without this."""
-        if self.measured.performance.better_than_chance:
+        if self.better_than_chance is None:
+            return "The model was not tested on this cohort, so these concepts may describe noise, not the disease."
+        if self.better_than_chance:
             return None
         return "The model does not beat chance, so these concepts describe its noise, not the disease."
+
+    @property
+    def patients(self) -> list[PatientFinding]:
+        found, classes = self.assessment, self.assessment.classes
+        return [
+            PatientFinding(
+                patient=member.patient,
+                **vars(member.observed),
+                fold=fold,
+                prognostic_score=None if classes else outputs[0],
+                risk_percentile=None if classes else 100 - percentile,
+                risk_group=None if classes else RISK_GROUPS[min(2, int((100 - percentile) * 3 / 100))],
+                predicted_class=classes[outputs.index(max(outputs))] if classes else None,
+                probabilities=outputs if classes else None,
+                was_in_training=seen,
+            )
+            for member, fold, outputs, percentile, seen in zip(
+                self.roster.members, found.fold, found.outputs, found.percentile, found.was_in_training, strict=True
+            )
+        ]

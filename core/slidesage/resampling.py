@@ -5,6 +5,8 @@ import numpy as np
 from slidesage.arrays import Floats, Integers
 
 RESAMPLES = 5000
+FEWEST_PATIENTS = 10
+"""Below this, no statistic across patients is given."""
 
 
 def members_by_fold(fold: Integers) -> list[Integers]:
@@ -28,3 +30,10 @@ def percentiles_within(fold: Integers, values: Floats) -> Floats:
     for members in members_by_fold(fold):
         result[members] = percentiles(values[members])
     return result
+
+
+def mean_where_defined(by_fold: Floats) -> Floats:
+    """Over the first axis, passing over NaN."""
+    with np.errstate(invalid="ignore"):
+        mean: Floats = np.nansum(by_fold, axis=0) / (~np.isnan(by_fold)).sum(axis=0)
+    return mean

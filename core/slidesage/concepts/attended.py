@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from slidesage.arrays import Floats, Integers, unit
+from slidesage.arrays import Flags, Floats, Integers, unit
 from slidesage.concepts.directions import Background
 
 _ATTENDED_SHARE = 0.1
@@ -39,10 +39,12 @@ class Attended:
         """S_j = Σ_i a_i cos(x_i, t_j) = (Σ_i a_i x̂_i) · t̂_j, as [patients, concepts]."""
         return self.weighted @ directions.T
 
-    def examples(self, direction: Floats, count: int) -> list[tuple[int, int, float]]:
+    def examples(self, direction: Floats, count: int, showable: Flags | None = None) -> list[tuple[int, int, float]]:
         """Patient, patch and score of the attended patches that score highest, each from another patient."""
         scores = self.top_vectors.astype(np.float32) @ direction
         best_first = np.argsort(-scores, kind="stable")
+        if showable is not None:
+            best_first = best_first[showable[self.top_patient[best_first]]]
         _, firsts = np.unique(self.top_patient[best_first], return_index=True)
         chosen = best_first[np.sort(firsts)[:count]]
         return [(int(self.top_patient[row]), int(self.top_patch[row]), float(scores[row])) for row in chosen]

@@ -44,10 +44,12 @@ def text_direction(prompts: Floats) -> Floats:
     return unit(prompts.mean(axis=-2))
 
 
-def example_mean(images: Iterable[Pixels], embed: PatchEncoder, patch_px: int) -> Floats:
+def example_mean(
+    images: Iterable[Pixels], embed: PatchEncoder, patch_px: int, projection: Floats | None = None
+) -> Floats:
     """The mean unit vector of square images, each taken as one patch."""
-    vectors = [embed(np.stack([resized(image, patch_px, patch_px)]))[0] for image in images]
-    mean: Floats = unit(np.stack(vectors)).mean(axis=0)
+    vectors = np.concatenate([embed(np.stack([resized(image, patch_px, patch_px)])) for image in images])
+    mean: Floats = unit(projected(vectors, projection)).mean(axis=0)
     return mean
 
 
@@ -60,6 +62,11 @@ def example_direction(mean: Floats, background: Background) -> Floats:
     return unit((mean - background.mean) @ background.precision)
 
 
-def patch_scores(features: Path, direction: Floats) -> Floats:
+def projected(features: Floats, projection: Floats | None) -> Floats:
+    """Into the space of the concepts, for those encoders whose stored features are not in it."""
+    return features if projection is None else features @ projection
+
+
+def patch_scores(features: Path, direction: Floats, projection: Floats | None = None) -> Floats:
     """s_i = cos(x_i, t), for each patch of a feature file."""
-    return np.concatenate([unit(block) @ direction for block in feature_blocks(features)])
+    return np.concatenate([unit(projected(block, projection)) @ direction for block in feature_blocks(features)])

@@ -7,7 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from slidesage.arrays import Floats, Integers
-from slidesage.resampling import RESAMPLES, bootstrap_counts, members_by_fold, percentiles
+from slidesage.resampling import (
+    FEWEST_PATIENTS,
+    RESAMPLES,
+    bootstrap_counts,
+    mean_where_defined,
+    members_by_fold,
+    percentiles,
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,8 @@ def concept_profile(
     """
     random = np.random.default_rng(seed)
     by_fold = [_one_fold(scores[members], prediction[members], random) for members in members_by_fold(fold)]
-    r, resampled, permuted = (_mean_where_defined(np.stack(part)) for part in zip(*by_fold, strict=True))
+    r, resampled, permuted = (mean_where_defined(np.stack(part)) for part in zip(*by_fold, strict=True))
+    r = r if len(prediction) >= FEWEST_PATIENTS else np.full_like(r, np.nan)
     estimable = ~np.isnan(r)
     low, high, p, q = np.full((4, len(concepts)), np.nan)
     if estimable.any():
@@ -99,9 +107,3 @@ def _resampled_ranks(values: Floats, counts: Floats, drawn: Floats) -> Floats:
     below, through = (np.searchsorted(values[order], values, side) for side in ("left", "right"))
     ranks: Floats = drawn[below] + drawn[through]
     return ranks
-
-
-def _mean_where_defined(by_fold: Floats) -> Floats:
-    with np.errstate(invalid="ignore"):
-        mean: Floats = np.nansum(by_fold, axis=0) / (~np.isnan(by_fold)).sum(axis=0)
-    return mean

@@ -379,7 +379,9 @@ CATALOGUE = {
     )
 }
 
-DEFAULT_ENCODER = "quiltnet"
+DEFAULT_ENCODER = "keep"
+LIGHT_ENCODER = "quiltnet"
+"""Recommended without a GPU: it also reads text and needs no login, for a fourteenth of the arithmetic."""
 
 GIGAPATH_SLIDE = ModelFiles(
     name="gigapath-slide",

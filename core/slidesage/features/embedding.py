@@ -11,7 +11,7 @@ import numpy as np
 
 from slidesage.arrays import Floats, Pixels
 from slidesage.errors import SlideError
-from slidesage.features.store import ROWS_AT_ONCE, FeatureSpace, Origin, write_features
+from slidesage.features.store import ROWS_AT_ONCE, FeatureSpace, Origin, read_grid, read_rows, write_features
 from slidesage.progress import Progress, unwatched
 from slidesage.slides.patches import PatchGrid, read_patches
 from slidesage.slides.reader import Slide
@@ -48,23 +48,39 @@ def embed_slide(
     *,
     out: Path,
     journal: Path,
+    earlier: Path | None = None,
     progress: Progress = unwatched,
 ) -> Embedded:
-    """Write the feature file `out`.
+    """Write the feature file `out`. Patches that the file `earlier` holds, of this slide and space, are not redone.
 
     Rows go first to `journal`, as bare float32, because an HDF5 file does not survive a kill. A call with the same
-    journal goes on from its last whole batch. The caller deletes the journal once the result is safe.
+    journal and the same earlier file goes on from its last whole batch. The caller deletes the journal afterwards.
     """
-    dimensions = embed.dimensions
-    newly_embedded = _fill_journal(slide, grid, embed, space.patch_px, journal, progress)
-    intact = np.concatenate([~np.isnan(block[:, 0]) for block in _rows(journal, dimensions)])
+    row_of = (
+        {tuple(corner): row for row, corner in enumerate(read_grid(earlier).corners_px.tolist())} if earlier else {}
+    )
+    earlier_row = np.array([row_of.get(tuple(corner), -1) for corner in grid.corners_px.tolist()])
+    is_new = earlier_row < 0
+    newly_embedded = _fill_journal(slide, grid[is_new], embed, space.patch_px, journal, progress)
+
+    def blocks() -> Iterator[Floats]:
+        with journal.open("rb") as file:
+            for start in range(0, len(grid), ROWS_AT_ONCE):
+                new, rows = is_new[start : start + ROWS_AT_ONCE], earlier_row[start : start + ROWS_AT_ONCE]
+                block = np.empty((len(new), embed.dimensions), np.float32)
+                block[new] = np.fromfile(file, np.float32, new.sum() * embed.dimensions).reshape(-1, embed.dimensions)
+                if earlier and not new.all():
+                    block[~new] = read_rows(earlier, rows[~new])
+                yield block
+
+    intact = np.concatenate([np.isfinite(block).all(axis=1) for block in blocks()])
     damaged = len(grid) - int(intact.sum())
     if damaged > MOST_DAMAGED * len(grid):
         raise SlideError(
             f"{damaged:,} of the slide's {len(grid):,} patches are damaged. Copy it from the scanner again."
         )
-    kept = (block[~np.isnan(block[:, 0])] for block in _rows(journal, dimensions))
-    write_features(out, kept, dimensions, PatchGrid(grid.corners_px[intact], grid.side_px), space, origin)
+    kept = (block[np.isfinite(block).all(axis=1)] for block in blocks())
+    write_features(out, kept, embed.dimensions, grid[intact], space, origin)
     return Embedded(len(grid) - damaged, damaged, newly_embedded)
 
 
@@ -78,7 +94,7 @@ def _fill_journal(
     row_bytes = 4 * dimensions
     # Whole batches only: the same batches give the same bits, interrupted or not.
     start = done = journal.stat().st_size // row_bytes // batch_size * batch_size
-    progress(done / len(grid))
+    progress(done / max(1, len(grid)))
     patches = read_patches(slide, grid, side_px, start=done, ahead=2 * batch_size)
     with journal.open("rb+", buffering=0) as file:
         file.seek(done * row_bytes)
@@ -91,9 +107,3 @@ def _fill_journal(
             done += len(batch)
             progress(done / len(grid))
     return done - start
-
-
-def _rows(journal: Path, dimensions: int) -> Iterator[Floats]:
-    with journal.open("rb") as file:
-        while len(block := np.fromfile(file, np.float32, ROWS_AT_ONCE * dimensions)):
-            yield block.reshape(-1, dimensions)

@@ -1,6 +1,7 @@
 """Feature files: HDF5 in TRIDENT's layout, with what that layout leaves unsaid as further attributes."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from slidesage.arrays import Floats
+from slidesage.arrays import Floats, Integers
 from slidesage.encoders.catalogue import EncoderSpec
 from slidesage.files import written_whole
 from slidesage.slides.patches import PatchGrid, PatchSize
@@ -33,6 +34,20 @@ class FeatureSpace:
     def patch(self) -> PatchSize:
         return PatchSize(self.patch_px, self.patch_mpp)
 
+    def difference(self, other: "FeatureSpace") -> str | None:
+        """What is known to differ. Features from other tools leave some of this empty, or zero."""
+        if self.weights_sha256 and other.weights_sha256:
+            if self.weights_sha256 != other.weights_sha256:
+                return f"other weights ('{other.encoder}', not '{self.encoder}')"
+        elif self.encoder and other.encoder and self.encoder != other.encoder:
+            return f"another encoder ('{other.encoder}', not '{self.encoder}')"
+        if self.encoder and other.encoder and self.in_text_space != other.in_text_space:
+            return f"vectors that are {'' if other.in_text_space else 'not '}projected into the text space"
+        ours, theirs = self.patch.side_um, other.patch.side_um
+        if ours and theirs and not math.isclose(ours, theirs, rel_tol=0.05):
+            return f"other patches ({theirs:g} µm, not {ours:g} µm)"
+        return None
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -48,7 +63,9 @@ class Origin:
 def feature_space(spec: EncoderSpec, weights_sha256: str, patch: PatchSize) -> FeatureSpace:
     preprocessing = json.dumps(asdict(spec.preprocessing))
     name = spec.title if spec.folder else spec.name
-    return FeatureSpace(name, weights_sha256, preprocessing, patch.side_px, patch.mpp, spec.reads_text)
+    return FeatureSpace(
+        name, weights_sha256, preprocessing, patch.side_px, patch.mpp, spec.reads_text and not spec.needs_projection
+    )
 
 
 def write_features(
@@ -96,9 +113,27 @@ def feature_blocks(path: Path) -> Iterator[Floats]:
             yield np.asarray(features[start : start + ROWS_AT_ONCE], np.float32)
 
 
-def read_grid(path: Path) -> PatchGrid:
+def read_rows(path: Path, rows: Integers) -> Floats:
+    """These rows, which must be in rising order."""
     with _opened(path) as file:
-        return PatchGrid(file["coords"][:], int(file["coords"].attrs["patch_size_level0"]))
+        return np.asarray(file["features"][rows], np.float32)
+
+
+def count_patches(path: Path) -> int:
+    with _opened(path) as file:
+        return len(file["features"])
+
+
+def read_grid(path: Path, slide_mpp: float | None = None) -> PatchGrid:
+    """The slide's scale is needed for imported coordinates that are in microns."""
+    with _opened(path) as file:
+        coords = file["coords"]
+        per_px = slide_mpp if coords.attrs.get("unit") == "um" else 1
+        if per_px is None:
+            raise ValueError("coordinates in microns need the slide's scale")
+        return PatchGrid(
+            np.rint(coords[:] / per_px).astype(np.int64), round(coords.attrs["patch_size_level0"] / per_px)
+        )
 
 
 def _opened(path: Path) -> h5py.File:

@@ -3,59 +3,62 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 
-from slidesage.findings import RISK_GROUPS, Findings
+from slidesage.findings import Findings
 
 
 def summary_json(findings: Findings) -> str:
-    performance, roster = findings.measured.performance, findings.roster
+    found, roster = findings.assessment, findings.roster
+    performance = asdict(found.performance) if found.performance else None
+    if found.classes:
+        agreement = asdict(found.agreement) if found.agreement else {}
+        measures = {
+            "classes": found.classes,
+            "explained_class": found.explained_class,
+            "auroc": performance,
+            **agreement,
+        }
+    else:
+        measures = {"events": roster.events, "c_index": performance}
     summary = {
         "patients": len(roster.members),
-        "events": int(roster.survival.event.sum()),
         "slides": len(roster.slides),
-        "c_index": vars(performance),
-        "better_than_chance": performance.better_than_chance,
+        **measures,
+        "better_than_chance": findings.better_than_chance,
         "simulated": findings.simulated,
+        "first_look": findings.first_look,
         "settings": findings.settings,
         "notes": findings.notes,
-        "patients_left_out": [vars(left_out) for left_out in roster.patients_left_out],
-        "slides_left_out": [vars(left_out) for left_out in roster.slides_left_out],
+        "patients_left_out": [asdict(left_out) for left_out in roster.patients_left_out],
+        "slides_left_out": [asdict(left_out) for left_out in roster.slides_left_out],
     }
     return json.dumps(summary, indent=2) + "\n"
 
 
 def predictions_csv(findings: Findings) -> str:
-    measured = findings.measured
-    header = ["patient", "time", "event", "fold", "prognostic_score", "risk_percentile", "risk_group"]
-    risk, group = measured.risk_percentile.tolist(), measured.risk_group
-    rows = (
-        [
-            member.patient,
-            member.time,
-            int(member.event),
-            measured.fold[i],
-            measured.score[i],
-            risk[i],
-            RISK_GROUPS[group[i]],
-            *(concept.scores[i] for concept in measured.concepts),
-        ]
-        for i, member in enumerate(findings.roster.members)
-    )
-    return _csv([*header, *(f"score: {concept.association.concept}" for concept in measured.concepts)], rows)
+    rows = []
+    for position, patient in enumerate(findings.patients):
+        row = {name: value for name, value in asdict(patient).items() if value is not None and name != "probabilities"}
+        row |= {name: int(row[name]) for name in ("event", "was_in_training") if name in row}
+        row |= {
+            f"probability: {c}": p
+            for c, p in zip(findings.assessment.classes, patient.probabilities or [], strict=True)
+        }
+        rows.append(row | {f"score: {one.association.concept}": one.scores[position] for one in findings.concepts})
+    return _csv(rows)
 
 
 def concepts_csv(findings: Findings) -> str:
-    beats_chance = str(findings.measured.performance.better_than_chance).lower()
-    rows = (
-        [*vars(concept.association).values(), concept.source, beats_chance] for concept in findings.measured.concepts
-    )
-    return _csv(["concept", "r", "ci_low", "ci_high", "p", "q", "source", "model_better_than_chance"], rows)
+    tested = {True: "true", False: "false", None: "not tested"}[findings.better_than_chance]
+    about = {"prediction": findings.assessment.explained_class or "longer survival", "model_better_than_chance": tested}
+    return _csv([asdict(concept.association) | {"source": concept.source} | about for concept in findings.concepts])
 
 
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_inert(cell) for cell in row] for row in (header, *rows))
+def _csv(rows: Sequence[Mapping[str, object]]) -> str:
+    text, lines = io.StringIO(), [list(rows[0]), *(list(row.values()) for row in rows)]
+    csv.writer(text, lineterminator="\n").writerows([_inert(cell) for cell in line] for line in lines)
     return text.getvalue()
 
 

@@ -8,8 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from slidesage.figures.concepts import describe, format_p, profile_chart, scatter_chart
-from slidesage.figures.survival import risk_group_curves
-from slidesage.findings import RISK_GROUPS, Findings
+from slidesage.figures.outcomes import outcome_chart
+from slidesage.findings import Findings
 
 _PATCHES_SHOWN = 6
 _TEMPLATES = Environment(loader=PackageLoader("slidesage.figures", "."), autoescape=True, undefined=StrictUndefined)
@@ -27,22 +27,15 @@ def report_html(findings: Findings, gallery_jpeg: Callable[[int, int], bytes]) -
                 for rank, patch in enumerate(concept.gallery[:_PATCHES_SHOWN])
             ],
         }
-        for number, concept in enumerate(findings.measured.concepts)
+        for number, concept in enumerate(findings.concepts)
     ]
     return _TEMPLATES.get_template("report.html.jinja").render(
         findings=findings,
-        performance=findings.measured.performance,
-        p=format_p(findings.measured.performance.p),
-        events=int(findings.roster.survival.event.sum()),
+        performance=findings.assessment.performance,
+        format_p=format_p,
         profile=profile_chart(findings) if concepts else None,
-        curves=risk_group_curves(findings),
+        curves=outcome_chart(findings),
         concepts=concepts,
-        patients=zip(
-            findings.roster.members,
-            findings.measured.risk_percentile,
-            (RISK_GROUPS[group] for group in findings.measured.risk_group),
-            strict=True,
-        ),
         plotly=get_plotlyjs(),
         version=version("slidesage"),
     )

@@ -7,6 +7,9 @@ from typing import Any
 FAVOURABLE, NEUTRAL, ADVERSE = "#2166ac", "#8a8f98", "#b2182b"
 """Blue to red from ColorBrewer's RdBu, which colour-blind readers can tell apart."""
 
+TOWARDS_CLASS, AWAY_FROM_CLASS = "#762a83", "#1b7837"
+"""From PRGn. A class is neither favourable nor adverse."""
+
 _GRID = "rgba(128, 128, 128, 0.18)"
 
 Trace = dict[str, Any]

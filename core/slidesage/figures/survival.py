@@ -16,12 +16,14 @@ def cohort_curve(survival: Survival, unit: TimeUnit | None) -> Chart:
 
 
 def risk_group_curves(findings: Findings) -> Chart:
-    survival, group = findings.roster.survival, findings.measured.risk_group
+    new = [patient for patient in findings.patients if not patient.was_in_training]
+    survival = Survival(np.array([p.time for p in new], float), np.array([p.event for p in new], bool))
+    group = np.array([patient.risk_group for patient in new])
     traces = [
         trace
-        for number, (name, colour) in enumerate(zip(RISK_GROUPS, (FAVOURABLE, NEUTRAL, ADVERSE), strict=True))
-        if (group == number).any()
-        for trace in _curve(f"{name.capitalize()} risk", survival[group == number], colour)
+        for name, colour in zip(RISK_GROUPS, (FAVOURABLE, NEUTRAL, ADVERSE), strict=True)
+        if (group == name).any()
+        for trace in _curve(f"{name.capitalize()} risk", survival[group == name], colour)
     ]
     reading = f"Patients in thirds by the risk that a model which never saw them predicted. {_STEPS}"
     return _chart("Survival by risk group", reading, traces, findings.time_unit)

@@ -6,22 +6,28 @@ from torch.nn import functional
 
 
 class Abmil(nn.Module):
-    def __init__(self, dimensions: int, hidden: int, outputs: int) -> None:
+    def __init__(self, dimensions: int, hidden: int, outputs: int, gated: bool = False) -> None:
         super().__init__()
         self.V = nn.Linear(dimensions, hidden, bias=False)
+        self.U = nn.Linear(dimensions, hidden, bias=False) if gated else None
         self.w = nn.Linear(hidden, 1, bias=False)
         self.head = nn.Linear(dimensions, outputs)
 
     def forward(self, bag: Tensor) -> tuple[Tensor, Tensor]:
-        """Equation 1: a bag [patches, dimensions] to logits [outputs] and attention [patches]."""
-        attention = self.w(torch.tanh(self.V(bag))).squeeze(1).softmax(dim=0)
+        """Equation 1: a bag [patches, dimensions] to logits [outputs] and attention [patches].
+
+        The gate, σ(U x), is that of Ilse et al. 2018. The paper has none.
+        """
+        hidden = torch.tanh(self.V(bag))
+        attention = self.w(hidden if self.U is None else hidden * torch.sigmoid(self.U(bag))).squeeze(1).softmax(dim=0)
         return self.head(attention @ bag), attention
 
     @torch.no_grad()
     def start_at(self, logits: Tensor, random: torch.Generator) -> None:
         """The zero start: attend evenly and give everyone these logits, so that training has no noise to unlearn."""
         bound = self.V.in_features**-0.5
-        self.V.weight.uniform_(-bound, bound, generator=random)
+        for layer in filter(None, (self.V, self.U)):
+            layer.weight.uniform_(-bound, bound, generator=random)
         self.w.weight.zero_()
         self.head.weight.zero_()
         self.head.bias.copy_(logits)

@@ -6,27 +6,24 @@ import numpy as np
 import torch
 from scipy.special import logit
 from torch import Tensor
+from torch.nn import functional
 
-from slidesage.arrays import Floats, Integers
+from slidesage.arrays import Integers
 from slidesage.mil.abmil import prognostic_score, survival_loss
+from slidesage.mil.cards import Meaning
 from slidesage.mil.protocol import baseline_hazard, bin_edges, time_bins
 from slidesage.outcomes.concordance import c_index
 from slidesage.outcomes.survival import Survival
+from slidesage.outcomes.targets import Labels, Target
 
 
 @dataclass(frozen=True)
 class SurvivalObjective:
-    survival: Survival
-    edges: Floats
-    bins: Integers
+    meaning: Meaning
     starting_logits: Tensor
-
-    @classmethod
-    def fitted_to(cls, survival: Survival, train: Integers) -> "SurvivalObjective":
-        """Bins and the baseline hazard come from the training patients alone."""
-        edges = bin_edges(survival[train])
-        start = logit(baseline_hazard(survival[train], edges)).astype(np.float32)
-        return cls(survival, edges, time_bins(survival.time, edges), torch.from_numpy(start))
+    bin_edges: list[float]
+    survival: Survival
+    bins: Integers
 
     def loss(self, logits: Tensor, patient: int) -> Tensor:
         return survival_loss(logits, int(self.bins[patient]), bool(self.survival.event[patient]))
@@ -34,3 +31,36 @@ class SurvivalObjective:
     def merit(self, logits: Tensor, patients: Integers) -> float:
         """The C-index of logits [patients, bins]."""
         return c_index(self.survival[patients], prognostic_score(logits).cpu().numpy())
+
+
+@dataclass(frozen=True)
+class LabelObjective:
+    """Each class weighs the same, however rare, so that the most probable class is the best for balanced accuracy."""
+
+    meaning: Meaning
+    starting_logits: Tensor
+    bin_edges: list[float]
+    index: Tensor
+    class_weights: Tensor
+
+    def loss(self, logits: Tensor, patient: int) -> Tensor:
+        label = int(self.index[patient])
+        return -float(self.class_weights[label]) * logits.log_softmax(dim=0)[label]
+
+    def merit(self, logits: Tensor, patients: Integers) -> float:
+        """Minus the loss. A few patients' AUROC is soon at its best, while the probabilities are still near even."""
+        return -float(functional.cross_entropy(logits.cpu(), self.index[patients], self.class_weights))
+
+
+Objective = SurvivalObjective | LabelObjective
+
+
+def fit_objective(target: Target, train: Integers) -> Objective:
+    """Bins, the baseline hazard and the classes' weights come from the training patients alone."""
+    if isinstance(target, Labels):
+        counts = torch.tensor(list(target[train].counts.values()), dtype=torch.float32)
+        meaning, index = Meaning("classes", target.classes), torch.from_numpy(target.index)
+        return LabelObjective(meaning, torch.zeros(len(counts)), [], index, counts.mean() / counts)
+    edges = bin_edges(target[train])
+    start = torch.from_numpy(logit(baseline_hazard(target[train], edges)).astype(np.float32))
+    return SurvivalObjective(Meaning("hazards"), start, edges.tolist(), target, time_bins(target.time, edges))

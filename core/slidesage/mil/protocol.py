@@ -9,7 +9,8 @@ from slidesage.arrays import Floats, Integers
 from slidesage.errors import CohortError
 from slidesage.outcomes.concordance import comparable_pairs
 from slidesage.outcomes.survival import Survival
-from slidesage.wording import counted
+from slidesage.outcomes.targets import Labels, Target
+from slidesage.wording import counted, listed
 
 VERSION = 1
 FOLDS = 5
@@ -18,12 +19,14 @@ MOST_EPOCHS = 40
 PATIENCE = 8
 FEWEST_EVENTS = 10
 FEW_EVENTS = 50
+FEWEST_OF_A_CLASS = FOLDS
 
 
 @dataclass(frozen=True)
 class Setting:
     learning_rate: float
     hidden: int
+    gated: bool = False
 
 
 GRID = tuple(Setting(*pair) for pair in product((5e-5, 1e-4, 2e-4), (256, 384, 512)))
@@ -39,25 +42,41 @@ class Split:
     test: Integers
 
 
-def assign_folds(survival: Survival, seed: int) -> Integers:
-    """Each patient's test fold, stratified by event and by event-time quartile. Refuses a cohort that is too thin."""
-    events = int(survival.event.sum())
-    if events < FEWEST_EVENTS:
-        raise CohortError(
-            f"A model needs at least {FEWEST_EVENTS} events, and there {'is' if events == 1 else 'are'} {events} among "
-            f"{counted(len(survival), 'usable patient')}. "
-            "Add patients, or check which values mean that the event happened."
-        )
-    stratum = time_bins(survival.time, bin_edges(survival)) + BINS * survival.event
-    shuffled = np.random.default_rng(seed).permutation(len(survival))
-    fold = np.empty(len(survival), np.int64)
-    fold[shuffled[np.argsort(stratum[shuffled], kind="stable")]] = np.arange(len(survival)) % FOLDS
-    if not all(comparable_pairs(survival[fold == number]).any() for number in range(FOLDS)):
+def assign_folds(target: Target | None, seed: int) -> Integers:
+    """Each patient's test fold, stratified by class, or by event and event-time quartile. Refuses a thin cohort."""
+    if target is None:
+        raise CohortError("No patient has both a usable slide and an outcome. Check how slides and rows are matched.")
+    stratum = _label_strata(target) if isinstance(target, Labels) else _survival_strata(target)
+    shuffled = np.random.default_rng(seed).permutation(len(target))
+    fold = np.empty(len(target), np.int64)
+    fold[shuffled[np.argsort(stratum[shuffled], kind="stable")]] = np.arange(len(target)) % FOLDS
+    if isinstance(target, Survival) and not all(comparable_pairs(target[fold == k]).any() for k in range(FOLDS)):
         raise CohortError(
             "In one of the five folds no patient is known to have outlived another, so the model cannot be scored. "
             "Add patients, or check the time column."
         )
     return fold
+
+
+def _survival_strata(survival: Survival) -> Integers:
+    if (events := int(survival.event.sum())) < FEWEST_EVENTS:
+        raise CohortError(
+            f"A model needs at least {FEWEST_EVENTS} events, and there {'is' if events == 1 else 'are'} {events} among "
+            f"{counted(len(survival), 'usable patient')}. "
+            "Add patients, or check which values mean that the event happened."
+        )
+    return time_bins(survival.time, bin_edges(survival)) + BINS * survival.event
+
+
+def _label_strata(labels: Labels) -> Integers:
+    if len(labels.classes) < 2:
+        raise CohortError(f"Every usable patient has the label {listed(labels.classes)}. A model needs two classes.")
+    if rare := [name for name, count in labels.counts.items() if count < FEWEST_OF_A_CLASS]:
+        raise CohortError(
+            f"Each class needs at least {FEWEST_OF_A_CLASS} patients, and there are fewer with {listed(rare)}. "
+            "Add patients, or leave those out."
+        )
+    return labels.index
 
 
 def split(fold: Integers, number: int) -> Split:

@@ -13,11 +13,12 @@ from slidesage.arrays import Integers
 from slidesage.devices import threads_for
 from slidesage.files import written_whole
 from slidesage.mil.bags import Bags
+from slidesage.mil.cards import FoldRecord
 from slidesage.mil.fold_models import FoldModel
-from slidesage.mil.objectives import SurvivalObjective
+from slidesage.mil.objectives import Objective, fit_objective
 from slidesage.mil.protocol import FOLDS, GRID, Setting, split
 from slidesage.mil.training import Best, Trainee, train_side_by_side
-from slidesage.outcomes.survival import Survival
+from slidesage.outcomes.targets import Target
 from slidesage.progress import Progress, part_of, unwatched
 
 _CPU = torch.device("cpu")
@@ -29,7 +30,7 @@ class Sweep:
     models: list[FoldModel]
     """The chosen setting's model for each test fold."""
     validation: dict[Setting, float]
-    """Mean validation C-index, by which the setting was chosen."""
+    """The mean merit on the validation folds, by which the setting was chosen."""
 
 
 class Checkpoints:
@@ -54,7 +55,7 @@ class Checkpoints:
 
 def sweep(
     bags: Bags,
-    survival: Survival,
+    target: Target,
     fold: Integers,
     settings: Sequence[Setting] = GRID,
     *,
@@ -65,7 +66,7 @@ def sweep(
 ) -> Sweep:
     """With the same `checkpoints`, an interrupted sweep goes on from a recent epoch and gives the same models."""
 
-    def train_fold(number: int, objective: SurvivalObjective) -> list[Best]:
+    def train_fold(number: int, objective: Objective) -> list[Best]:
         finished, unfinished = f"best-{number}.pt", f"trainees-{number}.pt"
         if checkpoints and (saved := checkpoints.load(finished)):
             return [Best(**state) for state in saved]
@@ -84,14 +85,14 @@ def sweep(
             checkpoints.save(finished, [asdict(trainee.best) for trainee in trainees])
         return [trainee.best for trainee in trainees]
 
-    objectives = [SurvivalObjective.fitted_to(survival, split(fold, number).train) for number in range(FOLDS)]
+    objectives = [fit_objective(target, split(fold, number).train) for number in range(FOLDS)]
     usual_bag = np.median([bags[patient].size for patient in range(0, len(bags), max(1, len(bags) // 10))])
     with threads_for(int(usual_bag) * max(setting.hidden for setting in settings)):
         bests = [train_fold(number, objective) for number, objective in enumerate(objectives)]
     validation = np.mean([[best.merit for best in of_fold] for of_fold in bests], axis=0)
     chosen = int(validation.argmax())
     models = [
-        FoldModel(of_fold[chosen].weights, objective.edges.tolist(), of_fold[chosen].epoch)
+        FoldModel(of_fold[chosen].weights, objective.meaning, FoldRecord(objective.bin_edges, of_fold[chosen].epoch))
         for of_fold, objective in zip(bests, objectives, strict=True)
     ]
     return Sweep(settings[chosen], models, dict(zip(settings, validation.tolist(), strict=True)))

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from slidesage.mil.abmil import Abmil
 from slidesage.mil.bags import Bags
-from slidesage.mil.objectives import SurvivalObjective
+from slidesage.mil.objectives import Objective
 from slidesage.mil.protocol import MOST_EPOCHS, PATIENCE, Setting, Split
 from slidesage.progress import Progress
 
@@ -28,7 +28,7 @@ class Trainee:
     """A model in training, which stops once it has not improved for `PATIENCE` epochs."""
 
     def __init__(self, setting: Setting, dimensions: int, start: Tensor, seed: int, device: torch.device) -> None:
-        self.model = Abmil(dimensions, setting.hidden, len(start))
+        self.model = Abmil(dimensions, setting.hidden, len(start), setting.gated)
         self.model.start_at(start, torch.Generator().manual_seed(seed))
         self.optimiser = torch.optim.Adam(self.model.to(device).parameters(), setting.learning_rate, fused=True)
         self.epochs = 0
@@ -62,7 +62,7 @@ class Trainee:
 def train_side_by_side(
     trainees: Sequence[Trainee],
     bags: Bags,
-    objective: SurvivalObjective,
+    objective: Objective,
     split: Split,
     seed: int,
     device: torch.device,

@@ -42,6 +42,11 @@ def as_code(cell: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell.strip().casefold())
 
 
+def spellings(cells: Iterable[str]) -> dict[str, str]:
+    """The first spelling of each code that occurs."""
+    return {as_code(cell): cell for cell in reversed(list(cells)) if not is_missing(cell)}
+
+
 def as_number(cell: str, mark: DecimalMark) -> float | None:
     """None where the text is no number under this decimal mark."""
     group = "," if mark == "." else "."

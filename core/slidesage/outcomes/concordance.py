@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from slidesage.arrays import Flags, Floats, Integers
 from slidesage.outcomes.survival import Survival
-from slidesage.resampling import bootstrap_counts, members_by_fold
+from slidesage.resampling import bootstrap_counts, mean_where_defined, members_by_fold
 
 FOLD_CORRELATION = math.sqrt(1.5)
 """Folds share training patients, so their mean varies this much more than that of independent folds would.
@@ -45,35 +45,45 @@ def c_index(survival: Survival, score: Floats) -> float:
     return float(0.5 + _order(score)[pairs].mean() / 2)
 
 
-def cross_validated(
-    pairs_by_fold: list[Flags], scores_by_fold: list[Floats], seed: int, inflation: float
-) -> Performance:
-    """The mean over folds of the share of pairs in order, with its 95% interval and its test against chance."""
-    random = np.random.default_rng(seed)
-    values, variances, resampled = [], [], []
-    for comparable, score in zip(pairs_by_fold, scores_by_fold, strict=True):
-        pairs, order = comparable.astype(np.float64), _order(score)
-        values.append(float(0.5 + (pairs * order).sum() / pairs.sum() / 2))
-        variances.append(permutation_variance(comparable, score))
-        counts = bootstrap_counts(len(score), random)
-        with np.errstate(invalid="ignore"):
-            resampled.append(
-                0.5 + ((counts @ (pairs * order)) * counts).sum(1) / ((counts @ pairs) * counts).sum(1) / 2
-            )
+@dataclass(frozen=True)
+class FoldStatistic:
+    value: float
+    chance_variance: float
+    resampled: Floats
+    """[..., resamples]. NaN where a resample has no pair to compare."""
 
+
+def share_in_order(pairs: Flags, score: Floats, counts: Floats) -> tuple[float, Floats]:
+    """The share of the pairs that the score puts in order, and the same in each resample of `counts`."""
+    comparable = pairs.astype(np.float32)
+    agreeing = comparable * _order(score).astype(np.float32)
+    with np.errstate(invalid="ignore"):
+        resampled = ((counts @ agreeing) * counts).sum(axis=1) / ((counts @ comparable) * counts).sum(axis=1)
+    return float(0.5 + agreeing.sum(dtype=float) / pairs.sum() / 2), 0.5 + resampled / 2
+
+
+def over_folds(folds: list[FoldStatistic], fold_correlation: float) -> Performance:
+    """The mean, its 95% interval and its test against chance. One fold is one model, and needs no widening."""
+    inflation = fold_correlation if len(folds) > 1 else 1.0
+    values = [fold.value for fold in folds]
     mean = float(np.mean(values))
-    chance_sd = inflation * math.sqrt(sum(variances)) / len(values)
-    draws = np.mean(resampled, axis=0)
+    chance_sd = inflation * math.sqrt(sum(fold.chance_variance for fold in folds)) / len(folds)
+    draws = mean_where_defined(np.vstack([fold.resampled for fold in folds]))
     low, high = np.clip(mean + inflation * (np.nanquantile(draws, [0.025, 0.975]) - mean), 0, 1).tolist()
     p = float(ndtr((0.5 - mean) / chance_sd)) if chance_sd else 1.0
     return Performance(values, mean, float(np.std(values)), low, high, p)
 
 
-def survival_performance(survival: Survival, score: Floats, fold: Integers, seed: int = 0) -> Performance:
-    """Of out-of-fold scores. Each fold's model has its own scale, so no pair crosses folds."""
-    folds = members_by_fold(fold)
-    pairs = [comparable_pairs(survival[members]) for members in folds]
-    return cross_validated(pairs, [score[members] for members in folds], seed, FOLD_CORRELATION)
+def survival_performance(survival: Survival, score: Floats, fold: Integers, seed: int = 0) -> Performance | None:
+    """Each fold's model has its own scale, so no pair crosses folds. None if a fold has no comparable pair."""
+    random, folds = np.random.default_rng(seed), []
+    for members in members_by_fold(fold):
+        pairs = comparable_pairs(survival[members])
+        if not pairs.any():
+            return None
+        value, resampled = share_in_order(pairs, score[members], bootstrap_counts(len(members), random))
+        folds.append(FoldStatistic(value, permutation_variance(pairs, score[members]), resampled))
+    return over_folds(folds, FOLD_CORRELATION)
 
 
 def permutation_variance(pairs: Flags, score: Floats) -> float:

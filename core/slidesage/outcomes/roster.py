@@ -8,7 +8,7 @@ import numpy as np
 
 from slidesage.outcomes.mapping import Outcome
 from slidesage.outcomes.matching import candidate_owners
-from slidesage.outcomes.survival import Survival
+from slidesage.outcomes.targets import Observed
 from slidesage.wording import listed
 
 
@@ -24,8 +24,7 @@ class Candidate:
 @dataclass(frozen=True)
 class Member:
     patient: str
-    time: float
-    event: bool
+    observed: Observed
     slides: tuple[Candidate, ...]
 
 
@@ -43,10 +42,12 @@ class Roster:
     slides_left_out: tuple[LeftOut, ...]
 
     @property
-    def survival(self) -> Survival:
-        return Survival(
-            np.array([m.time for m in self.members], float), np.array([m.event for m in self.members], bool)
-        )
+    def observed(self) -> list[Observed]:
+        return [member.observed for member in self.members]
+
+    @property
+    def events(self) -> int:
+        return sum(bool(member.observed.event) for member in self.members)
 
     @property
     def slides(self) -> list[Candidate]:
@@ -88,8 +89,8 @@ def draw_up(outcomes: Sequence[Outcome], slides: Sequence[Candidate], by_column:
 
     members, patients_left_out = [], []
     for outcome in sorted(outcomes, key=lambda outcome: outcome.patient):
-        if outcome.time is not None and outcome.event is not None and outcome.patient in slides_of:
-            members.append(Member(outcome.patient, outcome.time, outcome.event, tuple(slides_of[outcome.patient])))
+        if outcome.patient in slides_of:
+            members.append(Member(outcome.patient, outcome.observed, tuple(slides_of[outcome.patient])))
         else:
             patients_left_out.append(LeftOut(outcome.patient, outcome.problem or "No slide matches this patient."))
     matched = Roster(tuple(members), tuple(patients_left_out), tuple(unmatched))

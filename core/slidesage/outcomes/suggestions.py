@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from slidesage.outcomes.cells import as_code, is_missing
+from slidesage.outcomes.cells import as_code, is_missing, spellings
 from slidesage.outcomes.mapping import TimeUnit
 from slidesage.outcomes.tables import Table
 
@@ -42,9 +42,9 @@ def suggest_columns(table: Table) -> Suggestion:
 
 def distinct_values(table: Table, column: str) -> dict[str, int]:
     """How often each value that is not missing occurs, under its first spelling."""
-    spelling: dict[str, str] = {}
-    present = (cell for cell in table.values(column) if not is_missing(cell))
-    return dict(sorted(Counter(spelling.setdefault(as_code(cell), cell) for cell in present).items()))
+    cells = [cell for cell in table.values(column) if not is_missing(cell)]
+    spelling = spellings(cells)
+    return dict(sorted(Counter(spelling[as_code(cell)] for cell in cells).items()))
 
 
 def suggest_event_values(column: str, values: list[str]) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from slidesage.slides.scale import magnification_at
 _LEAST_TISSUE = 0.25
 _MOST_ENLARGEMENT = 1.5
 _READERS = 4
+_GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,16 @@ class PatchGrid:
     def box(self, index: int) -> Box:
         x, y = self.corners_px[index].tolist()
         return Box(x, y, self.side_px, self.side_px)
+
+    def __getitem__(self, patches: Integers | Flags) -> "PatchGrid":
+        return PatchGrid(self.corners_px[patches], self.side_px)
+
+    def sample(self, count: int) -> "PatchGrid":
+        """Patches spread evenly over the slide. A larger sample holds every smaller one.
+
+        Steps of the golden ratio leave the most even gaps, and never fall into step with the rows.
+        """
+        return self[np.sort(np.argsort(np.arange(len(self)) * _GOLDEN_RATIO % 1)[:count])]
 
 
 def check_resolution(slide_mpp: float, size: PatchSize) -> None:

@@ -1,6 +1,7 @@
 """The first look at a slide: whether it opens, its scale, and its tissue."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -16,6 +17,8 @@ from slidesage.slides.scale import declared_scale
 from slidesage.slides.tissue import MASK_MPP, tissue_mask
 
 Status = Literal["ok", "needs_scale", "no_tissue", "unreadable"]
+Segmenter = Callable[[Slide, float, Progress], Flags]
+"""A slide and its scale to a mask that is stretched over all of it."""
 
 _THUMBNAIL_PX = 512
 _MOST_MASK_PIXELS = 24_000_000
@@ -37,21 +40,28 @@ class Survey:
 
 
 def survey_slide(
-    path: Path, mpp: float | None = None, if_unstated_mpp: float | None = None, progress: Progress = unwatched
+    path: Path,
+    mpp: float | None = None,
+    if_unstated_mpp: float | None = None,
+    segment: Segmenter | None = None,
+    progress: Progress = unwatched,
 ) -> Survey:
     """Never raises for a bad file: the status says what is wrong.
 
     `mpp` overrides the file's own scale. `if_unstated_mpp` is used only where the file has none that can be believed.
+    Tissue is found by its colour, unless `segment` is given.
     """
     try:
         slide = Slide(path)
         declared, problem = declared_scale(slide.properties)
-        return _survey(slide, mpp or declared or if_unstated_mpp, problem, progress)
+        return _survey(slide, mpp or declared or if_unstated_mpp, problem, segment, progress)
     except SlideError as error:
         return Survey("unreadable", str(error))
 
 
-def _survey(slide: Slide, mpp: float | None, why_no_scale: str | None, progress: Progress) -> Survey:
+def _survey(
+    slide: Slide, mpp: float | None, why_no_scale: str | None, segment: Segmenter | None, progress: Progress
+) -> Survey:
     width, height = slide.width_px, slide.height_px
     to_thumbnail = max(1, width / _THUMBNAIL_PX, height / _THUMBNAIL_PX)
     if mpp is None:
@@ -59,8 +69,11 @@ def _survey(slide: Slide, mpp: float | None, why_no_scale: str | None, progress:
         return Survey("needs_scale", why_no_scale, width, height, thumbnail=thumbnail)
 
     to_mask = max(1, MASK_MPP / mpp, math.sqrt(width * height / _MOST_MASK_PIXELS))
-    overview = slide.overview(*_reduced(slide, min(to_mask, to_thumbnail)), progress)
-    mask = tissue_mask(resized(overview, *_reduced(slide, to_mask)), mpp * to_mask)
+    if segment:
+        overview, mask = slide.overview(*_reduced(slide, to_thumbnail)), segment(slide, mpp, progress)
+    else:
+        overview = slide.overview(*_reduced(slide, min(to_mask, to_thumbnail)), progress)
+        mask = tissue_mask(resized(overview, *_reduced(slide, to_mask)), mpp * to_mask)
     thumbnail = _outlined(resized(overview, *_reduced(slide, to_thumbnail)), mask)
     tissue_mm2 = float(mask.mean()) * width * height * (mpp / 1000) ** 2
     if not tissue_mm2:

@@ -1,0 +1,37 @@
+"""The chart that sets predictions against outcomes, whichever kind they are."""
+
+from slidesage.figures.style import Chart, as_label, layout
+from slidesage.figures.survival import risk_group_curves
+from slidesage.findings import Findings
+from slidesage.outcomes.classification import Agreement
+
+
+def outcome_chart(findings: Findings) -> Chart | None:
+    found = findings.assessment
+    if found.agreement:
+        return confusion_chart(found.classes, found.agreement)
+    return risk_group_curves(findings) if found.performance else None
+
+
+def confusion_chart(classes: list[str], agreement: Agreement) -> Chart:
+    shares = [[count / max(1, sum(row)) for count in row] for row in agreement.confusion]
+    cells = {
+        "type": "heatmap",
+        "z": shares,
+        "text": agreement.confusion,
+        "texttemplate": "%{text}",
+        "colorscale": [[0, "#f4f5f7"], [1, "#3d4450"]],
+        "zmin": 0,
+        "zmax": 1,
+        "showscale": False,
+        "xgap": 3,
+        "ygap": 3,
+        "hovertemplate": "%{text} patients, %{z:.0%} of this label<extra></extra>",
+    }
+    ticks = {"tickvals": list(range(len(classes))), "ticktext": [as_label(name) for name in classes], "showgrid": False}
+    x, y = ticks | {"title": "Predicted class"}, ticks | {"title": "Label", "autorange": "reversed"}
+    reading = (
+        "Each row is the patients with one label, by the class that the model found most probable. The diagonal is "
+        f"right: {agreement.accuracy:.0%} of patients, and a balanced accuracy of {agreement.balanced_accuracy:.2f}."
+    )
+    return Chart("Confusion matrix", reading, [cells], layout(x, y, 360))
