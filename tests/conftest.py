@@ -2,9 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
+from huggingface_hub import constants
 
 from slidesage.simulation.cohort import drawn_tiles, real_tiles, simulate_cohort
-from tests.support.server import Server
+from tests.encoders.mock_hub import MockHub
+from tests.support.server import Server, slidesage
 
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # As the command does.
 
@@ -38,7 +40,7 @@ def tiles():
 
 @pytest.fixture(scope="session")
 def tiny_clip(tiles, _own_settings):
-    """An open_clip folder that knows the kinds of `tiles` by name. It lies in the models folder, so servers offer it."""
+    """An open_clip folder that knows the kinds of `tiles` by name. Servers find it in the models folder."""
     from tests.support.tiny_clip import train_tiny_clip
 
     return train_tiny_clip(tiles, Path(os.environ["SLIDESAGE_MODELS_DIR"]).resolve() / "tiny-clip")
@@ -64,3 +66,33 @@ def start_server(tmp_path):
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture(scope="session")
+def embedded(cohort_files, tiles, tiny_clip, tmp_path_factory):
+    """The features of `cohort_files`, as `slidesage embed` writes them."""
+    out = tmp_path_factory.mktemp("embedded")
+    slidesage("embed", cohort_files / "slides", "--encoder", tiny_clip, "--patch-px", tiles.side_px, "--out", out)
+    return out
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """A hub on loopback, with an empty cache and no token. The client reads HF_ENDPOINT only when it is imported."""
+    with MockHub() as mock:
+        settings = {
+            "ENDPOINT": mock.url,
+            "HUGGINGFACE_CO_URL_TEMPLATE": mock.url + "/{repo_id}/resolve/{revision}/{filename}",
+            "HF_HUB_CACHE": str(tmp_path / "cache"),
+            "HF_ASSETS_CACHE": str(tmp_path / "assets"),
+            "HF_TOKEN_PATH": str(tmp_path / "token"),
+            "HF_HUB_OFFLINE": False,
+            "DOWNLOAD_CHUNK_SIZE": 10_000,
+        }
+        for name, value in settings.items():
+            monkeypatch.setattr(constants, name, value)
+        for name in ("HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("HF_ENDPOINT", mock.url)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
+        yield mock

@@ -50,7 +50,8 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("typed_mpp", sa.Double(), nullable=True),
         sa.Column("if_unstated_mpp", sa.Double(), nullable=True),
-        sa.Column("survey_key", sa.Text(), nullable=False),
+        sa.Column("segmenter", sa.Text(), nullable=False),
+        sa.Column("check_key", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_slide")),
     )
     op.create_table(
@@ -78,12 +79,27 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("owner_id", sa.Uuid(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("segmenter", sa.Text(), nullable=False),
         sa.Column("simulation_key", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["owner_id"], ["user.id"], name=op.f("fk_cohort_owner_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_cohort")),
     )
     with op.batch_alter_table("cohort", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_cohort_owner_id"), ["owner_id"], unique=False)
+
+    op.create_table(
+        "model",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("owner_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("stated_meaning", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("check_key", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner_id"], ["user.id"], name=op.f("fk_model_owner_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_model")),
+    )
+    with op.batch_alter_table("model", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_model_owner_id"), ["owner_id"], unique=False)
 
     op.create_table(
         "slide_file",
@@ -126,6 +142,22 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_concept_cohort_id"), ["cohort_id"], unique=False)
 
     op.create_table(
+        "feature_set",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("encoder", sa.Text(), nullable=True),
+        sa.Column("layout", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["cohort_id"], ["cohort.id"], name=op.f("fk_feature_set_cohort_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_feature_set")),
+    )
+    with op.batch_alter_table("feature_set", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_feature_set_cohort_id"), ["cohort_id"], unique=False)
+
+    op.create_table(
         "outcome_table",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -153,17 +185,25 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_patient_cohort_id"), ["cohort_id"], unique=False)
 
     op.create_table(
-        "upload",
+        "feature_file",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("file_name", sa.Text(), nullable=False),
-        sa.Column("size_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("feature_set_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("file", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("cohort_id", sa.Uuid(), nullable=False),
-        sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_upload_cohort_id"), ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_upload")),
+        sa.Column("check_key", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["cohort_id"], ["cohort.id"], name=op.f("fk_feature_file_cohort_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["feature_set_id"], ["feature_set.id"], name=op.f("fk_feature_file_feature_set_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_feature_file")),
     )
-    with op.batch_alter_table("upload", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_upload_cohort_id"), ["cohort_id"], unique=False)
+    with op.batch_alter_table("feature_file", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_feature_file_cohort_id"), ["cohort_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_feature_file_feature_set_id"), ["feature_set_id"], unique=False)
 
     op.create_table(
         "outcome_set",
@@ -185,16 +225,33 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_outcome_set_cohort_id"), ["cohort_id"], unique=False)
 
     op.create_table(
+        "upload",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("file_name", sa.Text(), nullable=False),
+        sa.Column("size_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("feature_set_id", sa.Uuid(), nullable=True),
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_upload_cohort_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["feature_set_id"], ["feature_set.id"], name=op.f("fk_upload_feature_set_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_upload")),
+    )
+    with op.batch_alter_table("upload", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_upload_cohort_id"), ["cohort_id"], unique=False)
+
+    op.create_table(
         "analysis",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("outcome_set_id", sa.Uuid(), nullable=False),
+        sa.Column("outcome_set_id", sa.Uuid(), nullable=True),
         sa.Column("settings", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("encoder_key", sa.Text(), nullable=True),
+        sa.Column("encoder_keys", sa.JSON(), nullable=False),
         sa.Column("recipe", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("result", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("cohort_id", sa.Uuid(), nullable=False),
@@ -214,6 +271,7 @@ def upgrade() -> None:
         sa.Column("patient_id", sa.Uuid(), nullable=False),
         sa.Column("time", sa.Double(), nullable=True),
         sa.Column("event", sa.Boolean(), nullable=True),
+        sa.Column("label", sa.Text(), nullable=True),
         sa.Column("problem", sa.Text(), nullable=True),
         sa.Column("slides", sa.JSON(), nullable=False),
         sa.Column("fields", sa.JSON(none_as_null=True), nullable=False),

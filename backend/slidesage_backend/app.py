@@ -20,8 +20,10 @@ from slidesage_backend.concepts import routes as concepts
 from slidesage_backend.encoders import routes as encoders
 from slidesage_backend.errors import NotFoundError, RequestError
 from slidesage_backend.example import routes as example
+from slidesage_backend.features import routes as features
 from slidesage_backend.folders import routes as folders
 from slidesage_backend.guard import DOCS_PATH, Guard
+from slidesage_backend.models import routes as models
 from slidesage_backend.outcomes import routes as outcomes
 from slidesage_backend.results import routes as results
 from slidesage_backend.schema import Problem
@@ -33,18 +35,8 @@ from slidesage_backend.uploads import routes as uploads
 FRONTEND = Path(__file__).with_name("static")
 
 _DOMAINS = (
-    accounts,
-    cohorts,
-    example,
-    uploads,
-    folders,
-    slides,
-    images,
-    outcomes,
-    concepts,
-    encoders,
-    analyses,
-    results,
+    *(accounts, cohorts, example, uploads, folders, slides, images, features),
+    *(outcomes, concepts, encoders, models, analyses, results),
 )
 
 

@@ -6,10 +6,12 @@ from slidesage_backend.artifacts import tables as artifacts
 from slidesage_backend.cohorts import tables as cohorts
 from slidesage_backend.concepts import tables as concepts
 from slidesage_backend.database import Base
+from slidesage_backend.features import tables as features
 from slidesage_backend.jobs import tables as jobs
+from slidesage_backend.models import tables as models
 from slidesage_backend.outcomes import tables as outcomes
 from slidesage_backend.slides import tables as slides
 from slidesage_backend.uploads import tables as uploads
 
-DOMAINS = (accounts, analyses, artifacts, cohorts, concepts, jobs, outcomes, slides, uploads)
+DOMAINS = (accounts, analyses, artifacts, cohorts, concepts, features, jobs, models, outcomes, slides, uploads)
 METADATA = Base.metadata

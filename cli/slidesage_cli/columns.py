@@ -1,7 +1,6 @@
 """The column options. What they leave unsaid is taken from the table only where one reading stands out."""
 
 from dataclasses import dataclass
-from typing import cast
 
 from slidesage.errors import TableError
 from slidesage.outcomes import suggestions
@@ -19,7 +18,8 @@ class ColumnOptions:
     event_values: list[str] | None = None
     slide: str | None = None
     sheet: str | None = None
-    decimal: str | None = None
+    decimal: DecimalMark | None = None
+    label: str | None = None
 
 
 def choose_mapping(table: Table, options: ColumnOptions) -> ColumnMapping:
@@ -32,6 +32,10 @@ def choose_mapping(table: Table, options: ColumnOptions) -> ColumnMapping:
 
     suggested = suggestions.suggest_columns(table)
     patient = column(options.patient, suggested.patient, "the patient's id", "--id")
+    slide = options.slide or suggested.slide
+    if options.label:
+        label = table.columns[table.position(options.label)]
+        return ColumnMapping(patient, options.time, options.event, slide=slide, sheet=table.sheet, label=label)
     time = column(options.time, suggested.time, "the time", "--time")
     event = column(options.event, suggested.event, "the event", "--event")
     values = list(suggestions.distinct_values(table, event))
@@ -41,16 +45,13 @@ def choose_mapping(table: Table, options: ColumnOptions) -> ColumnMapping:
             f"It is not clear which of {listed(values) or 'no values'} in '{event}' means that the event happened. "
             "Pass --event-value."
         )
-    if options.decimal not in (None, ".", ","):
-        raise TableError("--decimal takes a point or a comma.")
-    slide = options.slide or suggested.slide
-    unit, decimal = suggestions.suggest_time_unit(time), cast("DecimalMark | None", options.decimal)
-    return ColumnMapping(patient, time, event, event_values, slide, unit, decimal, table.sheet)
+    unit = suggestions.suggest_time_unit(time)
+    return ColumnMapping(patient, time, event, event_values, slide, unit, options.decimal, table.sheet)
 
 
 def describe_mapping(mapping: ColumnMapping) -> str:
+    outcome = f"times in '{mapping.time}'. The event happened where '{mapping.event}' is {listed(mapping.event_values)}"
+    if mapping.label:
+        outcome = f"labels in '{mapping.label}'"
     slides = f"by '{mapping.slide}'" if mapping.slide else "by file name"
-    return (
-        f"Patients are in '{mapping.patient}' and times in '{mapping.time}'. The event happened where "
-        f"'{mapping.event}' is {listed(mapping.event_values)}. Slides are matched {slides}."
-    )
+    return f"Patients are in '{mapping.patient}' and {outcome}. Slides are matched {slides}."

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from slidesage.simulation.slide_files import write_slide
 from slidesage.slides.reader import Box, Slide
 from slidesage.wording import counted
 from slidesage_backend.app import FRONTEND
+from slidesage_backend.encoders import hub_token
 from slidesage_backend.encoders.service import offered
 from slidesage_backend.jobs.broker import Broker
 from slidesage_backend.migrate import migrate
@@ -35,18 +37,26 @@ def examine(settings: Settings) -> None:
         "Interface": _interface,
     }
     print(f"SlideSage {version('slidesage')}\n")
-    faults = 0
-    for title, check in checks.items():
-        try:
-            print(f"ok    {title}: {check(settings)}")
-        except (SlideSageError, OSError) as error:
-            print(f"FAIL  {title}: {error}")
-            faults += 1
+    faults = sum(_report(title, check, settings) for title, check in checks.items())
     print("\nEncoders:")
     for spec in offered(settings):
-        print(f"  {spec.name} ({'reads text' if spec.reads_text else 'images only'}): {_availability(spec, settings)}")
+        title = f"{spec.name} ({'reads text' if spec.reads_text else 'images only'})"
+        if folder := installed_at(spec, settings.models_dir):
+            faults += _report(title, partial(_known_answer, spec, folder), settings)
+        else:
+            print(f"-     {title}: {_availability(spec, settings)}")
     if faults:
         raise SlideSageError(f"{counted(faults, 'check')} failed.")
+
+
+def _report(title: str, check: Callable[[Settings], str], settings: Settings) -> bool:
+    """Whether the check failed."""
+    try:
+        print(f"ok    {title}: {check(settings)}")
+    except (SlideSageError, OSError) as error:
+        print(f"FAIL  {title}: {error}")
+        return True
+    return False
 
 
 def _slides(settings: Settings) -> str:
@@ -95,11 +105,16 @@ def _interface(settings: Settings) -> str:
     return "built"
 
 
+def _known_answer(spec: EncoderSpec, folder: Path, settings: Settings) -> str:
+    from slidesage.devices import choose_device
+    from slidesage.encoders.known_answers import check_known_answer
+
+    return check_known_answer(spec, folder, choose_device(settings.device))
+
+
 def _availability(spec: EncoderSpec, settings: Settings) -> str:
-    if installed_at(spec, settings.models_dir):
-        return "on this machine"
     try:
-        check_available(spec, settings.models_dir)
+        check_available(spec, settings.models_dir, hub_token.read(settings))
     except EncoderError as error:
-        return str(error)
+        return str(error).partition(". ")[0] + "."
     return f"will be downloaded when first used ({spec.download_mb} MB)"

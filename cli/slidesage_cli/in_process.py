@@ -80,7 +80,7 @@ def write_results(site: Site, analysis_id: uuid.UUID, out: Path) -> None:
         (out / "concepts.csv").unlink(missing_ok=True)  # An earlier run's would pass for this one's.
     for name, make in results.downloads.items():
         with written_whole(out / name) as temporary:
-            temporary.write_text(make(), encoding="utf-8", newline="")
+            temporary.write_bytes(make())
     _warn(results.findings)
     print(_summary(results.findings))
     print(f"\nThe report is {out / 'report.html'}. For maps, run: slidesage serve --data-dir {out / '.slidesage'}")
@@ -96,12 +96,15 @@ def _warn(findings: Findings) -> None:
 
 
 def _summary(findings: Findings) -> str:
-    c_index, roster = findings.measured.performance, findings.roster
+    found, roster, agreement = findings.assessment.performance, findings.roster, findings.assessment.agreement
+    events = f", {counted(roster.events, 'event')}" if roster.events else ""
     lines = [
         "This cohort is simulated." if findings.simulated else None,
-        f"{counted(len(roster.members), 'patient')}, {counted(int(roster.survival.event.sum()), 'event')}.",
-        f"C-index {c_index.mean:.3f} ({c_index.ci_low:.3f} to {c_index.ci_high:.3f}). {findings.verdict}",
-        findings.profile_caveat if findings.measured.concepts else None,
-        *(f"  {c.association.concept}: {describe(c.association)}" for c in findings.measured.concepts),
+        f"{counted(len(roster.members), 'patient')}{events}.",
+        found and f"{findings.metric} {found.mean:.3f} ({found.ci_low:.3f} to {found.ci_high:.3f}).",
+        agreement and f"Accuracy {agreement.accuracy:.3f}, balanced {agreement.balanced_accuracy:.3f}.",
+        findings.verdict,
+        findings.profile_caveat if findings.concepts else None,
+        *(f"  {c.association.concept}: {describe(c.association)}" for c in findings.concepts),
     ]
     return "\n".join(line for line in lines if line)

@@ -10,6 +10,8 @@ import typer
 from typer import Argument, Option
 
 from slidesage.errors import SlideSageError
+from slidesage_cli.options import Browser, DataDir, Device, Encoder, Host, Magnification, Mpp, Out, PatchPx, Port, Seed
+from slidesage_cli.run_options import run
 
 app = typer.Typer(
     help="Survival models from whole-slide images, explained in the words of histology.",
@@ -17,18 +19,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-DataDir = Annotated[Path | None, Option(help="Where everything is stored.", file_okay=False)]
-Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N. By default CUDA where there is one.")]
-Host = Annotated[str, Option(help="The address to listen on.")]
-Port = Annotated[int | None, Option(help="By default the first free one from 8642.", min=1, max=65535)]
-Browser = Annotated[bool, Option(help="Open the browser, where there is a screen.")]
-Encoder = Annotated[str | None, Option(help="A name from `slidesage doctor`, or a model's folder.")]
-PatchPx = Annotated[int | None, Option(help="A patch's side in pixels. By default the encoder's.", min=32, max=2048)]
-Magnification = Annotated[float | None, Option(help="Such as 20. By default the encoder's.", min=1, max=100)]
-Mpp = Annotated[float | None, Option(help="Microns per pixel, for the slides that state no scale.", min=0.05, max=4)]
-Seed = Annotated[int, Option(help="One seed gives one result.", min=0, max=2**31 - 1)]
-Out = Annotated[Path, Option(help="The folder to write to.", file_okay=False)]
 
 
 @app.command()
@@ -109,59 +99,12 @@ def embed(
     from slidesage_cli.embed import embed_all
     from slidesage_cli.opening import analysis_settings, read_settings
 
-    chosen = analysis_settings(encoder=encoder, patch_px=patch_px, magnification=magnification)
-    embed_all(read_settings(device=device), slides, out, chosen, mpp)
+    settings = read_settings(device=device)
+    chosen = analysis_settings(settings, encoder=encoder, patch_px=patch_px, magnification=magnification)
+    embed_all(settings, slides, out, chosen, mpp)
 
 
-@app.command()
-def run(
-    input_dir: Annotated[Path, Argument(help="A folder of slides.", exists=True, file_okay=False)],
-    outcomes: Annotated[Path, Option(help="A CSV, TSV or Excel table.", exists=True, dir_okay=False)],
-    out: Out,
-    encoder: Encoder = None,
-    concepts: Annotated[
-        Path | None,
-        Option(help="A text file of terms, or a folder with a sub-folder of images for each concept.", exists=True),
-    ] = None,
-    templates: Annotated[
-        Path | None, Option(help="A text file of prompts with CLASSNAME in each.", exists=True, dir_okay=False)
-    ] = None,
-    patient: Annotated[str | None, Option("--id", help="The column of patient ids.")] = None,
-    time: Annotated[str | None, Option(help="The column of times to the event or to the last follow-up.")] = None,
-    event: Annotated[str | None, Option(help="The column that says whether the event happened.")] = None,
-    event_value: Annotated[list[str] | None, Option(help="A value that means that it did. May be repeated.")] = None,
-    slide: Annotated[
-        str | None, Option(help="The column of slide names. Without one, file names are matched to ids.")
-    ] = None,
-    sheet: Annotated[str | None, Option(help="The workbook's sheet. By default the first.")] = None,
-    decimal: Annotated[
-        str | None, Option(help="The table's decimal mark, where its values do not show it: . or ,")
-    ] = None,
-    patch_px: PatchPx = None,
-    magnification: Magnification = None,
-    mpp: Mpp = None,
-    one_slide_each: Annotated[
-        bool, Option("--one-slide-each", help="Draw one slide per patient instead of pooling.")
-    ] = False,
-    seed: Seed = 0,
-    quick: Annotated[bool, Option("--quick", help="Train one setting instead of nine.")] = False,
-    device: Device = None,
-) -> None:
-    """Train and explain a survival model. Run it again to resume."""
-    from slidesage_cli.columns import ColumnOptions
-    from slidesage_cli.opening import analysis_settings
-    from slidesage_cli.run import Inputs, run
-
-    columns = ColumnOptions(patient, time, event, event_value, slide, sheet, decimal)
-    chosen = analysis_settings(
-        encoder=encoder,
-        patch_px=patch_px,
-        magnification=magnification,
-        one_slide_each=one_slide_each,
-        seed=seed,
-        quick=quick,
-    )
-    run(Inputs(input_dir, outcomes, columns, concepts, templates, mpp), chosen, out, device)
+app.command()(run)
 
 
 @app.command()

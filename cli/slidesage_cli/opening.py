@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from slidesage.encoders.folders import find_encoder
 from slidesage.errors import SlideSageError
 from slidesage_backend.analyses.settings import AnalysisSettings
+from slidesage_backend.encoders import hub_token
 from slidesage_backend.migrate import migrate
 from slidesage_backend.settings import Settings
 from slidesage_backend.site import Site
@@ -22,8 +23,11 @@ def read_settings(**options: Any) -> Settings:
         raise SlideSageError(f"SLIDESAGE_{str(fault['loc'][0]).upper()} is not valid. {fault['msg']}.") from error
 
 
-def analysis_settings(encoder: str | None, **options: Any) -> AnalysisSettings:
-    return AnalysisSettings(**_given(options | {"encoder": encoder and find_encoder(encoder).name}))
+def analysis_settings(settings: Settings, **options: Any) -> AnalysisSettings:
+    for option in ("encoder", "concept_encoder"):
+        if name := options.get(option):
+            options[option] = find_encoder(name, hub_token.read(settings)).name
+    return AnalysisSettings(**_given(options))
 
 
 def open_site(**options: Any) -> Site:

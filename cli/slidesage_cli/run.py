@@ -1,74 +1,85 @@
 """`slidesage run`: register the inputs in a data folder of their own, and run the same jobs as the server does."""
 
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from slidesage.concepts.dictionary import read_lines, tidy_templates, tidy_terms
 from slidesage.concepts.examples import find_examples
+from slidesage.encoders.catalogue import CATALOGUE, HEST_SEGMENTER
+from slidesage.encoders.folders import is_hub_id
+from slidesage.encoders.weights import check_available
 from slidesage.errors import SlideSageError
+from slidesage.features.importing.layout import Layout
+from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
+from slidesage.mil.cards import Meaning
 from slidesage.outcomes.mapping import ColumnMapping, Outcome, read_outcomes
 from slidesage.outcomes.tables import read_table
 from slidesage.slides.formats import SLIDE_SUFFIXES, find_files
+from slidesage.slides.scale import magnification_at
 from slidesage_backend.accounts.service import owner_id
 from slidesage_backend.analyses import orchestration
 from slidesage_backend.analyses.selection import select_inputs
-from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.cohorts.service import all_within, create_cohort
-from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.cohorts.tables import Cohort, Segmenter
 from slidesage_backend.concepts.service import concept_from_files
-from slidesage_backend.outcomes.service import confirm, store_table, table_path
-from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable
+from slidesage_backend.encoders import hub_token
+from slidesage_backend.models.tables import Model
 from slidesage_backend.site import Site
-from slidesage_backend.slides.files import look_at
-from slidesage_backend.slides.service import add_in_place, slides_of, survey_again
-from slidesage_backend.slides.tables import CohortSlide
+from slidesage_cli import registering
 from slidesage_cli.columns import ColumnOptions, choose_mapping, describe_mapping
 from slidesage_cli.display import console
 from slidesage_cli.in_process import run_jobs, watching, write_results
-from slidesage_cli.opening import open_output
+from slidesage_cli.opening import analysis_settings, open_output
 from slidesage_worker.loaded import measure_machine
-
-_NAME = "Survival"
-"""Of the one analysis and the one outcome set that the command keeps. Others, made in the browser, are left alone."""
 
 
 @dataclass(frozen=True)
 class Inputs:
-    slides: Path
-    outcomes: Path
+    folder: Path
+    slides: Path | None
+    """To go with the features in `folder`."""
+    mpp: float | None
+    segmenter: Segmenter
+    layout: Layout
+    outcomes: Path | None
     columns: ColumnOptions
     concepts: Path | None
+    no_concepts: bool
     templates: Path | None
-    mpp: float | None
+    model: Path | None
+    meaning: Meaning | None
 
 
-def run(inputs: Inputs, settings: AnalysisSettings, out: Path, device: str | None) -> None:
-    content = inputs.outcomes.read_bytes()
-    table = read_table(content, inputs.columns.sheet)
-    mapping = choose_mapping(table, inputs.columns)
-    outcomes = read_outcomes(table, mapping)
-    console.print(describe_mapping(mapping))
-    paths = list(find_files(inputs.slides.resolve()))
-    if not paths:
-        raise SlideSageError(
-            f"There are no slides in {inputs.slides}. Their names end in one of {', '.join(SLIDE_SUFFIXES)}."
-        )
-
+def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) -> None:
+    """`options` are the analysis's settings, with None for those that were not given."""
+    outcomes, (slides, features) = _read_outcomes(inputs), _find(inputs)
     site = open_output(out, device)
+    if inputs.segmenter == "hest":
+        check_available(HEST_SEGMENTER, site.settings.models_dir, hub_token.read(site.settings))
     with site.writing() as db:
-        cohort = _cohort(db, site, inputs, paths)
-        analysis = db.scalar(select(Analysis).filter_by(cohort_id=cohort.id, name=_NAME))
-        analysis = analysis or Analysis(cohort_id=cohort.id, name=_NAME, state="new")
+        name = inputs.folder.resolve().name or "Cohort"
+        db.add(cohort := registering.found_or_new(db, Cohort, owner_id=owner_id(db), name=name, simulation_key=None))
+        analysis = registering.found_or_new(db, Analysis, cohort_id=cohort.id, name=registering.NAME)
         orchestration.cancel(db, analysis)
-        analysis.outcome_set_id = _outcome_set(db, site, cohort, inputs.outcomes.name, content, mapping, outcomes)
-        analysis.settings = _with_concepts(db, site, cohort, settings, inputs)
+    if inputs.model:
+        options = _with_model(site, inputs.model, inputs.meaning, options, embeds=not features)
+    settings = analysis_settings(site.settings, **options)
+
+    with site.writing() as db:
+        analysis = registering.found_or_new(db, Analysis, cohort_id=cohort.id, name=registering.NAME)
+        cohort = db.get_one(Cohort, cohort.id)
+        changes = _concepts(db, site, cohort, inputs)
+        registering.register_slides(db, site, cohort, slides, inputs.mpp, inputs.segmenter)
+        if features:
+            confirmed = options["encoder"] and settings.encoder
+            changes["features"] = registering.register_features(db, site, cohort, features, confirmed, inputs.layout)
+        analysis.outcome_set_id = outcomes and registering.register_outcomes(db, site, cohort, *outcomes)
+        analysis.settings = settings.model_copy(update=changes)
         db.add(analysis)
-        orchestration.check_ready(site, select_inputs(db, analysis))
+        orchestration.check_ready(site, cohort.id, select_inputs(db, analysis))
         measure_machine(site)
         orchestration.start(db, site, analysis)
     with watching(site, cohort.id):
@@ -76,39 +87,50 @@ def run(inputs: Inputs, settings: AnalysisSettings, out: Path, device: str | Non
     write_results(site, analysis.id, out)
 
 
-def _cohort(db: Session, site: Site, inputs: Inputs, paths: list[Path]) -> Cohort:
-    """The cohort of this input folder, with the slides that the folder holds now."""
-    name = inputs.slides.resolve().name or "Slides"
-    cohort = db.scalar(select(Cohort).filter_by(name=name, simulation_key=None)) or create_cohort(
-        db, owner_id(db), name
-    )
-    found = {slide.id for slide in add_in_place(db, cohort, [look_at(site, path) for path in paths])}
-    for slide in slides_of(db, cohort.id):
-        if slide.id not in found:
-            db.execute(delete(CohortSlide).filter_by(cohort_id=cohort.id, slide_id=slide.id))
-        elif slide.if_unstated_mpp != inputs.mpp or slide.survey.status == "unreadable":
-            slide.if_unstated_mpp = inputs.mpp
-            survey_again(db, slide, slide.file_states)
-    return cohort
+def _read_outcomes(inputs: Inputs) -> tuple[Path, ColumnMapping, list[Outcome]] | None:
+    if inputs.outcomes is None:
+        if inputs.model is None:
+            raise SlideSageError("Pass --outcomes to train a model, or --model to apply one.")
+        return None
+    table = read_table(inputs.outcomes.read_bytes(), inputs.columns.sheet)
+    mapping = choose_mapping(table, inputs.columns)
+    console.print(describe_mapping(mapping))
+    return inputs.outcomes, mapping, read_outcomes(table, mapping)
 
 
-def _outcome_set(
-    db: Session, site: Site, cohort: Cohort, name: str, content: bytes, mapping: ColumnMapping, outcomes: list[Outcome]
-) -> uuid.UUID:
-    same = (
-        table for table in all_within(db, cohort.id, OutcomeTable) if table_path(site, table).read_bytes() == content
-    )
-    table = next(same, None) or store_table(db, site, cohort.id, name, content)
-    outcome_set = db.scalar(select(OutcomeSet).filter_by(cohort_id=cohort.id, name=_NAME))
-    outcome_set = outcome_set or OutcomeSet(cohort_id=cohort.id, name=_NAME)
-    confirm(db, outcome_set, table, mapping, outcomes)
-    return outcome_set.id
+def _find(inputs: Inputs) -> tuple[list[Path], list[Path]]:
+    """Slides, and features. A folder that holds both is taken for its slides, unless `--slides` is given."""
+    folder = inputs.folder.resolve()
+    if not inputs.slides and (slides := list(find_files(folder))):
+        return slides, []
+    if not (features := find_features(folder)):
+        raise SlideSageError(
+            f"There are no slides or features in {inputs.folder}. "
+            f"Their names end in one of {', '.join((*SLIDE_SUFFIXES, *FEATURE_SUFFIXES))}."
+        )
+    return list(find_files(inputs.slides.resolve())) if inputs.slides else [], features
 
 
-def _with_concepts(
-    db: Session, site: Site, cohort: Cohort, settings: AnalysisSettings, inputs: Inputs
-) -> AnalysisSettings:
-    changes: dict[str, object] = {}
+def _with_model(
+    site: Site, path: Path, meaning: Meaning | None, options: dict[str, Any], embeds: bool
+) -> dict[str, Any]:
+    """One of our own models knows its encoder and its patches, so the options need not say."""
+    with site.writing() as db:
+        model_id = registering.register_model(db, site, path, meaning)
+    run_jobs(site)
+    with site.reading() as db:
+        card = db.get_one(Model, model_id).card
+    known: dict[str, Any] = {"model": model_id}
+    if embeds and card and (space := card.space):
+        if space.encoder in CATALOGUE or is_hub_id(space.encoder):
+            known["encoder"] = space.encoder
+        if space.patch_px and space.patch_mpp:
+            known |= {"patch_px": space.patch_px, "magnification": magnification_at(space.patch_mpp)}
+    return options | {name: value for name, value in known.items() if options.get(name) is None}
+
+
+def _concepts(db: Session, site: Site, cohort: Cohort, inputs: Inputs) -> dict[str, object]:
+    changes: dict[str, object] = {"terms": []} if inputs.no_concepts else {}
     if inputs.concepts and inputs.concepts.is_dir():
         examples = find_examples(inputs.concepts).items()
         concepts = [concept_from_files(db, site, cohort.id, name, images).id for name, images in examples]
@@ -117,4 +139,4 @@ def _with_concepts(
         changes = {"terms": tidy_terms(read_lines(inputs.concepts))}
     if inputs.templates:
         changes["templates"] = tidy_templates(read_lines(inputs.templates))
-    return settings.model_copy(update=changes)
+    return changes

@@ -26,6 +26,13 @@ def written_whole(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+def write_secret(path: Path, secret: str) -> None:
+    """Readable by its owner alone, from the first byte on."""
+    with written_whole(path) as temporary:
+        temporary.touch(mode=0o600)
+        temporary.write_text(secret)
+
+
 def flush_to_disk(path: Path) -> None:
     with path.open("rb+") as file:
         os.fsync(file.fileno())

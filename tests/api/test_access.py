@@ -55,7 +55,7 @@ def test_only_allowed_folders_can_be_read(api, inbox, tmp_path, site):
     ):
         api.request("GET", "/folders", 403, params={"path": str(path)})
         api.request("POST", f"/cohorts/{cohort}/slides", 403, json={"paths": [str(path)]})
-    assert api.get("/folders", path=str(inbox)) == {"path": str(inbox), "parent": None, "folders": [], "slides": []}
+    assert api.get("/folders", path=str(inbox)) == {"path": str(inbox), "parent": None, "folders": [], "files": []}
     assert "No slides" in api.refusal("POST", f"/cohorts/{cohort}/slides", 422, json={"paths": [str(inbox)]})
 
 

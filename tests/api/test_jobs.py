@@ -10,6 +10,7 @@ from slidesage_backend.artifacts.steps import PrepareEncoder
 from slidesage_backend.database import now
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.broker import Broker
+from slidesage_backend.jobs.sweeper import sweep
 from slidesage_backend.jobs.tables import Job
 from slidesage_worker.runner import run_job
 
@@ -84,6 +85,7 @@ def test_cancelling_one_analysis_leaves_the_jobs_that_another_needs(api, site, c
     cohort, outcome_set = api.import_cohort(cohort_files)
     api.checked_slides(cohort)
     first, second = (api.start_analysis(cohort, outcome_set, **quick) for _ in range(2))
+    sweep(site)
     for _ in range(2):
         with site.reading() as db:
             encoder_job = jobs.next_queued(db)

@@ -20,7 +20,7 @@ def test_an_upload_resumes_from_what_the_server_has(api, site, tmp_path):
     api.send(location, 1000, content[1000:])
     api.send(location, len(content), b"")
     assert [(name, slide["status"]) for name, slide in api.checked_slides(cohort).items()] == [("../Müller.1", "ok")]
-    (stored,) = site.root.glob("uploads/*/slide.tiff")
+    (stored,) = site.root.glob("uploads/*/upload.tiff")
     assert hashlib.sha256(stored.read_bytes()).digest() == hashlib.sha256(content).digest()
 
 

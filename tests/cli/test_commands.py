@@ -51,7 +51,7 @@ def test_run_writes_its_files_resumes_and_opens_in_the_server(cohort_files, tile
     (cohort,) = api.get("/cohorts")
     (analysis,) = api.get(f"/cohorts/{cohort['id']}/analyses")
     results = api.results(analysis["id"])
-    assert (results["c_index"]["mean"], analysis["out_of_date"]) == (summary["c_index"]["mean"], False)
+    assert (results["performance"]["mean"], analysis["out_of_date"]) == (summary["c_index"]["mean"], False)
     slide = results["patients"][0]["slides"][0]["id"]
     assert sum(api.get(f"/analyses/{analysis['id']}/slides/{slide}/map")["values"]) == pytest.approx(1)
     api.request("GET", f"/slides/{slide}/tiles/8/0/0")
@@ -68,7 +68,7 @@ def test_a_vision_only_run_gives_the_model_and_says_how_to_get_concepts(cohort_f
     finished = slidesage("run", slides, "--outcomes", table, "--out", out, *options)
     assert "--concepts FOLDER" in finished.stderr
     assert "unscaled: The file does not state its scale." in finished.stderr
-    assert {path.name for path in out.glob("[!.]*")} == {"report.html", "summary.json", "predictions.csv"}
+    assert {path.name for path in out.glob("[!.]*")} == {"report.html", "summary.json", "predictions.csv", "model.zip"}
     assert len(rows(out / "predictions.csv")) == 40
 
 

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from slidesage.arrays import unit
+from slidesage.concepts.attended import attend, joined
 from slidesage.concepts.dictionary import TEMPLATES
 from slidesage.concepts.directions import example_direction, prompt_vectors, text_direction
 from slidesage.concepts.examples import find_examples, read_example
@@ -14,7 +15,7 @@ from slidesage.concepts.profile import concept_profile
 from slidesage.encoders.folders import find_encoder
 from slidesage.encoders.towers import load_image_tower, load_text_tower
 from slidesage.encoders.weights import fetch
-from slidesage.mil.held_out import predict_held_out
+from slidesage.mil.predictions import predict_by_fold
 from slidesage.mil.protocol import QUICK, assign_folds
 from slidesage.mil.sweep import sweep
 from slidesage.outcomes.concordance import survival_performance
@@ -57,10 +58,11 @@ def analyse(space, seed, adverse, favourable):
     planted = plant(200, 64, len(KINDS), adverse, favourable, random)
     bags = [np.stack([random.choice(vectors[kind]) for kind in kinds]) for kinds in planted.kinds]
     fold = assign_folds(planted.survival, seed)
-    held_out = predict_held_out(sweep(bags, planted.survival, fold, QUICK, seed=seed).models, fold, bags)
-    scores = held_out.attended.concept_scores(directions(held_out.attended))
-    profile = concept_profile(KINDS[:2], scores, held_out.score, fold, seed)
-    return survival_performance(planted.survival, held_out.score, fold).mean, *(row.r for row in profile)
+    models = sweep(bags, planted.survival, fold, QUICK, seed=seed).models
+    predicted = predict_by_fold([model.predict for model in models], fold, bags)
+    score, attended = predicted.outputs[:, 0], joined(list(map(attend, range(200), bags, predicted.attention)))
+    profile = concept_profile(KINDS[:2], attended.concept_scores(directions(attended)), score, fold, seed)
+    return survival_performance(planted.survival, score, fold).mean, *(row.r for row in profile)
 
 
 @pytest.mark.parametrize(("adverse", "favourable"), [(0, 1), (1, 0)], ids=["as planted", "reversed"])

@@ -1,9 +1,10 @@
 from slidesage.outcomes.mapping import Outcome
 from slidesage.outcomes.roster import Candidate, draw_up
+from slidesage.outcomes.targets import Observed
 
 
 def outcome(patient, *slides, problem=None):
-    return Outcome(patient, *((None, None) if problem else (1.0, True)), problem, slides, {})
+    return Outcome(patient, Observed() if problem else Observed(1.0, True), problem, slides, {})
 
 
 def slide(name, content=None, problem=None):

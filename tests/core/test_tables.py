@@ -18,7 +18,7 @@ def outcomes(content, event_values=("1",), **mapping):
 
 
 def values(found):
-    return [(outcome.patient, outcome.time, outcome.event) for outcome in found]
+    return [(outcome.patient, outcome.observed.time, outcome.observed.event) for outcome in found]
 
 
 def workbook(*sheets):
@@ -81,7 +81,7 @@ def test_an_ambiguous_number_is_not_guessed():
     content = "id;time;event\na;1,234;1\nb;56;0\n"
     with pytest.raises(TableError, match="'1,234' could be a fraction or a number of thousands"):
         outcomes(content)
-    assert [outcomes(content, decimal=mark)[0].time for mark in ".,"] == [1234, 1.234]
+    assert [outcomes(content, decimal=mark)[0].observed.time for mark in ".,"] == [1234, 1.234]
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ def test_no_column_is_suggested_where_several_would_do():
 )
 def test_real_tables(data, path, columns, event_value, patients, usable, events):
     found = read_outcomes(read_table((data / path).read_bytes()), ColumnMapping(*columns, (event_value,)))
-    assert [len(found), sum(not o.problem for o in found), sum(bool(o.event) for o in found)] == [
+    assert [len(found), sum(not o.problem for o in found), sum(bool(o.observed.event) for o in found)] == [
         patients,
         usable,
         events,

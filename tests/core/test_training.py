@@ -9,8 +9,8 @@ from slidesage.concepts.attended import attend
 from slidesage.errors import CohortError
 from slidesage.mil.abmil import Abmil, prognostic_score, survival_loss
 from slidesage.mil.fold_models import load_models, save_models
-from slidesage.mil.held_out import predict_held_out
-from slidesage.mil.objectives import SurvivalObjective
+from slidesage.mil.objectives import fit_objective
+from slidesage.mil.predictions import predict_by_fold
 from slidesage.mil.protocol import Setting, assign_folds, bin_edges, split
 from slidesage.mil.sweep import Checkpoints, sweep
 from slidesage.outcomes.concordance import survival_performance
@@ -28,7 +28,7 @@ def cohort(patients=40, signal=1.0, seed=0):
 
 
 def same(one, other):
-    return one.bin_edges == other.bin_edges and all(torch.equal(one.weights[n], other.weights[n]) for n in one.weights)
+    return one.record == other.record and all(torch.equal(one.weights[n], other.weights[n]) for n in one.weights)
 
 
 @pytest.mark.parametrize("event", [True, False])
@@ -60,7 +60,7 @@ def test_the_model_is_equation_1():
 
 def test_training_starts_at_the_baseline_hazard():
     survival = Survival(np.array([1.0, 2, 3, 4, 5, 9]), np.array([True] * 5 + [False]))
-    objective, model = SurvivalObjective.fitted_to(survival, np.arange(6)), Abmil(3, 4, 4)
+    objective, model = fit_objective(survival, np.arange(6)), Abmil(3, 4, 4)
     model.start_at(objective.starting_logits, torch.Generator())
     logits, attention = model(torch.randn(5, 3))
     assert logits.sigmoid().tolist() == pytest.approx([1.5 / 7, 1.5 / 6, 1.5 / 5, 2.5 / 4])
@@ -109,7 +109,7 @@ def test_one_setting_is_chosen_on_validation_and_trains_as_it_would_alone():
     swept = sweep(bags, survival, fold, (Setting(0, 4), *SMALL))
     assert (swept.setting, swept.validation[Setting(0, 4)]) == (SMALL[0], 0.5)
     assert all(map(same, swept.models, sweep(bags, survival, fold, SMALL).models))
-    assert min(model.epoch for model in swept.models) >= 1
+    assert min(model.record.epoch for model in swept.models) >= 1
 
 
 def test_an_interrupted_sweep_resumes_within_its_fold_and_gives_the_same_models(tmp_path):
@@ -131,7 +131,8 @@ def test_an_interrupted_sweep_resumes_within_its_fold_and_gives_the_same_models(
 def test_held_out_predictions_find_a_signal_only_where_there_is_one(signal, low, high, tmp_path):
     bags, survival, fold = cohort(100, signal)
     save_models(sweep(bags, survival, fold, SMALL).models, tmp_path)
-    performance = survival_performance(survival, predict_held_out(load_models(tmp_path), fold, bags).score, fold)
+    predicted = predict_by_fold([model.predict for model in load_models(tmp_path)], fold, bags)
+    performance = survival_performance(survival, predicted.outputs[:, 0], fold)
     assert low < performance.mean < high
     assert performance.better_than_chance == bool(signal)
 

@@ -32,19 +32,18 @@ class Api:
     def new_cohort(self, name="Cohort"):
         return self.post("/cohorts", name=name)["id"]
 
-    def begin_upload(self, cohort, name, size, status=201):
-        headers = {
-            "Upload-Length": str(size),
-            "Upload-Metadata": f"filename {base64.b64encode(name.encode()).decode()}",
-        }
+    def begin_upload(self, cohort, name, size, status=201, **metadata):
+        metadata["filename"] = name
+        pairs = (f"{key} {base64.b64encode(value.encode()).decode()}" for key, value in metadata.items())
+        headers = {"Upload-Length": str(size), "Upload-Metadata": ",".join(pairs)}
         return self.request("POST", f"/cohorts/{cohort}/uploads", status, headers)
 
     def send(self, location, offset, content, status=204):
         return self.request("PATCH", location, status, {"Upload-Offset": str(offset)}, content=content)
 
-    def upload(self, cohort, path, name=None):
+    def upload(self, cohort, path, name=None, **metadata):
         content = path.read_bytes()
-        begun = self.begin_upload(cohort, name or path.name, len(content))
+        begun = self.begin_upload(cohort, name or path.name, len(content), **metadata)
         for offset in range(0, len(content), 1 << 20):
             self.send(begun.headers["Location"], offset, content[offset : offset + (1 << 20)])
         return begun.json()["id"]
@@ -74,6 +73,23 @@ class Api:
         cohort = self.new_cohort()
         self.post(f"/cohorts/{cohort}/slides", paths=[str(files / "slides")])
         return cohort, self.add_outcomes(cohort, (files / "outcomes.csv").read_bytes())
+
+    def import_features(self, cohort, path, **described):
+        """The feature set, once its files are read."""
+        feature_set = self.post(f"/cohorts/{cohort}/feature-sets", name="Features", **described)["id"]
+        self.post(f"/feature-sets/{feature_set}/files", paths=[str(path)])
+        return self.checked_features(cohort)
+
+    def checked_features(self, cohort):
+        def latest():
+            return self.get(f"/cohorts/{cohort}/feature-sets")[-1]
+
+        self.wait_for(lambda: all(file["status"] != "checking" for file in latest()["files"]))
+        return latest()
+
+    def checked_model(self):
+        self.wait_for(lambda: self.get("/models")[-1]["status"] != "checking")
+        return self.get("/models")[-1]
 
     def start_analysis(self, cohort, outcome_set, **settings):
         analysis = self.post(

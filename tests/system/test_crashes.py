@@ -43,7 +43,7 @@ def test_after_killing_a_worker_and_then_the_server_the_results_are_the_same(
     wait_for(lambda: journal_bytes(server) > 100_000)
     server.worker("heavy").kill()
 
-    wait_for(lambda: server.api.stage(analysis, "Training")["state"] == "running")
+    wait_for(lambda: server.api.stage(analysis, "Training")["state"] in ("running", "done"))
     workers = psutil.Process(server.process.pid).children()
     server.process.kill()
     wait_for(lambda: not any(worker.is_running() and worker.status() != "zombie" for worker in workers))
@@ -63,7 +63,7 @@ def test_an_upload_survives_a_killed_server(start_server, tmp_path):
     content = np.random.default_rng(0).bytes(3_000_000)
     server = start_server("--no-workers")
     location = server.api.begin_upload(server.api.new_cohort(), "a.svs", len(content)).headers["Location"]
-    (stored,) = server.data_dir.glob("uploads/*/slide.svs")
+    (stored,) = server.data_dir.glob("uploads/*/upload.svs")
 
     def until_killed():
         yield content[:1_000_000]

@@ -5,11 +5,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from slidesage.encoders.catalogue import EncoderSpec
+from slidesage.encoders.catalogue import EncoderSpec, ModelFiles
 from slidesage.encoders.folders import find_encoder
 from slidesage.encoders.weights import fetch
 from slidesage.errors import EncoderError
 from slidesage.files import content_hash
+from slidesage.progress import Progress, unwatched
+from slidesage_backend.encoders import hub_token
 from slidesage_backend.encoders.service import Machine, record_machine
 from slidesage_backend.settings import Settings
 from slidesage_backend.site import Site
@@ -32,21 +34,28 @@ class Weights:
         return _text_tower(self)
 
 
-def weights_of(settings: Settings, encoder: str, expected_sha256: str | None = None) -> Weights:
-    spec = find_encoder(encoder)
-    folder = fetch(spec, settings.models_dir)
-    stat = (folder / spec.files[0]).stat()
-    sha256 = _hash(folder / spec.files[0], stat.st_size, stat.st_mtime_ns)
+def weights_of(
+    settings: Settings, encoder: str, expected_sha256: str | None = None, progress: Progress = unwatched
+) -> Weights:
+    spec = find_encoder(encoder, hub_token.read(settings))
+    folder, sha256 = fetched(settings, spec, progress)
     if expected_sha256 not in (None, sha256):
         raise EncoderError(f"The weights of {spec.title} have changed since the analysis started. Start it again.")
     return Weights(spec, folder, sha256, settings.device)
+
+
+def fetched(settings: Settings, model: ModelFiles, progress: Progress = unwatched) -> tuple[Path, str]:
+    """The model's folder, and the hash of its weights."""
+    folder = fetch(model, settings.models_dir, hub_token.read(settings), progress)
+    stat = (folder / model.files[0]).stat()
+    return folder, _hash(folder / model.files[0], stat.st_size, stat.st_mtime_ns)
 
 
 def measure_machine(site: Site) -> None:
     from slidesage.devices import choose_device, device_title, measure_gflops
 
     device = choose_device(site.settings.device)
-    record_machine(site, Machine(device_title(device), measure_gflops(device)))
+    record_machine(site, Machine(device_title(device), measure_gflops(device), device.type != "cpu"))
 
 
 @lru_cache

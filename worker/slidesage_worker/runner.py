@@ -19,18 +19,25 @@ from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.tables import JobState
 from slidesage_backend.site import Site
 from slidesage_worker.heartbeat import ClaimLostError, Heartbeat
-from slidesage_worker.tasks import concepts, embedding, explanation, models, slides
+from slidesage_worker.tasks import concepts, embedding, explanation, imports, models, slides
 from slidesage_worker.work import Made, Work
 
 _TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
     steps.SimulateCohort: slides.simulate,
     steps.SurveySlide: slides.survey,
+    steps.SurveyWithHest: slides.survey_with_hest,
+    steps.ImportFeatures: imports.features,
+    steps.ImportModel: imports.model,
+    steps.InstallEncoder: embedding.install,
     steps.PrepareEncoder: embedding.prepare,
     steps.EmbedSlide: embedding.embed,
     steps.ReadTerms: concepts.read_terms,
     steps.EmbedExamples: concepts.embed_examples,
+    steps.FindProjection: concepts.find_projection,
     steps.TrainModel: models.train,
     steps.PredictHeldOut: models.predict,
+    steps.ApplyModel: models.apply,
+    steps.GatherAttended: explanation.gather,
     steps.ExplainModel: explanation.explain,
 }
 _STEPS = {step.kind: step for step in _TASKS}

@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy.orm import Session
 
 from slidesage.progress import Progress
+from slidesage_backend.artifacts.files import FEATURES
 from slidesage_backend.database import Json
 from slidesage_backend.site import Site
 
@@ -20,6 +21,9 @@ class Work:
     """Outlives a failed or cancelled attempt, so that the next can resume."""
     progress: Progress
     """Raises once the job is cancelled."""
+
+    def features(self, key: str) -> Path:
+        return self.site.artifact(key) / FEATURES
 
 
 @dataclass(frozen=True)

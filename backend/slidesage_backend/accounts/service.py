@@ -6,7 +6,7 @@ import uuid
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from slidesage.files import written_whole
+from slidesage.files import write_secret
 from slidesage_backend.accounts.tables import User
 from slidesage_backend.site import Site
 
@@ -25,7 +25,5 @@ def site_token(site: Site) -> str:
         return site.settings.token
     path = site.root / "token"
     if not path.exists():
-        with written_whole(path) as temporary:
-            temporary.touch(mode=0o600)
-            temporary.write_text(secrets.token_urlsafe(32))
+        write_secret(path, secrets.token_urlsafe(32))
     return path.read_text().strip()

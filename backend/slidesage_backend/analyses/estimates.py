@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
-from slidesage.features.store import feature_space
 from slidesage.mil.protocol import FOLDS, GRID, QUICK, Setting
-from slidesage_backend.analyses.recipe import source_of
+from slidesage_backend.analyses.recipe import embedding
 from slidesage_backend.analyses.selection import Selection
+from slidesage_backend.analyses.sources import Source
+from slidesage_backend.artifacts.steps import EmbedSlide
 from slidesage_backend.encoders.service import Machine, last_weights, patches_per_second
 from slidesage_backend.jobs.service import jobs_by_key
 
@@ -29,24 +30,34 @@ class Estimate:
     training_s: float | None
 
 
-def estimate(db: Session, machine: Machine | None, selection: Selection) -> Estimate:
-    encoder, patch = selection.encoder, selection.patch
-    sources = [source_of(slide) for slide in selection.slides.values() if slide.survey.status == "ok"]
-    space = feature_space(encoder, last_weights(db, encoder) or "", patch)
-    patches = {source.embedding(encoder.name, space).key: patch.count_in(source.tissue_mm2) for source in sources}
-    embedded = {key for key, job in jobs_by_key(db, patches).items() if job.state == "done"}
-    to_embed = [count for key, count in patches.items() if key not in embedded]
+def patches_in(source: Source, step: EmbedSlide) -> int:
+    whole = step.space.patch.count_in(source.scan.tissue_mm2 if source.scan else 0)
+    return min(whole, step.sample or whole)
 
-    rate, settings = patches_per_second(db, machine, encoder), QUICK if selection.settings.quick else GRID
-    patients, feature_values = len(selection.roster.members), sum(patches.values()) * encoder.dimensions
-    return Estimate(
-        slides_to_embed=len(to_embed),
-        patches=sum(patches.values()),
-        patches_to_embed=sum(to_embed),
-        disk_bytes=sum(to_embed) * (4 * encoder.dimensions + 16),
-        embedding_s=rate and sum(to_embed) / rate + len(to_embed) * _SLIDE_OVERHEAD_S,
-        training_s=_training_s(machine, settings, patients, feature_values) if machine else None,
-    )
+
+def estimate(db: Session, machine: Machine | None, selection: Selection) -> Estimate:
+    weights = {spec.name: last_weights(db, spec) or "" for spec in selection.encoders}
+    patches = sum(source.patches or 0 for source in selection.sources.values())
+    dimensions = selection.imported.dimensions if selection.imported else 0
+    slides, to_embed, disk_bytes, seconds = set[str](), 0, 0, 0.0
+    for embedder in selection.embedders:
+        of, spec = embedding(selection, embedder, weights).of, embedder.spec
+        steps = {source_id: of(source) for source_id, source in selection.sources.items()}
+        counts = {source_id: patches_in(selection.sources[source_id], step) for source_id, step in steps.items()}
+        done = {key for key, job in jobs_by_key(db, (s.key for s in steps.values())).items() if job.state == "done"}
+        missing = {source_id: count for source_id, count in counts.items() if steps[source_id].key not in done}
+        slides, to_embed = slides | missing.keys(), to_embed + sum(missing.values())
+        disk_bytes += sum(missing.values()) * (4 * spec.dimensions + 16)
+        if rate := patches_per_second(db, machine, spec):
+            seconds += sum(missing.values()) / rate + len(missing) * _SLIDE_OVERHEAD_S
+        if embedder is selection.predictor:
+            patches, dimensions = sum(counts.values()), spec.dimensions
+
+    if machine is None:
+        return Estimate(len(slides), patches, to_embed, disk_bytes, None, None)
+    settings = () if selection.model else QUICK if selection.settings.quick else GRID
+    training = _training_s(machine, settings, len(selection.roster.members), patches * dimensions)
+    return Estimate(len(slides), patches, to_embed, disk_bytes, seconds, training)
 
 
 def _training_s(machine: Machine, settings: Sequence[Setting], patients: int, feature_values: int) -> float:

@@ -5,9 +5,8 @@ import uuid
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from slidesage.encoders.weights import check_available
 from slidesage.errors import SlideSageError
-from slidesage.mil.protocol import assign_folds
+from slidesage_backend.analyses.checks import checks_done
 from slidesage_backend.analyses.plan import Plan, keys_wanted_by, make_plan
 from slidesage_backend.analyses.recipe import Recipe, freeze
 from slidesage_backend.analyses.selection import Selection, select_inputs
@@ -15,16 +14,17 @@ from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.steps import EmbedSlide, PrepareEncoder
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.database import now
+from slidesage_backend.encoders.service import require_weights
 from slidesage_backend.jobs import service as jobs
-from slidesage_backend.jobs.tables import Job
 from slidesage_backend.site import Site
 from slidesage_backend.slides.service import current_files, slides_of, survey_again
 
 
-def check_ready(site: Site, selection: Selection) -> None:
+def check_ready(site: Site, cohort_id: uuid.UUID, selection: Selection) -> None:
     """Raise for whatever can be seen to fail before any long work starts. It may ask the model hub."""
-    assign_folds(selection.roster.survival, selection.settings.seed)
-    check_available(selection.encoder, site.settings.models_dir)
+    freeze(cohort_id, selection, {})
+    for spec in selection.encoders:
+        require_weights(site, spec)
 
 
 def start(db: Session, site: Site, analysis: Analysis) -> None:
@@ -36,7 +36,8 @@ def start(db: Session, site: Site, analysis: Analysis) -> None:
         if files != slide.file_states and files[0].size_bytes >= 0:
             survey_again(db, slide, files)
     analysis.state, analysis.error, analysis.recipe, analysis.started_at = "running", None, None, now()
-    analysis.encoder_key = jobs.request(db, PrepareEncoder(request=uuid.uuid4(), encoder=analysis.settings.encoder)).key
+    analysis.encoder_keys = []
+    db.flush()
 
 
 def cancel(db: Session, analysis: Analysis, error: str | None = None) -> None:
@@ -64,9 +65,9 @@ def advance(db: Session, analysis: Analysis) -> None:
     plan = make_plan(db, recipe)
     if _retry_earlier_failures(analysis, plan):
         plan = make_plan(db, recipe)
-    done = {key for key, job in plan.jobs.items() if job.state == "done"} | {s.survey for s in recipe.sources.values()}
-    if plan.profile.key in done:
-        analysis.state, analysis.result = "done", plan.result().model_dump(mode="json")
+    done = {key for key, job in plan.jobs.items() if job.state == "done"} | plan.given
+    if plan.result.profile in done:
+        analysis.state, analysis.result = "done", plan.result.model_dump(mode="json")
         return
     for step in plan.steps:
         if step.key not in plan.jobs and done.issuperset(step.inputs):
@@ -80,16 +81,23 @@ def _running(db: Session) -> list[Analysis]:
 
 
 def _freeze_when_ready(db: Session, analysis: Analysis) -> Recipe | None:
-    encoder = db.get(Artifact, analysis.encoder_key)
-    if encoder is None:
-        if error := db.scalar(select(Job.error).where(Job.key == analysis.encoder_key)):
-            raise SlideSageError(error)
-        return None
-    if any(slide.survey.status == "checking" for slide in slides_of(db, analysis.cohort_id)):
+    """Once the files are checked, load the encoders. Once those are loaded, their weights are known."""
+    checked, files = checks_done(db, analysis)
+    if checked < files:
         return None
     selection = select_inputs(db, analysis)
-    assign_folds(selection.roster.survival, selection.settings.seed)
-    recipe = freeze(analysis.cohort_id, selection, encoder.summary["weights_sha256"])
+    freeze(analysis.cohort_id, selection, {})
+    request = uuid.uuid5(analysis.id, str(analysis.started_at and analysis.started_at.timestamp()))
+    steps = {spec.name: PrepareEncoder(request=request, encoder=spec.name) for spec in selection.encoders}
+    analysis.encoder_keys = [step.key for step in steps.values()]
+    found = jobs.jobs_by_key(db, analysis.encoder_keys)
+    loading = [found.get(step.key) or jobs.request(db, step) for step in steps.values()]
+    if error := next((job.error for job in loading if job.error), None):
+        raise SlideSageError(error)
+    if any(job.state != "done" for job in loading):
+        return None
+    weights = {name: db.get_one(Artifact, step.key).summary["weights_sha256"] for name, step in steps.items()}
+    recipe = freeze(analysis.cohort_id, selection, weights)
     analysis.recipe = recipe.model_dump(mode="json")
     return recipe
 
@@ -107,7 +115,7 @@ def _retry_earlier_failures(analysis: Analysis, plan: Plan) -> bool:
 
 def _raise_for_failures(plan: Plan) -> None:
     """A slide that fails does not stop the others, so its failure waits until they are through."""
-    embedding = any(plan.jobs[step.key].state in ("queued", "running") for step in plan.features.values())
+    embedding = any(plan.jobs[step.key].state in ("queued", "running") for _, step in plan.embedding)
     for step in plan.steps:
         if (job := plan.jobs.get(step.key)) and job.state == "failed":
             if not isinstance(step, EmbedSlide):

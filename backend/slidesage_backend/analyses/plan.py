@@ -4,87 +4,95 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
+from slidesage.mil.cards import OURS
 from slidesage.outcomes.roster import Roster
 from slidesage_backend.analyses.recipe import Recipe, Result
 from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.artifacts.steps import (
-    EmbedExamples,
-    EmbedSlide,
-    ExplainModel,
-    PredictHeldOut,
-    ReadTerms,
-    Step,
-    TrainModel,
-)
+from slidesage_backend.artifacts import steps
+from slidesage_backend.artifacts.steps import EmbedSlide, Step
 from slidesage_backend.jobs.service import jobs_by_key
 from slidesage_backend.jobs.tables import Job
 
 
 @dataclass(frozen=True)
 class Plan:
-    recipe: Recipe
-    roster: Roster
-    """The recipe's, less the slides whose embedding was rejected."""
+    """By stage, in order. Concepts come first, so that a bad one fails before the long work and not after it."""
+
     concepts: list[Step]
-    features: dict[str, EmbedSlide]
-    model: TrainModel
-    predictions: PredictHeldOut
-    profile: ExplainModel
+    embedding: list[tuple[str, EmbedSlide]]
+    """With the id of each one's source."""
+    predicting: list[Step]
+    explaining: list[Step]
     jobs: dict[str, Job]
     """Of those steps that have one, by key."""
+    recipe: Recipe
+    result: Result
 
     @property
     def steps(self) -> list[Step]:
-        """Concepts come first, so that a bad one fails before the long work and not after it."""
-        return [*self.concepts, *self.features.values(), self.model, self.predictions, self.profile]
+        return [*self.concepts, *(step for _, step in self.embedding), *self.predicting, *self.explaining]
 
-    def result(self) -> Result:
-        return Result(
-            recipe=self.recipe.model_copy(update={"roster": self.roster}),
-            features={slide.id: self.features[slide.id].key for slide in self.roster.slides},
-            model=self.model.key,
-            predictions=self.predictions.key,
-            profile=self.profile.key,
-            keys=[step.key for step in self.steps],
-        )
+    @property
+    def given(self) -> set[str]:
+        """The artifacts that it reads and does not make."""
+        return {key for step in self.steps for key in step.inputs} - {step.key for step in self.steps}
 
 
 def make_plan(db: Session, recipe: Recipe) -> Plan:
-    features = {slide_id: source.embedding(recipe.encoder, recipe.space) for slide_id, source in recipe.sources.items()}
-    jobs = jobs_by_key(db, (step.key for step in features.values()))
+    own, second = (
+        {source_id: embedding.of(source) for source_id, source in recipe.sources.items()} if embedding else {}
+        for embedding in (recipe.predictor, recipe.scorer)
+    )
+    embedding = [*own.items(), *second.items()]
+    jobs = jobs_by_key(db, (step.key for _, step in embedding))
     rejected = {key: job.error or "" for key, job in jobs.items() if job.state == "rejected"}
-    roster = recipe.roster.without(
-        {slide: rejected[step.key] for slide, step in features.items() if step.key in rejected}
+    roster = recipe.roster.without({source: rejected[step.key] for source, step in embedding if step.key in rejected})
+    features = {slide.id: recipe.sources[slide.id].imported or own[slide.id].key for slide in roster.slides}
+    concept_features = {source: second[source].key for source in features} if second else features
+
+    terms, examples, projection = _concept_steps(recipe, features)
+    predicting = _prediction_steps(recipe, roster, _bags(roster, features))
+    views = [
+        [_view(recipe, slide.id, concept_features[slide.id]) for slide in member.slides] for member in roster.members
+    ]
+    gathered = steps.GatherAttended(
+        predictions=predicting[-1].key,
+        bags=_bags(roster, features),
+        concept_bags=_bags(roster, concept_features),
+        slide_mpp=[[view.slide_mpp if second else None for view in patient] for patient in views],
+        projection=_key(projection),
+    )
+    attended = gathered if recipe.concepts else None
+    profile = steps.ExplainModel(
+        predictions=predicting[-1].key,
+        attended=_key(attended),
+        terms=_key(terms),
+        examples=_key(examples),
+        names=[*recipe.concepts.terms, *recipe.concepts.examples] if recipe.concepts else [],
+        observed=roster.observed,
+        classes=recipe.classes,
+        explained_class=recipe.settings.explained_class,
+        was_in_training=_was_in_training(recipe, roster),
+        scores_are_percentiles=bool(recipe.model and recipe.model.card.family == OURS and not recipe.classes),
+        views=views,
+        seed=recipe.settings.seed,
     )
 
-    terms = examples = None
-    if recipe.terms:
-        weights = recipe.space.weights_sha256
-        terms = ReadTerms(
-            terms=recipe.terms, templates=recipe.templates, weights_sha256=weights, encoder=recipe.encoder
-        )
-    if recipe.examples:
-        images = list(recipe.examples.values())
-        examples = EmbedExamples(images=images, space=recipe.space, encoder=recipe.encoder, cohort_id=recipe.cohort_id)
-
-    bags = [[features[slide.id].key for slide in member.slides] for member in roster.members]
-    time, event = [member.time for member in roster.members], [member.event for member in roster.members]
-    model = TrainModel(bags=bags, time=time, event=event, settings=recipe.settings, seed=recipe.seed)
-    predictions = PredictHeldOut(model=model.key, bags=bags)
-    profile = ExplainModel(
-        predictions=predictions.key,
-        bags=bags,
-        time=time,
-        event=event,
-        terms=terms.key if terms else None,
-        examples=examples.key if examples else None,
-        names=[*recipe.terms, *recipe.examples],
-        seed=recipe.seed,
-        files=[[recipe.sources[slide.id].files for slide in member.slides] for member in roster.members],
+    concepts: list[Step] = [step for step in (terms, examples, projection) if step]
+    explaining: list[Step] = [step for step in (attended, profile) if step]
+    jobs |= jobs_by_key(db, (step.key for step in (*concepts, *predicting, *explaining)))
+    every = (*concepts, *(step for _, step in embedding), *predicting, *explaining)
+    result = Result(
+        recipe=recipe.model_copy(update={"roster": roster}),
+        features=features,
+        concept_features=concept_features,
+        projection=_key(projection),
+        trained=None if recipe.model else predicting[0].key,
+        predictions=predicting[-1].key,
+        profile=profile.key,
+        keys=sorted({key for step in every for key in (step.key, *step.inputs)}),
     )
-    concepts: list[Step] = [step for step in (terms, examples) if step]
-    jobs |= jobs_by_key(db, (step.key for step in (*concepts, model, predictions, profile)))
-    return Plan(recipe, roster, concepts, features, model, predictions, profile, jobs)
+    return Plan(concepts, embedding, predicting, explaining, jobs, recipe, result)
 
 
 def latest_plan(db: Session, analysis: Analysis) -> Plan | None:
@@ -94,9 +102,62 @@ def latest_plan(db: Session, analysis: Analysis) -> Plan | None:
 def keys_wanted_by(db: Session, analysis: Analysis) -> set[str]:
     """Of all that its latest start makes or reads."""
     plan = latest_plan(db, analysis)
-    keys = {key for step in (plan.steps if plan else []) for key in (step.key, *step.inputs)}
-    return keys | {analysis.encoder_key} if analysis.encoder_key else keys
+    return {*analysis.encoder_keys, *(plan.result.keys if plan else [])}
 
 
 def keys_held_by(db: Session, analysis: Analysis) -> set[str]:
     return keys_wanted_by(db, analysis) | set(analysis.result["keys"] if analysis.result else [])
+
+
+def _key(step: Step | None) -> str | None:
+    return step.key if step else None
+
+
+def _bags(roster: Roster, features: dict[str, str]) -> list[list[str]]:
+    return [[features[slide.id] for slide in member.slides] for member in roster.members]
+
+
+def _view(recipe: Recipe, source_id: str, features: str) -> steps.View:
+    scan = recipe.sources[source_id].scan
+    return steps.View(features=features, slide_mpp=scan.mpp if scan else None, files=scan.files if scan else [])
+
+
+def _concept_steps(recipe: Recipe, features: dict[str, str]) -> tuple[Step | None, Step | None, Step | None]:
+    """The terms, the examples and the projection."""
+    if (concepts := recipe.concepts) is None:
+        return None, None, None
+    of = {"encoder": concepts.encoder, "weights_sha256": concepts.space.weights_sha256}
+    terms = examples = projection = None
+    if concepts.terms:
+        terms = steps.ReadTerms(terms=concepts.terms, templates=recipe.settings.templates, **of)
+    if concepts.examples:
+        examples = steps.EmbedExamples(
+            images=list(concepts.examples.values()),
+            space=concepts.space,
+            dimensions=concepts.dimensions,
+            encoder=concepts.encoder,
+            cohort_id=recipe.cohort_id,
+        )
+    if concepts.needs_projection:
+        foreign = not recipe.predictor and not recipe.scorer
+        imported = {key: recipe.sources[source].name for source, key in features.items()} if foreign else {}
+        projection = steps.FindProjection(dimensions=concepts.dimensions, imported=imported, **of)
+    return terms, examples, projection
+
+
+def _prediction_steps(recipe: Recipe, roster: Roster, bags: list[list[str]]) -> list[Step]:
+    if model := recipe.model:
+        names = [(member.patient, [slide.name for slide in member.slides]) for member in roster.members]
+        return [steps.ApplyModel(model=model.key, meaning=model.meaning, bags=bags, names=names)]
+    trained = steps.TrainModel(bags=bags, observed=roster.observed, settings=recipe.grid, seed=recipe.settings.seed)
+    return [trained, steps.PredictHeldOut(model=trained.key, bags=bags)]
+
+
+def _was_in_training(recipe: Recipe, roster: Roster) -> list[bool]:
+    if recipe.model is None or (trained_on := recipe.model.card.trained_on) is None:
+        return []
+    ids = [member.patient if recipe.settings.same_ids_as_training else None for member in roster.members]
+    contents = [
+        [content for s in member.slides for content in recipe.sources[s.id].contents] for member in roster.members
+    ]
+    return trained_on.recognise(list(zip(ids, contents, strict=True)))

@@ -1,47 +1,73 @@
 """An analysis's inputs, frozen when it starts. What the user changes afterwards does not disturb it."""
 
 import uuid
+from collections.abc import Mapping
+from dataclasses import replace
 
 from pydantic import BaseModel
 
+from slidesage.errors import CohortError, EncoderError
 from slidesage.features.store import FeatureSpace, feature_space
-from slidesage.mil.protocol import GRID, QUICK, Setting
+from slidesage.mil.protocol import GRID, QUICK, Setting, assign_folds
 from slidesage.outcomes.mapping import TimeUnit
 from slidesage.outcomes.roster import Roster
-from slidesage_backend.analyses.selection import Selection, concept_note
-from slidesage_backend.artifacts.steps import EmbedSlide, SlideFileState
-from slidesage_backend.slides.tables import Slide
+from slidesage.outcomes.targets import Labels, as_target
+from slidesage.wording import listed
+from slidesage_backend.analyses.frozen import FrozenModel
+from slidesage_backend.analyses.notes import selection_notes
+from slidesage_backend.analyses.selection import Embedder, Selection
+from slidesage_backend.analyses.settings import AnalysisSettings
+from slidesage_backend.analyses.sources import Source
+from slidesage_backend.artifacts.steps import EmbedSlide
 
 
-class Source(BaseModel):
-    """A slide that has passed its check."""
+class Embedding(BaseModel):
+    encoder: str
+    space: FeatureSpace
+    sample: int | None
 
-    name: str
-    survey: str
-    sha256: str
-    mpp: float
-    tissue_mm2: float
-    files: list[SlideFileState]
+    def of(self, source: Source) -> EmbedSlide:
+        if (scan := source.scan) is None:
+            raise ValueError("features cannot be made without a slide")
+        what = {"slide_sha256": scan.sha256, "slide_mpp": scan.mpp, "segmenter": scan.segmenter}
+        return EmbedSlide.model_validate(
+            dict(self) | what | {"survey": scan.survey, "files": scan.files, "name": source.name}
+        )
 
-    def embedding(self, encoder: str, space: FeatureSpace) -> EmbedSlide:
-        where = {"encoder": encoder, "survey": self.survey, "files": self.files, "name": self.name}
-        return EmbedSlide.model_validate({"slide_sha256": self.sha256, "slide_mpp": self.mpp, "space": space, **where})
+
+class Concepts(BaseModel):
+    encoder: str
+    space: FeatureSpace
+    dimensions: int
+    """Of the stored features that are scored."""
+    needs_projection: bool
+    terms: list[str]
+    examples: dict[str, list[str]]
 
 
 class Recipe(BaseModel):
     cohort_id: uuid.UUID
+    settings: AnalysisSettings
     roster: Roster
     sources: dict[str, Source]
     time_unit: TimeUnit | None
-    encoder: str
     space: FeatureSpace
-    terms: list[str]
-    templates: list[str]
-    examples: dict[str, list[str]]
-    concept_note: str | None
-    settings: list[Setting]
-    one_slide_each: bool
-    seed: int
+    """Of the features that the model reads."""
+    predictor: Embedding | None
+    scorer: Embedding | None
+    concepts: Concepts | None
+    model: FrozenModel | None
+    classes: list[str]
+    notes: list[str]
+
+    @property
+    def grid(self) -> list[Setting]:
+        return [replace(setting, gated=self.settings.gated) for setting in (QUICK if self.settings.quick else GRID)]
+
+    @property
+    def weights(self) -> dict[str, str]:
+        """The hash of each encoder that was loaded."""
+        return {one.encoder: one.space.weights_sha256 for one in (self.predictor, self.scorer, self.concepts) if one}
 
 
 class Result(BaseModel):
@@ -50,33 +76,84 @@ class Result(BaseModel):
     recipe: Recipe
     """Its roster is less the slides that turned out to be unusable."""
     features: dict[str, str]
-    model: str
+    concept_features: dict[str, str]
+    projection: str | None
+    trained: str | None
     predictions: str
     profile: str
     keys: list[str]
 
 
-def source_of(slide: Slide) -> Source:
-    return Source.model_validate(
-        vars(slide.survey) | {"name": slide.name, "survey": slide.survey_key, "files": slide.file_states}
+def embedding(selection: Selection, embedder: Embedder, weights: Mapping[str, str]) -> Embedding:
+    space = feature_space(embedder.spec, weights.get(embedder.spec.name, ""), embedder.patch)
+    sample = selection.settings.first_look if selection.predictor else None
+    return Embedding(encoder=embedder.spec.name, space=space, sample=sample)
+
+
+def freeze(cohort_id: uuid.UUID, selection: Selection, weights: Mapping[str, str]) -> Recipe:
+    """Raises for whatever can be seen to fail. Before the encoders are loaded, `weights` is empty."""
+    predictor, scorer = (
+        embedding(selection, e, weights) if e else None for e in (selection.predictor, selection.scorer)
+    )
+    space, dimensions = _read_by_the_model(selection, predictor)
+    if selection.model and dimensions:
+        selection.model.check_features(space, dimensions)
+    return Recipe(
+        cohort_id=cohort_id,
+        settings=selection.settings,
+        roster=selection.roster,
+        sources=selection.sources,
+        time_unit=selection.time_unit,
+        space=space,
+        predictor=predictor,
+        scorer=scorer,
+        concepts=_concepts(selection, scorer.space if scorer else space, dimensions, weights),
+        model=selection.model,
+        classes=_classes(selection),
+        notes=selection_notes(selection),
     )
 
 
-def freeze(cohort_id: uuid.UUID, selection: Selection, weights_sha256: str) -> Recipe:
-    """No slide of the selection may still be being checked."""
-    settings = selection.settings
-    return Recipe(
-        cohort_id=cohort_id,
-        roster=selection.roster,
-        sources={slide_id: source_of(slide) for slide_id, slide in selection.slides.items()},
-        time_unit=selection.time_unit,
-        encoder=selection.encoder.name,
-        space=feature_space(selection.encoder, weights_sha256, selection.patch),
+def _read_by_the_model(selection: Selection, predictor: Embedding | None) -> tuple[FeatureSpace, int]:
+    """The space and its width, which is zero while no feature file has been imported."""
+    if predictor and selection.predictor:
+        return predictor.space, selection.predictor.spec.dimensions
+    if selection.imported:
+        return selection.imported.space, selection.imported.dimensions
+    return FeatureSpace("", "", "imported", 0, 0, in_text_space=False), 0
+
+
+def _classes(selection: Selection) -> list[str]:
+    roster = selection.roster
+    if not roster.members:
+        why = (*roster.slides_left_out, *roster.patients_left_out)
+        example = f" For example, '{why[0].name}': {why[0].reason}" if why else " Add slides."
+        raise CohortError(f"No patient is left to analyse.{example}")
+    if selection.model:
+        classes = list(selection.model.meaning.classes)
+    else:
+        assign_folds(target := as_target(roster.observed), selection.settings.seed)
+        classes = list(target.classes) if isinstance(target, Labels) else []
+    if (explained := selection.settings.explained_class) not in (None, *classes):
+        raise CohortError(f"There is no class '{explained}' to explain. The classes are: {listed(classes) or 'none'}.")
+    return classes
+
+
+def _concepts(
+    selection: Selection, space: FeatureSpace, dimensions: int, weights: Mapping[str, str]
+) -> Concepts | None:
+    spec = selection.concept_encoder
+    if spec is None or not (selection.terms or selection.examples):
+        return None
+    loaded = weights.get(spec.name, "")
+    if loaded and space.weights_sha256 not in ("", loaded):
+        raise EncoderError(f"The features were made with other weights than those of {spec.title} here. Install those.")
+    patch = space.patch if space.patch_px else spec.patch
+    return Concepts(
+        encoder=spec.name,
+        space=feature_space(spec, loaded, patch),
+        dimensions=spec.dimensions if selection.scorer else dimensions,
+        needs_projection=spec.needs_projection,
         terms=selection.terms,
-        templates=settings.templates,
         examples=selection.examples,
-        concept_note=concept_note(selection),
-        settings=list(QUICK if settings.quick else GRID),
-        one_slide_each=settings.one_slide_each,
-        seed=settings.seed,
     )

@@ -7,8 +7,10 @@ from slidesage.errors import SlideSageError
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses import orchestration
 from slidesage_backend.analyses.estimates import estimate
+from slidesage_backend.analyses.notes import roster_notes, selection_notes
 from slidesage_backend.analyses.schemas import AnalysisIn, AnalysisOut, AnalysisPreview, Draft, analysis_out
-from slidesage_backend.analyses.selection import Selection, concept_note, roster_notes, select_inputs
+from slidesage_backend.analyses.selection import Selection, select_inputs
+from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible
@@ -22,19 +24,20 @@ router = APIRouter(tags=["Analyses"])
 @router.post("/cohorts/{cohort_id}/analyses/preview")
 def preview_analysis(cohort_id: uuid.UUID, body: Draft, caller: Caller) -> AnalysisPreview:
     """Who would be analysed, what it would cost, and whether it can start. Nothing is stored."""
+    _check_encoders(caller, body)
     with caller.site.reading() as db:
-        selection = _apply(db, caller, Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id), body)
+        selection = _apply(db, Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id), body)
         cost = estimate(db, recorded_machine(caller.site), selection)
     problem = None
     try:
-        orchestration.check_ready(caller.site, selection)
+        orchestration.check_ready(caller.site, cohort_id, selection)
     except SlideSageError as error:
         problem = str(error)
     return AnalysisPreview(
         counts=Counts.of(selection.roster),
         slides_being_checked=selection.still_checking,
         estimate=cost,
-        notes=[note for note in (*roster_notes(selection.roster), concept_note(selection)) if note],
+        notes=[*selection_notes(selection), *roster_notes(selection.roster)],
         problem=problem,
     )
 
@@ -42,9 +45,10 @@ def preview_analysis(cohort_id: uuid.UUID, body: Draft, caller: Caller) -> Analy
 @router.post("/cohorts/{cohort_id}/analyses", status_code=201)
 def create_analysis(cohort_id: uuid.UUID, body: AnalysisIn, caller: Caller) -> AnalysisOut:
     """It does not run until it is started."""
+    _check_encoders(caller, body)
     with caller.site.writing() as db:
         analysis = Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id, name=body.name)
-        _apply(db, caller, analysis, body)
+        _apply(db, analysis, body)
         db.add(analysis)
         db.flush()
         return analysis_out(db, caller.site, analysis)
@@ -66,13 +70,16 @@ def get_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
 @router.put("/analyses/{analysis_id}")
 def change_analysis(analysis_id: uuid.UUID, body: AnalysisIn, caller: Caller) -> AnalysisOut:
     """Its results stay, marked as out of date, until it is started again and finishes."""
+    with caller.site.reading() as db:
+        before = get_visible(db, caller.user_id, Analysis, analysis_id).settings
+    _check_encoders(caller, body, before)
     with caller.site.writing() as db:
         analysis = get_visible(db, caller.user_id, Analysis, analysis_id)
         analysis.name = body.name
         if (body.outcome_set_id, body.settings) != (analysis.outcome_set_id, analysis.settings):
             if analysis.state == "running":
                 raise ConflictError("The analysis is running. Cancel it before changing its settings.")
-            _apply(db, caller, analysis, body)
+            _apply(db, analysis, body)
         return analysis_out(db, caller.site, analysis)
 
 
@@ -80,8 +87,8 @@ def change_analysis(analysis_id: uuid.UUID, body: AnalysisIn, caller: Caller) ->
 def start_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
     """Start, resume or update. Only what is missing is computed."""
     with caller.site.reading() as db:
-        selection = select_inputs(db, get_visible(db, caller.user_id, Analysis, analysis_id))
-    orchestration.check_ready(caller.site, selection)
+        selection = select_inputs(db, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
+    orchestration.check_ready(caller.site, analysis.cohort_id, selection)
     with caller.site.writing() as db:
         orchestration.start(db, caller.site, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
         return analysis_out(db, caller.site, analysis)
@@ -104,10 +111,15 @@ def delete_analysis(analysis_id: uuid.UUID, caller: Caller) -> None:
     clean_up(caller.site)
 
 
-def _apply(db: Session, caller: Caller, analysis: Analysis, draft: Draft) -> Selection:
-    """Raises where the draft names an encoder, an outcome or a concept that is not the cohort's to use."""
-    if not analysis.stored_settings or draft.settings.encoder != analysis.settings.encoder:
-        check_offered(caller.site.settings, draft.settings.encoder)
+def _check_encoders(caller: Caller, draft: Draft, before: AnalysisSettings | None = None) -> None:
+    """Those that it had before may be folders that were given on the command line."""
+    named = {None if draft.settings.features else draft.settings.encoder, draft.settings.concept_encoder}
+    for name in filter(None, named - ({before.encoder, before.concept_encoder} if before else set())):
+        check_offered(caller.site, name)
+
+
+def _apply(db: Session, analysis: Analysis, draft: Draft) -> Selection:
+    """Raises where the draft names an outcome, features, a model or a concept that is not the cohort's to use."""
     analysis.outcome_set_id, analysis.settings = draft.outcome_set_id, draft.settings
     with db.no_autoflush:
         return select_inputs(db, analysis)

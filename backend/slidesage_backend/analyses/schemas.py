@@ -13,7 +13,8 @@ from slidesage_backend.site import Site
 
 
 class Draft(Input):
-    outcome_set_id: uuid.UUID
+    outcome_set_id: uuid.UUID | None = None
+    """A frozen model needs none. Each slide is then a patient."""
     settings: AnalysisSettings = AnalysisSettings()
 
 
@@ -35,7 +36,7 @@ class AnalysisOut(Output):
     cohort_id: uuid.UUID
     name: str
     created_at: datetime
-    outcome_set_id: uuid.UUID
+    outcome_set_id: uuid.UUID | None
     settings: AnalysisSettings
     state: AnalysisState
     error: str | None

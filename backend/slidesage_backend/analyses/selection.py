@@ -1,95 +1,149 @@
-"""Which patients, slides and concepts an analysis takes, as the cohort stands now."""
+"""Which patients, slides, encoders and concepts an analysis takes, as the cohort stands now."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
 
 from slidesage.encoders.catalogue import EncoderSpec
 from slidesage.encoders.folders import find_encoder
-from slidesage.errors import ConceptError, SlideError, TableError
-from slidesage.mil.protocol import FEW_EVENTS
+from slidesage.errors import CohortError, ConceptError, TableError
 from slidesage.outcomes.cells import as_code
 from slidesage.outcomes.mapping import Outcome, TimeUnit
 from slidesage.outcomes.roster import Candidate, Roster, draw_up
-from slidesage.slides.patches import PatchSize, check_resolution
+from slidesage.outcomes.targets import Observed
+from slidesage.slides.patches import PatchSize
+from slidesage_backend.analyses.frozen import FrozenModel, frozen_model
 from slidesage_backend.analyses.settings import AnalysisSettings, PatientFilter
+from slidesage_backend.analyses.sources import Source, of_feature_file, of_slide
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.service import get_within
 from slidesage_backend.concepts.tables import Concept
-from slidesage_backend.outcomes.service import as_candidate, mapping_of, outcomes_of
+from slidesage_backend.features.service import ImportedSpace, files_of, shared_space
+from slidesage_backend.features.tables import FeatureSet
+from slidesage_backend.outcomes.service import mapping_of, outcomes_of
 from slidesage_backend.outcomes.tables import OutcomeSet
 from slidesage_backend.slides.service import slides_of
-from slidesage_backend.slides.tables import Slide
+
+
+@dataclass(frozen=True)
+class Embedder:
+    spec: EncoderSpec
+    patch: PatchSize
 
 
 @dataclass(frozen=True)
 class Selection:
     settings: AnalysisSettings
-    encoder: EncoderSpec
-    patch: PatchSize
+    predictor: Embedder | None
+    """None where the model reads imported features."""
+    imported: ImportedSpace | None
+    scorer: Embedder | None
+    """A second encoder, in whose space the concepts are scored."""
+    concept_encoder: EncoderSpec | None
+    model: FrozenModel | None
     roster: Roster
-    slides: dict[str, Slide]
-    """The roster's, by id."""
+    sources: dict[str, Source]
+    """Of the roster's slides that are through their check, by id."""
     terms: list[str]
     examples: dict[str, list[str]]
     time_unit: TimeUnit | None
 
     @property
     def still_checking(self) -> int:
-        return sum(slide.survey.status == "checking" for slide in self.slides.values())
+        return len(self.roster.slides) - len(self.sources)
+
+    @property
+    def embedders(self) -> list[Embedder]:
+        return [embedder for embedder in (self.predictor, self.scorer) if embedder]
+
+    @property
+    def encoders(self) -> list[EncoderSpec]:
+        """Those whose weights are needed."""
+        concept_encoder = self.concept_encoder if self.terms or self.examples else None
+        specs = [*(embedder.spec for embedder in self.embedders), concept_encoder]
+        return list({spec.name: spec for spec in specs if spec}.values())
 
 
 def select_inputs(db: Session, analysis: Analysis) -> Selection:
-    settings = analysis.settings
-    encoder = find_encoder(settings.encoder)
-    patch = settings.patch(encoder)
-    outcome_set = get_within(db, analysis.cohort_id, OutcomeSet, analysis.outcome_set_id)
-    mapping, outcomes = mapping_of(outcome_set), outcomes_of(db, outcome_set)
-    for patient_filter in settings.patients:
-        outcomes = _filtered(outcomes, patient_filter)
-
-    slides = {str(slide.id): slide for slide in slides_of(db, analysis.cohort_id)}
+    settings, model = analysis.settings, frozen_model(db, analysis)
+    predictor = None if settings.features else _embedder(settings.encoder, settings)
+    scorer = _scorer(settings, predictor)
+    found, imported = _candidates(db, analysis, [embedder.patch for embedder in (predictor, scorer) if embedder])
     reasons = {str(left_out.slide_id): left_out.reason for left_out in settings.slides_left_out}
-    candidates = [_candidate(slide, patch, reasons.get(slide_id)) for slide_id, slide in slides.items()]
-    roster = draw_up(outcomes, candidates, by_column=mapping.slide is not None)
+    candidates = [replace(candidate, problem=reasons.get(candidate.id, candidate.problem)) for candidate, _ in found]
+
+    outcomes, by_column, time_unit = _outcomes(db, analysis, candidates)
+    if model:
+        outcomes, candidates = model.restrict(outcomes, candidates)
+    roster = draw_up(outcomes, candidates, by_column)
     if settings.one_slide_each:
         roster = roster.one_slide_each(settings.seed)
+    used = {slide.id for slide in roster.slides}
+    sources = {candidate.id: source for candidate, source in found if source and candidate.id in used}
 
-    terms = settings.terms if encoder.reads_text else []
-    examples = {}
-    for concept in (
-        get_within(db, analysis.cohort_id, Concept, concept_id) for concept_id in settings.example_concepts
-    ):
-        if not concept.images:
-            raise ConceptError(f"The concept '{concept.name}' has no example images. Add some, or leave it out.")
-        examples[f"{concept.name} (examples)" if concept.name in terms else concept.name] = concept.images
-    used = {slide.id: slides[slide.id] for slide in roster.slides}
-    return Selection(settings, encoder, patch, roster, used, terms, examples, mapping.time_unit)
-
-
-def concept_note(selection: Selection) -> str | None:
-    if selection.terms or selection.examples:
-        return None
-    if selection.encoder.reads_text:
-        return "No concepts were chosen, so there is a model and its attention but no concept profile."
-    return (
-        f"{selection.encoder.title} does not read text, so there is a model and its attention but no concept profile. "
-        "To get one, add example images of each concept (on the command line, --concepts FOLDER), or choose an "
-        "encoder that reads text."
+    embedder = scorer or predictor
+    concept_encoder = embedder.spec if embedder else imported.encoder if imported else None
+    terms = settings.terms if concept_encoder and concept_encoder.reads_text else []
+    examples = _examples(db, analysis, terms)
+    if examples and imported and concept_encoder is None:
+        raise ConceptError(
+            "Example images need the encoder that made the features. Confirm it, or choose a second one."
+        )
+    scorer = scorer if terms or examples else None
+    return Selection(
+        settings, predictor, imported, scorer, concept_encoder, model, roster, sources, terms, examples, time_unit
     )
 
 
-def roster_notes(roster: Roster) -> list[str]:
-    notes = []
-    if (events := int(roster.survival.event.sum())) < FEW_EVENTS:
-        notes.append(
-            f"With {events} events, fewer than {FEW_EVENTS}, every estimate is rough and a real effect can be missed."
+def _embedder(encoder: str, settings: AnalysisSettings) -> Embedder:
+    spec = find_encoder(encoder)
+    return Embedder(spec, settings.patch(spec))
+
+
+def _scorer(settings: AnalysisSettings, predictor: Embedder | None) -> Embedder | None:
+    """It keeps its own patch size."""
+    if settings.concept_encoder is None:
+        return None
+    spec = find_encoder(settings.concept_encoder)
+    if predictor and predictor.spec.name == spec.name:
+        return None
+    if predictor and settings.first_look and predictor.patch != spec.patch:
+        raise CohortError(
+            f"In a first look both encoders must see the same sample, and {spec.title} takes other patches. "
+            "Use one encoder for the first look."
         )
-    if pooled := sum(len(member.slides) > 1 for member in roster.members):
-        notes.append(
-            f"Where a patient has several slides ({pooled:,} of {len(roster.members):,}), their patches are pooled."
-        )
-    return notes
+    return Embedder(spec, spec.patch)
+
+
+def _candidates(
+    db: Session, analysis: Analysis, patches: list[PatchSize]
+) -> tuple[list[tuple[Candidate, Source | None]], ImportedSpace | None]:
+    settings, slides = analysis.settings, slides_of(db, analysis.cohort_id)
+    if settings.features is None:
+        return [of_slide(slide, patches) for slide in slides], None
+    feature_set = get_within(db, analysis.cohort_id, FeatureSet, settings.features)
+    files, named = files_of(db, feature_set), defaultdict(list)
+    for slide in slides:
+        named[slide.name].append(slide)
+    left_out = {entry.slide_id for entry in settings.slides_left_out}
+    space = shared_space(feature_set, (file for file in files if file.id not in left_out))
+    return [of_feature_file(file, named[file.name], patches) for file in files], space
+
+
+def _outcomes(
+    db: Session, analysis: Analysis, candidates: list[Candidate]
+) -> tuple[list[Outcome], bool, TimeUnit | None]:
+    """Also whether they name their slides, and their unit of time. Without a table, each slide is a patient."""
+    if analysis.outcome_set_id is None:
+        if analysis.settings.model is None:
+            raise CohortError("A model can be trained only with outcomes. Choose some, or choose a trained model.")
+        return [Outcome(name, Observed(), None, (), {}) for name in {one.name for one in candidates}], False, None
+    outcome_set = get_within(db, analysis.cohort_id, OutcomeSet, analysis.outcome_set_id)
+    mapping, outcomes = mapping_of(outcome_set), outcomes_of(db, outcome_set)
+    for patient_filter in analysis.settings.patients:
+        outcomes = _filtered(outcomes, patient_filter)
+    return outcomes, mapping.slide is not None, mapping.time_unit
 
 
 def _filtered(outcomes: list[Outcome], keep: PatientFilter) -> list[Outcome]:
@@ -99,11 +153,11 @@ def _filtered(outcomes: list[Outcome], keep: PatientFilter) -> list[Outcome]:
     return [o if as_code(o.fields.get(keep.column, "")) in wanted else replace(o, problem=reason) for o in outcomes]
 
 
-def _candidate(slide: Slide, patch: PatchSize, reason: str | None) -> Candidate:
-    candidate = as_candidate(slide)
-    if slide.survey.mpp and not reason:
-        try:
-            check_resolution(slide.survey.mpp, patch)
-        except SlideError as error:
-            reason = str(error)
-    return replace(candidate, problem=reason) if reason else candidate
+def _examples(db: Session, analysis: Analysis, terms: list[str]) -> dict[str, list[str]]:
+    examples = {}
+    for concept_id in analysis.settings.example_concepts:
+        concept = get_within(db, analysis.cohort_id, Concept, concept_id)
+        if not concept.images:
+            raise ConceptError(f"The concept '{concept.name}' has no example images. Add some, or leave it out.")
+        examples[f"{concept.name} (examples)" if concept.name in terms else concept.name] = concept.images
+    return examples

@@ -21,6 +21,7 @@ class PatientFilter(Input):
 
 class SlideLeftOut(Input):
     slide_id: uuid.UUID
+    """Or the id of a feature file."""
     reason: Name
 
 
@@ -31,6 +32,16 @@ class AnalysisSettings(Input):
     """Null for the encoder's own."""
     magnification: float | None = Field(None, ge=1, le=100)
     """Null for the encoder's own."""
+    first_look: int | None = Field(None, ge=8)
+    """Embed only this many patches of each slide. Setting it to null later embeds only the rest."""
+    features: uuid.UUID | None = None
+    """An imported feature set, in place of the four settings above."""
+    model: uuid.UUID | None = None
+    """A frozen model to apply and explain, in place of training one."""
+    same_ids_as_training: bool = True
+    """Whether an id that a frozen model was trained on means the same patient here. The same file always does."""
+    concept_encoder: Name | None = None
+    """A second encoder, in whose space the concepts are scored."""
     terms: Annotated[list[Name], AfterValidator(tidy_terms)] = Field(default=list(TERMS))
     """Used where the encoder reads text."""
     templates: Annotated[list[Name], AfterValidator(tidy_templates)] = Field(default=list(TEMPLATES), max_length=100)
@@ -41,6 +52,10 @@ class AnalysisSettings(Input):
     """Draw one slide for each patient, as the paper does, instead of pooling them."""
     quick: bool = False
     """Train one setting instead of nine."""
+    gated: bool = False
+    """Gated attention."""
+    explained_class: str | None = None
+    """Whose probability the concepts are set against. Null for the last class."""
     seed: int = Field(0, ge=0, lt=2**31)
 
     def patch(self, encoder: EncoderSpec) -> PatchSize:

@@ -1,6 +1,7 @@
 """How far an analysis has got, stage by stage, and whether its result still fits its inputs."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,6 +9,8 @@ from sqlalchemy.orm import Session
 
 from slidesage.encoders.folders import find_encoder
 from slidesage.errors import SlideSageError
+from slidesage_backend.analyses.checks import checks_done
+from slidesage_backend.analyses.estimates import patches_in
 from slidesage_backend.analyses.plan import Plan, latest_plan, make_plan
 from slidesage_backend.analyses.recipe import Result, freeze
 from slidesage_backend.analyses.selection import select_inputs
@@ -17,7 +20,6 @@ from slidesage_backend.encoders.service import patches_per_second, recorded_mach
 from slidesage_backend.jobs.service import jobs_by_key
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.site import Site
-from slidesage_backend.slides.service import slides_of
 
 StageState = Literal["waiting", "running", "done", "failed", "stopped"]
 
@@ -32,29 +34,29 @@ class Stage:
 
 
 def stages(db: Session, site: Site, analysis: Analysis) -> list[Stage]:
-    if analysis.encoder_key is None:
+    if analysis.started_at is None:
         return []
-    plan = latest_plan(db, analysis)
+    plan, settings = latest_plan(db, analysis), analysis.settings
 
-    def jobs_of(*steps: Step) -> list[Job | None]:
-        return [plan.jobs.get(step.key) for step in steps] if plan else []
+    def stage(title: str, steps: Callable[[Plan], Sequence[Step]]) -> Stage:
+        return _stage(title, [plan.jobs.get(step.key) for step in steps(plan)] if plan else [None])
 
-    checks = [] if plan else [slide.survey.status != "checking" for slide in slides_of(db, analysis.cohort_id)]
-    detail = None if all(checks) else f"{sum(checks):,} of {len(checks):,} slides"
+    checked, files = (1, 1) if plan else checks_done(db, analysis)
+    checking = Stage("Importing features" if settings.features else "Checking slides", "done", 1, None, None)
+    if checked < files:
+        checking = replace(
+            checking, state="running", progress=checked / files, detail=f"{checked:,} of {files:,} files"
+        )
+    loading: list[Job | None] = [*jobs_by_key(db, analysis.encoder_keys).values()]
     found = [
-        Stage(
-            "Checking slides",
-            "done" if all(checks) else "running",
-            1 if all(checks) else sum(checks) / len(checks),
-            None,
-            detail,
-        ),
-        _stage("Loading the encoder", [jobs_by_key(db, [analysis.encoder_key]).get(analysis.encoder_key)]),
-        _stage("Reading concepts", jobs_of(*plan.concepts) if plan else [None]),
-        _embedding(db, site, plan) if plan else _stage("Embedding patches", [None]),
-        _stage("Training", jobs_of(plan.model) if plan else [None]),
-        _stage("Explaining", jobs_of(plan.predictions, plan.profile) if plan else [None]),
+        checking,
+        _stage("Loading the encoder", loading if loading or plan else [None]),
+        stage("Reading concepts", lambda plan: plan.concepts),
     ]
+    if settings.features is None or settings.concept_encoder:
+        found.append(_embedding(db, site, plan) if plan else _stage("Embedding patches", [None]))
+    found.append(stage("Applying the model" if settings.model else "Training", lambda plan: plan.predicting[:1]))
+    found.append(stage("Explaining", lambda plan: [*plan.predicting[1:], *plan.explaining]))
     if analysis.state == "running":
         return found
     return [replace(s, state="stopped", seconds_left=None) if s.state == "running" else s for s in found]
@@ -67,19 +69,23 @@ def is_out_of_date(db: Session, analysis: Analysis) -> bool:
     result = Result.model_validate(analysis.result)
     try:
         selection = select_inputs(db, analysis)
+        if selection.still_checking:
+            return True
+        fresh = make_plan(db, freeze(analysis.cohort_id, selection, result.recipe.weights)).result
     except SlideSageError:
         return True
-    if selection.still_checking:
-        return True
-    plan = make_plan(db, freeze(analysis.cohort_id, selection, result.recipe.space.weights_sha256))
-    then = result.profile, result.recipe.roster.members, result.recipe.time_unit
-    return (plan.profile.key, plan.roster.members, selection.time_unit) != then
+
+    def shown(one: Result) -> object:
+        slides = [source.scan and source.scan.id for source in one.recipe.sources.values()]
+        return one.profile, one.recipe.roster.members, one.recipe.time_unit, set(slides)
+
+    return shown(fresh) != shown(result)
 
 
 def _stage(title: str, jobs: Sequence[Job | None], weights: Sequence[float] | None = None) -> Stage:
     """A step that has no job yet is None."""
     weights = weights or [1.0] * len(jobs)
-    shares = [1.0 if _is_over(job) else job.progress if job else 0.0 for job in jobs]
+    shares = [_share(job) for job in jobs]
     progress = sum(share * weight for share, weight in zip(shares, weights, strict=True)) / sum(weights) if jobs else 1
     states = {job.state for job in jobs if job}
     state: StageState = "waiting"
@@ -94,20 +100,25 @@ def _stage(title: str, jobs: Sequence[Job | None], weights: Sequence[float] | No
 
 
 def _embedding(db: Session, site: Site, plan: Plan) -> Stage:
-    recipe = plan.recipe
-    jobs = [plan.jobs.get(step.key) for step in plan.features.values()]
-    patches = [recipe.space.patch.count_in(recipe.sources[slide_id].tissue_mm2) for slide_id in plan.features]
-    stage = replace(
-        _stage("Embedding patches", jobs, patches), detail=f"{sum(map(_is_over, jobs)):,} of {len(jobs):,} slides"
-    )
+    jobs = [plan.jobs.get(step.key) for _, step in plan.embedding]
+    patches = [patches_in(plan.recipe.sources[source], step) for source, step in plan.embedding]
+    detail = f"{sum(map(_is_over, jobs)):,} of {len(jobs):,} slides"
+    stage = replace(_stage("Embedding patches", jobs, patches), detail=detail)
     if stage.state != "running":
         return stage
+    left = Counter[str]()
+    for (_, step), job, count in zip(plan.embedding, jobs, patches, strict=True):
+        left[step.encoder] += round(count * (1 - _share(job)))
     try:
-        rate = patches_per_second(db, recorded_machine(site), find_encoder(recipe.encoder))
+        rates = {name: patches_per_second(db, recorded_machine(site), find_encoder(name)) for name in left}
     except SlideSageError:
-        rate = None
+        return stage
     workers = max(1, sum(job is not None and job.state == "running" for job in jobs))
-    return replace(stage, seconds_left=rate and (1 - stage.progress) * sum(patches) / rate / workers)
+    return replace(stage, seconds_left=sum(left[name] / rate for name, rate in rates.items() if rate) / workers or None)
+
+
+def _share(job: Job | None) -> float:
+    return 1.0 if _is_over(job) else job.progress if job else 0.0
 
 
 def _is_over(job: Job | None) -> bool:

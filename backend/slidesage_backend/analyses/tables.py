@@ -16,13 +16,13 @@ class Analysis(OfCohort):
     __tablename__ = "analysis"
 
     name: Mapped[str]
-    outcome_set_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("outcome_set.id", ondelete="CASCADE"))
+    outcome_set_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("outcome_set.id", ondelete="CASCADE"))
     stored_settings: Mapped[Json] = mapped_column("settings")
     state: Mapped[AnalysisState] = mapped_column(Text, default="new", index=True)
     error: Mapped[str | None]
     started_at: Mapped[datetime | None]
-    encoder_key: Mapped[str | None]
-    """Of the job that readies the encoder for the latest start."""
+    encoder_keys: Mapped[list[str]] = mapped_column(default=list)
+    """Of the jobs that ready the encoders for the latest start."""
     recipe: Mapped[Json | None] = mapped_column(deferred=True)
     """The inputs of the latest start, once its slides are checked and its encoder is ready."""
     result: Mapped[Json | None] = mapped_column(deferred=True)

@@ -12,7 +12,10 @@ from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.steps import EmbedSlide
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.encoders.service import installations
+from slidesage_backend.features.tables import FeatureFile
 from slidesage_backend.jobs.tables import Job
+from slidesage_backend.models.tables import Model
 from slidesage_backend.site import Site
 from slidesage_backend.slides.tables import CohortSlide, Slide
 from slidesage_backend.uploads.tables import Upload
@@ -33,7 +36,7 @@ def clean_up(site: Site) -> None:
                 db.execute(delete(table).where(table.key == key))
     with site.writing() as db:
         jobs = set(db.scalars(select(Job.key)))
-        uploads = {*db.scalars(select(Upload.id)), *db.scalars(select(Slide.id))}
+        uploads = {row_id for table in (Upload, Slide, FeatureFile, Model) for row_id in db.scalars(select(table.id))}
         _move_others(site.root / "artifacts", jobs, bin_)
         _move_others(site.root / "scratch", jobs, bin_)
         _move_others(site.root / "uploads", set(map(str, uploads)), bin_)
@@ -47,7 +50,8 @@ def _needed_keys(db: Session) -> set[str]:
     contents = {slide.survey.sha256 for slide in slides}
     embedded = db.execute(select(Job.key, Job.step["slide_sha256"].as_string()).where(Job.kind == EmbedSlide.kind))
     return {
-        *(slide.survey_key for slide in slides),
+        *(key for table in (Slide, FeatureFile, Model) for key in db.scalars(select(table.check_key))),
+        *(job.key for job in installations(db).values()),
         *(key for key, content in embedded if content in contents),
         *(key for analysis in db.scalars(select(Analysis)) for key in keys_held_by(db, analysis)),
         *(key for key in db.scalars(select(Cohort.simulation_key)) if key),

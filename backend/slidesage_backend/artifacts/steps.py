@@ -9,9 +9,12 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel, ConfigDict
 
 from slidesage.features import embedding
+from slidesage.features.importing.layout import Layout
 from slidesage.features.store import FeatureSpace
 from slidesage.mil import protocol
+from slidesage.mil.cards import Meaning
 from slidesage.mil.protocol import Setting
+from slidesage.outcomes.targets import Observed
 from slidesage.slides import tissue
 
 Queue = Literal["heavy", "checks", "concepts"]
@@ -39,8 +42,8 @@ class Step(BaseModel):
         return []
 
 
-class SlideFileState(BaseModel):
-    """A slide's file as it was when it was registered."""
+class FileState(BaseModel):
+    """A file as it was when it was registered."""
 
     model_config = ConfigDict(frozen=True, from_attributes=True)
 
@@ -59,13 +62,33 @@ class SimulateCohort(Step):
 
 
 class SurveySlide(Step):
-    kind, queue, version = "survey", "checks", tissue.VERSION
+    kind, version = "survey", tissue.VERSION
+    queue: ClassVar[Queue] = "checks"
 
     request: uuid.UUID
     """Each request looks again: a file that could not be read may be back."""
-    files: list[SlideFileState]
+    files: list[FileState]
     typed_mpp: float | None
     if_unstated_mpp: float | None
+
+
+class SurveyWithHest(SurveySlide):
+    kind, queue = "hest-survey", "heavy"
+
+
+class ImportFeatures(Step):
+    kind, queue = "imported", "checks"
+
+    request: uuid.UUID
+    file: FileState
+    layout: Layout
+
+
+class ImportModel(Step):
+    kind, queue = "frozen", "concepts"
+
+    request: uuid.UUID
+    path: str
 
 
 class PrepareEncoder(Step):
@@ -75,21 +98,33 @@ class PrepareEncoder(Step):
     encoder: str
 
 
+class InstallEncoder(PrepareEncoder):
+    kind = "installation"
+
+
 class EmbedSlide(Step):
-    kind, version = "features", (embedding.VERSION, tissue.VERSION)
+    kind, version = "features", embedding.VERSION
     whereabouts: ClassVar = {"encoder", "survey", "files", "name"}
 
     slide_sha256: str
     slide_mpp: float
+    segmenter: str
     space: FeatureSpace
+    sample: int | None
+    """The most patches, in a first look."""
     encoder: str
     survey: str
-    files: list[SlideFileState]
+    files: list[FileState]
     name: str
 
     @property
     def inputs(self) -> list[str]:
         return [self.survey]
+
+    @property
+    def whole_key(self) -> str:
+        """Shared by all samples of this slide in this space."""
+        return EmbedSlide.model_validate(self.model_dump() | {"sample": None}).key
 
 
 class ReadTerms(Step):
@@ -109,52 +144,102 @@ class EmbedExamples(Step):
     images: list[list[str]]
     """For each concept, the hashes by which its images are named."""
     space: FeatureSpace
+    dimensions: int
     encoder: str
     cohort_id: uuid.UUID
 
 
-class TrainModel(Step):
-    kind, version = "model", protocol.VERSION
+class FindProjection(Step):
+    kind, queue = "projection", "concepts"
+    whereabouts: ClassVar = {"encoder"}
 
+    weights_sha256: str
+    dimensions: int
+    imported: dict[str, str]
+    """The names of features from elsewhere, by key. They may be projected already."""
+    encoder: str
+
+    @property
+    def inputs(self) -> list[str]:
+        return list(self.imported)
+
+
+class OnBags(Step):
     bags: list[list[str]]
     """For each patient, the features of each slide."""
-    time: list[float]
-    event: list[bool]
-    settings: list[Setting]
-    seed: int
 
     @property
     def inputs(self) -> list[str]:
         return [key for bag in self.bags for key in bag]
 
 
-class PredictHeldOut(Step):
+class TrainModel(OnBags):
+    kind, version = "model", protocol.VERSION
+
+    observed: list[Observed]
+    settings: list[Setting]
+    seed: int
+
+
+class PredictHeldOut(OnBags):
     kind = "predictions"
 
     model: str
-    bags: list[list[str]]
 
     @property
     def inputs(self) -> list[str]:
-        return [self.model]
+        return [self.model, *super().inputs]
+
+
+class ApplyModel(PredictHeldOut):
+    kind = "application"
+
+    meaning: Meaning
+    names: list[tuple[str, list[str]]]
+    """Of each patient and their slides, by which predictions from files are found."""
+
+
+class GatherAttended(OnBags):
+    kind = "attended"
+
+    predictions: str
+    concept_bags: list[list[str]]
+    """The same as `bags`, unless a second encoder scores the concepts."""
+    slide_mpp: list[list[float | None]]
+    projection: str | None
+
+    @property
+    def inputs(self) -> list[str]:
+        scored = (key for bag in self.concept_bags for key in bag)
+        return [self.predictions, *super().inputs, *scored, *filter(None, [self.projection])]
+
+
+class View(BaseModel):
+    """Where the patches that concepts are scored on can be seen. Without files, they cannot."""
+
+    features: str
+    slide_mpp: float | None
+    files: list[FileState]
 
 
 class ExplainModel(Step):
     kind = "profile"
-    whereabouts: ClassVar = {"files"}
 
     predictions: str
-    bags: list[list[str]]
-    time: list[float]
-    event: list[bool]
+    attended: str | None
     terms: str | None
     examples: str | None
     names: list[str]
     """Of the terms, then of the concepts from examples."""
-    seed: int
-    files: list[list[list[SlideFileState]]]
+    observed: list[Observed]
+    classes: list[str]
+    explained_class: str | None
+    was_in_training: list[bool]
+    scores_are_percentiles: bool
+    views: list[list[View]]
     """Of each slide of each patient."""
+    seed: int
 
     @property
     def inputs(self) -> list[str]:
-        return [key for key in (self.predictions, self.terms, self.examples) if key]
+        return [key for key in (self.predictions, self.attended, self.terms, self.examples) if key]

@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.cohorts.tables import Cohort, Segmenter
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.schema import Input, Name, Output
 from slidesage_backend.slides.tables import CohortSlide
@@ -27,6 +27,7 @@ class CohortOut(Output):
     simulated: bool
     simulation: Simulation | None
     """While the example is still being drawn."""
+    segmenter: Segmenter
     slides: int
     analyses: int
 
@@ -42,6 +43,7 @@ def cohort_out(db: Session, cohort: Cohort) -> CohortOut:
         created_at=cohort.created_at,
         simulated=cohort.simulation_key is not None,
         simulation=Simulation.model_validate(drawing) if drawing else None,
+        segmenter=cohort.segmenter,
         slides=slides,
         analyses=analyses,
     )

@@ -1,9 +1,12 @@
 import uuid
+from typing import Literal
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from slidesage_backend.database import Entity
+
+Segmenter = Literal["colour", "hest"]
 
 
 class Cohort(Entity):
@@ -11,6 +14,8 @@ class Cohort(Entity):
 
     owner_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("user.id"), index=True)
     name: Mapped[str]
+    segmenter: Mapped[Segmenter] = mapped_column(Text, default="colour")
+    """How the tissue is found on the slides that are added."""
     simulation_key: Mapped[str | None]
     """Of the job that draws the cohort, where it is the example."""
 

@@ -9,11 +9,11 @@ from slidesage.concepts.examples import read_example
 from slidesage.slides.deep_zoom import as_jpeg
 from slidesage.slides.reader import resized
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.analyses.usage import refuse_if_used
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible
 from slidesage_backend.concepts import service
 from slidesage_backend.concepts.tables import Concept
-from slidesage_backend.errors import ConflictError, NotFoundError
+from slidesage_backend.errors import NotFoundError
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, read_body
 from slidesage_backend.slides.images import Jpeg, cached_jpeg
 
@@ -90,7 +90,5 @@ def get_example(concept_id: uuid.UUID, image: str, caller: Caller) -> Jpeg:
 def delete_concept(concept_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         concept = get_visible(db, caller.user_id, Concept, concept_id)
-        for analysis in all_within(db, concept.cohort_id, Analysis):
-            if concept.id in analysis.settings.example_concepts:
-                raise ConflictError(f"The analysis '{analysis.name}' uses this concept. Take it out of that first.")
+        refuse_if_used(db, "this concept", lambda analysis: concept.id in analysis.settings.example_concepts)
         service.delete_concept(db, caller.site, concept)

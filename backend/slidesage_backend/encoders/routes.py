@@ -1,13 +1,35 @@
-from fastapi import APIRouter
+import os
+import uuid
+from pathlib import Path
 
-from slidesage.encoders.catalogue import DEFAULT_ENCODER
-from slidesage.encoders.weights import installed_at
+from fastapi import APIRouter
+from pydantic import Field
+from sqlalchemy.orm import Session
+
+from slidesage.encoders.catalogue import CATALOGUE, DEFAULT_ENCODER, LIGHT_ENCODER, EncoderSpec
+from slidesage.encoders.folders import find_encoder
+from slidesage.encoders.weights import check_available, installed_at
+from slidesage.errors import EncoderError
 from slidesage.slides.scale import magnification_at
+from slidesage.wording import listed
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.encoders import service
-from slidesage_backend.schema import Output
+from slidesage_backend.artifacts.steps import InstallEncoder
+from slidesage_backend.encoders import hub_token, service
+from slidesage_backend.errors import ConflictError
+from slidesage_backend.folders.service import allowed_path
+from slidesage_backend.jobs import service as jobs
+from slidesage_backend.jobs.tables import Job, JobState
+from slidesage_backend.schema import Input, Name, Output
+from slidesage_backend.site import Site
 
 router = APIRouter(tags=["Encoders"])
+
+
+class Installation(Output):
+    state: JobState
+    progress: float
+    seconds_left: float | None
+    error: str | None
 
 
 class EncoderOut(Output):
@@ -16,8 +38,14 @@ class EncoderOut(Output):
     reads_text: bool
     trained_on_histology: bool | None
     licence: str | None
+    gated: bool
+    hub_id: str | None
+    files: list[str]
     download_mb: int | None
+    dimensions: int
     installed: bool
+    installation: Installation | None
+    """The latest download, and the check that follows it."""
     patch_px: int
     magnification: float
     patches_per_second: float | None
@@ -26,26 +54,116 @@ class EncoderOut(Output):
 
 class Encoders(Output):
     default: str
+    recommended: str
+    """Without a GPU, a lighter one than the default."""
     device: str | None
+    has_gpu: bool
     models_dir: str
+    has_token: bool
     encoders: list[EncoderOut]
+
+
+class EncoderName(Input):
+    name: Name
+    """From this list, or any Hugging Face model as `owner/name`."""
+
+
+class EncoderFolder(Input):
+    path: str
+    name: Name | None = None
+    """The catalogue's encoder whose files these are. Null for any other timm, transformers or open_clip model."""
+
+
+class Token(Input):
+    token: str = Field(pattern=r"^\s*[!-~]{8,200}\s*$")
 
 
 @router.get("/encoders")
 def list_encoders(caller: Caller) -> Encoders:
-    settings, machine = caller.site.settings, service.recorded_machine(caller.site)
-    with caller.site.reading() as db:
+    site, machine = caller.site, service.recorded_machine(caller.site)
+    has_gpu = bool(machine and machine.is_gpu)
+    with site.reading() as db:
+        installations = service.installations(db)
         encoders = [
-            EncoderOut.model_validate(
-                vars(spec)
-                | {
-                    "installed": installed_at(spec, settings.models_dir) is not None,
-                    "patch_px": spec.patch.side_px,
-                    "magnification": magnification_at(spec.patch.mpp),
-                    "patches_per_second": service.patches_per_second(db, machine, spec),
-                }
-            )
-            for spec in service.offered(settings)
+            _out(db, site, spec, installations.get(spec.name)) for spec in service.offered(site.settings, installations)
         ]
-    device = machine.device if machine else None
-    return Encoders(default=DEFAULT_ENCODER, device=device, models_dir=str(settings.models_dir), encoders=encoders)
+    return Encoders(
+        default=DEFAULT_ENCODER,
+        recommended=DEFAULT_ENCODER if has_gpu else LIGHT_ENCODER,
+        device=machine.device if machine else None,
+        has_gpu=has_gpu,
+        models_dir=str(site.settings.models_dir),
+        has_token=hub_token.read(site.settings) is not None,
+        encoders=encoders,
+    )
+
+
+@router.post("/encoders/download")
+def download_encoder(body: EncoderName, caller: Caller) -> EncoderOut:
+    """Download it if need be, load it, and check it against what its makers publish."""
+    site, spec = caller.site, service.check_offered(caller.site, body.name)
+    check_available(spec, site.settings.models_dir, hub_token.read(site.settings))
+    return _install(site, spec)
+
+
+@router.post("/encoders/cancel", status_code=204)
+def cancel_download(body: EncoderName, caller: Caller) -> None:
+    with caller.site.writing() as db:
+        if job := service.installations(db).get(body.name):
+            jobs.cancel(db, [job.key])
+
+
+@router.post("/encoders/folder")
+def add_encoder_folder(body: EncoderFolder, caller: Caller) -> EncoderOut:
+    """For a machine without the internet: link a folder on the server into the models folder. Nothing is copied."""
+    folder, models_dir = allowed_path(caller.site.settings, body.path), caller.site.settings.models_dir
+    if body.name is None:
+        find_encoder(str(folder))
+        if folder.name in CATALOGUE:
+            raise EncoderError(f"'{folder.name}' is the name of a known encoder. Add the folder as that one.")
+    elif body.name not in CATALOGUE:
+        raise EncoderError(f"There is no encoder '{body.name}'. Choose one of {listed(CATALOGUE, 30)}.")
+    elif missing := [file for file in CATALOGUE[body.name].files if not (folder / file).is_file()]:
+        raise EncoderError(f"The folder lacks {listed(missing)}, which {CATALOGUE[body.name].title} needs.")
+    link = _link(models_dir / (body.name or folder.name), folder)
+    return _install(caller.site, find_encoder(body.name or str(link)))
+
+
+@router.put("/encoders/token", status_code=204)
+def store_token(body: Token, caller: Caller) -> None:
+    """A Hugging Face token, for gated models. No route gives it back."""
+    hub_token.store(caller.site.settings, body.token.strip())
+
+
+@router.delete("/encoders/token", status_code=204)
+def forget_token(caller: Caller) -> None:
+    hub_token.forget(caller.site.settings)
+
+
+def _link(link: Path, folder: Path) -> Path:
+    if os.path.realpath(link) != os.path.realpath(folder):
+        if link.exists() and not link.is_symlink():
+            raise ConflictError(f"{link} exists already. Remove or rename it first.")
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(folder, target_is_directory=True)
+    return link
+
+
+def _install(site: Site, spec: EncoderSpec) -> EncoderOut:
+    with site.writing() as db:
+        job = service.installations(db).get(spec.name)
+        if job is None or job.state not in ("queued", "running"):
+            job = jobs.request(db, InstallEncoder(request=uuid.uuid4(), encoder=spec.name))
+            db.flush()
+        return _out(db, site, spec, job)
+
+
+def _out(db: Session, site: Site, spec: EncoderSpec, installation: Job | None) -> EncoderOut:
+    here = {
+        "installed": installed_at(spec, site.settings.models_dir) is not None,
+        "installation": installation,
+        "patches_per_second": service.patches_per_second(db, service.recorded_machine(site), spec),
+    }
+    patch = {"patch_px": spec.patch.side_px, "magnification": magnification_at(spec.patch.mpp)}
+    return EncoderOut.model_validate(vars(spec) | here | patch)

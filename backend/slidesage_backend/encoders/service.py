@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,13 +11,16 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from slidesage.encoders.catalogue import CATALOGUE, EncoderSpec
-from slidesage.encoders.folders import find_encoder
+from slidesage.encoders.folders import find_encoder, is_hub_id
+from slidesage.encoders.weights import check_available, installed_at
 from slidesage.errors import EncoderError
 from slidesage.files import written_whole
 from slidesage.wording import listed
-from slidesage_backend.artifacts.steps import EmbedSlide, PrepareEncoder
+from slidesage_backend.artifacts.steps import EmbedSlide, InstallEncoder, PrepareEncoder
 from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.encoders import hub_token
 from slidesage_backend.folders.service import is_allowed
+from slidesage_backend.jobs.tables import Job
 from slidesage_backend.settings import Settings
 from slidesage_backend.site import Site
 
@@ -31,28 +35,50 @@ class Machine:
 
     device: str
     gflops: float
+    is_gpu: bool
 
 
-def offered(settings: Settings) -> list[EncoderSpec]:
-    """The catalogue, and the models in sub-folders of the models folder."""
-    specs = list(CATALOGUE.values())
-    for folder in sorted(settings.models_dir.glob("*/")):
-        if folder.name not in CATALOGUE:
-            with suppress(EncoderError):
-                specs.append(find_encoder(str(folder)))
-    return specs
+def offered(settings: Settings, installed: Iterable[str] = ()) -> list[EncoderSpec]:
+    """The catalogue, the models in sub-folders of the models folder, and those that were installed by name."""
+    specs = dict(CATALOGUE)
+    folders = (str(folder) for folder in sorted(settings.models_dir.glob("[!.]*/")) if folder.name not in CATALOGUE)
+    for name in (*folders, *installed):
+        with suppress(EncoderError):
+            spec = find_encoder(name)
+            specs[spec.name] = spec
+    return list(specs.values())
 
 
-def check_offered(settings: Settings, name: str) -> None:
-    """Over the API, a folder must be one that the server may read."""
-    path = Path(os.path.normpath(name))
-    if name not in CATALOGUE and not (
-        path.is_absolute() and (path.parent == settings.models_dir or is_allowed(settings, path))
-    ):
+def check_offered(site: Site, name: str) -> EncoderSpec:
+    """Over the API, a folder must be one that the server may read. A new hub id is looked up, so call it unlocked."""
+    settings, path = site.settings, Path(os.path.normpath(name))
+    readable = path.is_absolute() and (path.parent == settings.models_dir or is_allowed(settings, path))
+    if not (name in CATALOGUE or readable or (is_hub_id(name) and not path.exists())):
         raise EncoderError(
-            f"There is no encoder '{name}'. Choose one of {listed(CATALOGUE, 30)}, "
-            f"or put its folder in {settings.models_dir}."
+            f"There is no encoder '{name}'. Choose one of {listed(CATALOGUE, 30)}, give a Hugging Face model as "
+            f"owner/name, or put its folder in {settings.models_dir}."
         )
+    return find_encoder(name, hub_token.read(settings))
+
+
+def require_weights(site: Site, spec: EncoderSpec) -> None:
+    """Where they cannot be had, say what can. Another encoder is never taken in its place."""
+    try:
+        check_available(spec, site.settings.models_dir, hub_token.read(site.settings))
+    except EncoderError as error:
+        here = [
+            other.title if other.folder else other.name
+            for other in offered(site.settings)
+            if installed_at(other, site.settings.models_dir)
+        ]
+        offer = f"On this machine: {listed(here)}." if here else "`slidesage doctor` lists those that can be had."
+        raise EncoderError(f"{error} {offer}") from error
+
+
+def installations(db: Session) -> dict[str, Job]:
+    """Each encoder's latest."""
+    query = select(Job.step["encoder"].as_string(), Job).where(Job.kind == InstallEncoder.kind).order_by(Job.created_at)
+    return dict(db.execute(query).all())
 
 
 def record_machine(site: Site, machine: Machine) -> None:
@@ -76,11 +102,9 @@ def patches_per_second(db: Session, machine: Machine | None, spec: EncoderSpec) 
     latest = (
         select(Artifact).where(Artifact.kind == EmbedSlide.kind, *same).order_by(Artifact.created_at.desc()).limit(20)
     )
-    if slides := db.scalars(latest).all():
-        return (
-            float(sum(slide.summary["newly_embedded"] for slide in slides) / sum(slide.seconds for slide in slides))
-            or None
-        )
+    slides = [slide for slide in db.scalars(latest) if slide.summary["newly_embedded"]]
+    if slides:
+        return float(sum(slide.summary["newly_embedded"] for slide in slides) / sum(slide.seconds for slide in slides))
     return 1 / (spec.gflop_per_patch / (machine.gflops * _SHARE_OF_PEAK) + _READING_S)
 
 

@@ -7,7 +7,6 @@ from sqlalchemy.orm import Session
 
 from slidesage.concepts.examples import find_examples
 from slidesage.encoders.catalogue import CATALOGUE
-from slidesage.encoders.weights import check_available
 from slidesage.outcomes.mapping import read_outcomes
 from slidesage.outcomes.tables import read_table
 from slidesage.simulation.cohort import MAPPING, PATIENTS
@@ -19,6 +18,7 @@ from slidesage_backend.artifacts.steps import SimulateCohort
 from slidesage_backend.cohorts.service import create_cohort
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.concepts.service import concept_from_files
+from slidesage_backend.encoders.service import require_weights
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.outcomes.service import confirm, store_table
 from slidesage_backend.outcomes.tables import OutcomeSet
@@ -33,7 +33,7 @@ def open_example(
     site: Site, user_id: uuid.UUID, patients: int = PATIENTS, seed: int = 0, tiles: Path | None = None
 ) -> Cohort:
     """The user's example with these settings, which is begun if they have none."""
-    check_available(CATALOGUE[ENCODER], site.settings.models_dir)
+    require_weights(site, CATALOGUE[ENCODER])
     step = SimulateCohort(user_id=user_id, patients=patients, seed=seed, tiles=str(tiles) if tiles else None)
     with site.writing() as db:
         cohort = db.query(Cohort).filter_by(simulation_key=step.key).first()

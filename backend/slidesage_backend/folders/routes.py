@@ -1,14 +1,20 @@
 from pathlib import Path
+from typing import Literal
 
 from fastapi import APIRouter
 
 from slidesage.errors import SlideSageError
-from slidesage.slides.formats import suffix_among
+from slidesage.features.importing.names import FEATURE_SUFFIXES
+from slidesage.mil.cards import CHECKPOINT_SUFFIXES
+from slidesage.slides.formats import SLIDE_SUFFIXES, suffix_among
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.folders.service import allowed_path, is_allowed
 from slidesage_backend.schema import Output
 
 router = APIRouter(tags=["Slides"])
+
+Kind = Literal["slides", "features", "models"]
+_SUFFIXES = {"slides": SLIDE_SUFFIXES, "features": FEATURE_SUFFIXES, "models": (".zip", *CHECKPOINT_SUFFIXES)}
 
 
 class Entry(Output):
@@ -22,25 +28,25 @@ class Listing(Output):
     parent: str | None
     """Null in an allowed folder itself."""
     folders: list[Entry]
-    slides: list[Entry]
+    files: list[Entry]
 
 
 @router.get("/folders")
-def list_folder(caller: Caller, path: str | None = None) -> Listing:
-    """The sub-folders and slides in `path`. Without it, the folders that the server may read."""
+def list_folder(caller: Caller, path: str | None = None, kind: Kind = "slides") -> Listing:
+    """The sub-folders, and the files of one kind, in `path`. Without it, the folders that the server may read."""
     settings = caller.site.settings
     if path is None:
         roots = [Entry(name=str(root), path=str(root)) for root in settings.readable_folders]
-        return Listing(path=None, parent=None, folders=roots, slides=[])
+        return Listing(path=None, parent=None, folders=roots, files=[])
     folder = allowed_path(settings, path)
     try:
         shown = [e for e in sorted(folder.iterdir()) if not e.name.startswith(".") and is_allowed(settings, e)]
         folders = [_entry(entry, None) for entry in shown if entry.is_dir()]
-        slides = [_entry(e, e.stat().st_size) for e in shown if suffix_among(e.name) and e.is_file()]
+        files = [_entry(e, e.stat().st_size) for e in shown if suffix_among(e.name, _SUFFIXES[kind]) and e.is_file()]
     except OSError as error:
         raise SlideSageError(f"The folder cannot be listed ({error.strerror}).") from error
     parent = str(folder.parent) if folder.parent != folder and is_allowed(settings, folder.parent) else None
-    return Listing(path=str(folder), parent=parent, folders=folders, slides=slides)
+    return Listing(path=str(folder), parent=parent, folders=folders, files=files)
 
 
 def _entry(path: Path, size_bytes: int | None) -> Entry:

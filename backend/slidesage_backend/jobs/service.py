@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from slidesage_backend.artifacts.steps import Step
 from slidesage_backend.artifacts.tables import Artifact, ArtifactInput
 from slidesage_backend.database import Json, now
-from slidesage_backend.jobs.tables import Job, JobState
+from slidesage_backend.jobs.tables import Checked, Job, JobState
 from slidesage_backend.site import Site
 
 MOST_CRASHES = 3
@@ -40,6 +40,16 @@ def request(db: Session, step: Step) -> Job:
     """The step must have no job yet."""
     db.add(job := Job(kind=step.kind, key=step.key, queue=step.queue, step=step.model_dump(mode="json")))
     return job
+
+
+def check_again(db: Session, row: Checked, step: Step) -> None:
+    """Make the step the row's check, in place of any earlier one."""
+    if row.check_key:
+        cancel(db, [row.check_key])
+    row.check_key = request(db, step).key
+    db.add(row)
+    db.flush()
+    db.expire(row, ["check_job", "check_result"])
 
 
 def retry(job: Job, step: Step) -> None:
@@ -92,7 +102,7 @@ def publish(db: Session, site: Site, held: Claim, step: Step, folder: Path, summ
     job.state, job.progress, job.seconds_left = "done", 1.0, None
     db.add(Artifact(key=held.key, kind=held.kind, summary=summary, seconds=seconds))
     db.flush()
-    db.add_all(ArtifactInput(artifact_key=held.key, input_key=key) for key in step.inputs)
+    db.add_all(ArtifactInput(artifact_key=held.key, input_key=key) for key in set(step.inputs))
     return True
 
 

@@ -2,8 +2,9 @@ from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import Text
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, declared_attr, mapped_column, relationship
 
+from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.database import Entity, Json
 
 JobState = Literal["queued", "running", "done", "failed", "rejected", "cancelled"]
@@ -28,3 +29,26 @@ class Job(Entity):
     seconds_left: Mapped[float | None]
     error: Mapped[str | None]
     failed_at: Mapped[datetime | None]
+
+
+class Checked:
+    """A row about a file, which a job must look at before it can be used."""
+
+    check_key: Mapped[str] = mapped_column(default="")
+
+    @declared_attr
+    @classmethod
+    def check_job(cls) -> Mapped[Job | None]:
+        return relationship(
+            Job, primaryjoin=f"foreign({cls.__name__}.check_key) == Job.key", viewonly=True, lazy="joined"
+        )
+
+    @declared_attr
+    @classmethod
+    def check_result(cls) -> Mapped[Artifact | None]:
+        on = f"foreign({cls.__name__}.check_key) == Artifact.key"
+        return relationship(Artifact, primaryjoin=on, viewonly=True, lazy="joined")
+
+    @property
+    def check_error(self) -> str | None:
+        return self.check_job.error if self.check_job else None

@@ -1,6 +1,5 @@
 import uuid
 
-import numpy as np
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import delete, select
@@ -11,10 +10,13 @@ from slidesage.outcomes.mapping import Outcome, read_outcomes
 from slidesage.outcomes.roster import draw_up
 from slidesage.outcomes.survival import Survival
 from slidesage.outcomes.tables import MOST_BYTES, Table, read_table
+from slidesage.outcomes.targets import as_target
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.analyses.sources import of_feature_file, of_slide
+from slidesage_backend.analyses.usage import refuse_if_used
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible, get_within
 from slidesage_backend.errors import ConflictError
+from slidesage_backend.features.tables import FeatureFile
 from slidesage_backend.outcomes import schemas, service, tables
 from slidesage_backend.outcomes.schemas import OutcomeSetIn, OutcomeSetOut, OutcomeSource, TableContents
 from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable, Patient
@@ -68,16 +70,25 @@ def preview_outcomes(cohort_id: uuid.UUID, body: OutcomeSource, caller: Caller) 
     """The counts, the curve and the matching that a mapping gives. Nothing is stored."""
     _, outcomes = _read(cohort_id, body, caller)
     with caller.site.reading() as db:
-        candidates = [service.as_candidate(slide) for slide in slides_of(db, cohort_id)]
-    roster = draw_up(outcomes, candidates, by_column=body.mapping.slide is not None)
-    usable = [outcome for outcome in outcomes if not outcome.problem]
-    whole = Survival(np.array([o.time for o in usable], float), np.array([o.event for o in usable], bool))
+        files = all_within(db, cohort_id, FeatureFile)
+        found = [
+            *(of_feature_file(file, [], []) for file in files),
+            *(of_slide(s, []) for s in slides_of(db, cohort_id)),
+        ]
+    # Features and the slide of their name are one slide, which is usable if either is.
+    with_features = {file.name for file in files if not file.check_error}
+    candidates = {
+        c.name if c.name in with_features else c.id: c for c, _ in found if not (c.problem and c.name in with_features)
+    }
+    roster = draw_up(outcomes, list(candidates.values()), by_column=body.mapping.slide is not None)
+    usable = [outcome.observed for outcome in outcomes if not outcome.problem]
+    shown = as_target(roster.observed or usable)
     return schemas.OutcomePreview(
-        table_patients=len(whole),
-        table_events=int(whole.event.sum()),
+        table_patients=len(usable),
+        table_events=sum(bool(one.event) for one in usable),
         matched=schemas.Counts.of(roster),
         matches=[schemas.Match(patient=m.patient, slides=[slide.name for slide in m.slides]) for m in roster.members],
-        curve=cohort_curve(roster.survival if roster.members else whole, body.mapping.time_unit) if usable else None,
+        curve=cohort_curve(shown, body.mapping.time_unit) if isinstance(shown, Survival) else None,
     )
 
 
@@ -115,8 +126,7 @@ def replace_outcomes(outcome_set_id: uuid.UUID, body: OutcomeSetIn, caller: Call
 def delete_outcome_set(outcome_set_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         outcome_set = get_visible(db, caller.user_id, OutcomeSet, outcome_set_id)
-        if used := db.scalar(select(Analysis).where(Analysis.outcome_set_id == outcome_set.id)):
-            raise ConflictError(f"The analysis '{used.name}' uses this outcome. Delete that first.")
+        refuse_if_used(db, "this outcome", lambda analysis: analysis.outcome_set_id == outcome_set.id)
         db.delete(outcome_set)
         db.flush()
         without_outcome = Patient.id.not_in(select(tables.Outcome.patient_id))

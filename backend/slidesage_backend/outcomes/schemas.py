@@ -1,4 +1,5 @@
 import uuid
+from collections import Counter
 from typing import Self
 
 from slidesage.figures.style import Chart
@@ -56,6 +57,8 @@ class Counts(Output):
 
     patients: int
     events: int
+    classes: dict[str, int]
+    """Patients by label. Empty for survival."""
     slides: int
     patients_left_out: list[LeftOut]
     slides_left_out: list[LeftOut]
@@ -64,7 +67,8 @@ class Counts(Output):
     def of(cls, roster: Roster) -> Self:
         return cls(
             patients=len(roster.members),
-            events=int(roster.survival.event.sum()),
+            events=roster.events,
+            classes=Counter(sorted(one.label for one in roster.observed if one.label is not None)),
             slides=len(roster.slides),
             patients_left_out=list(roster.patients_left_out),
             slides_left_out=list(roster.slides_left_out),
@@ -78,9 +82,9 @@ class Match(Output):
 
 class OutcomePreview(Output):
     table_patients: int
-    """With a time and an event, whether or not they have a slide."""
+    """With an outcome, whether or not they have a slide."""
     table_events: int
     matched: Counts
     matches: list[Match]
     curve: Chart | None
-    """Of the matched patients or, while there are none, of the whole table."""
+    """Of the matched patients or, while there are none, of the whole table. Null for labels."""

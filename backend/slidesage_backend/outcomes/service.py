@@ -10,12 +10,11 @@ from sqlalchemy.orm import Session
 
 from slidesage.files import written_whole
 from slidesage.outcomes.mapping import ColumnMapping, Outcome
-from slidesage.outcomes.roster import Candidate
 from slidesage.outcomes.tables import Table, read_table
+from slidesage.outcomes.targets import Observed
 from slidesage_backend.outcomes import tables
 from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable, Patient
 from slidesage_backend.site import Site
-from slidesage_backend.slides.tables import Slide
 
 _MAPPING = TypeAdapter(ColumnMapping)
 
@@ -54,7 +53,9 @@ def confirm(
     patients |= new
     db.execute(delete(tables.Outcome).where(tables.Outcome.outcome_set_id == outcome_set.id))
     rows = [
-        vars(outcome) | {"outcome_set_id": outcome_set.id, "patient_id": patients[outcome.patient]}
+        vars(outcome)
+        | vars(outcome.observed)
+        | {"outcome_set_id": outcome_set.id, "patient_id": patients[outcome.patient]}
         for outcome in outcomes
     ]
     db.execute(insert(tables.Outcome).execution_options(render_nulls=True), rows)
@@ -66,13 +67,12 @@ def mapping_of(outcome_set: OutcomeSet) -> ColumnMapping:
 
 def outcomes_of(db: Session, outcome_set: OutcomeSet) -> list[Outcome]:
     row = tables.Outcome
-    query = select(Patient.name, row.time, row.event, row.problem, row.slides, row.fields).join_from(row, Patient)
+    query = select(Patient.name, row.time, row.event, row.label, row.problem, row.slides, row.fields).join_from(
+        row, Patient
+    )
     return [
-        Outcome(name, time, event, problem, tuple(slides), fields)
-        for name, time, event, problem, slides, fields in db.execute(query.where(row.outcome_set_id == outcome_set.id))
+        Outcome(name, Observed(time, event, label), problem, tuple(slides), fields)
+        for name, time, event, label, problem, slides, fields in db.execute(
+            query.where(row.outcome_set_id == outcome_set.id)
+        )
     ]
-
-
-def as_candidate(slide: Slide) -> Candidate:
-    """A slide that is still being checked counts as usable."""
-    return Candidate(str(slide.id), slide.name, slide.survey.sha256, slide.survey.problem)

@@ -42,6 +42,7 @@ class Outcome(Base):
     )
     time: Mapped[float | None]
     event: Mapped[bool | None]
+    label: Mapped[str | None]
     problem: Mapped[str | None]
     slides: Mapped[list[str]]
     fields: Mapped[Json]

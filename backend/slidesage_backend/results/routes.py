@@ -45,14 +45,14 @@ def get_map(slide_id: uuid.UUID, results: Finished, concept: int | None = None) 
 
     Attention sums to one over all of a patient's slides.
     """
-    grid, values = results.patch_map(str(slide_id), concept)
+    grid, values = results.patch_map(slide_id, concept)
     x_px, y_px = grid.corners_px.T.tolist()
     return PatchMap(side_px=grid.side_px, x_px=x_px, y_px=y_px, values=values.tolist())
 
 
 @router.get("/downloads/{name}", response_class=Response)
 def download(name: str, results: Finished) -> Response:
-    """`report.html`, `summary.json`, `predictions.csv` or `concepts.csv`."""
+    """`report.html`, `summary.json`, `predictions.csv`, `concepts.csv` or `model.zip`."""
     if name not in results.downloads:
         raise NotFoundError("download")
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}

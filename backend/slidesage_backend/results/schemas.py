@@ -3,31 +3,40 @@ from typing import Literal
 
 from slidesage.concepts.profile import Association
 from slidesage.figures.concepts import describe, profile_chart, scatter_chart
+from slidesage.figures.outcomes import outcome_chart
 from slidesage.figures.style import Chart
-from slidesage.figures.survival import risk_group_curves
-from slidesage.findings import RISK_GROUPS, Findings, RiskGroup
+from slidesage.findings import Findings, RiskGroup
+from slidesage.outcomes.classification import Agreement
 from slidesage.outcomes.concordance import Performance
 from slidesage.outcomes.mapping import TimeUnit
+from slidesage.outcomes.roster import Candidate
 from slidesage_backend.outcomes.schemas import Counts
 from slidesage_backend.results.service import Results
 from slidesage_backend.schema import Output
 
 
 class SlideRef(Output):
-    id: uuid.UUID
+    id: uuid.UUID | None
+    """Null for imported features that have no slide to show."""
     name: str
 
 
 class PatientResult(Output):
+    """The fields of survival are null for labels, those of labels for survival, and outcomes where there are none."""
+
     patient: str
-    time: float
-    event: bool
+    time: float | None
+    event: bool | None
+    label: str | None
     fold: int
     """The fold that held the patient out, from 0."""
-    prognostic_score: float
+    prognostic_score: float | None
     """Higher means longer survival. Comparable only within a fold."""
-    risk_percentile: float
-    risk_group: RiskGroup
+    risk_percentile: float | None
+    risk_group: RiskGroup | None
+    predicted_class: str | None
+    probabilities: list[float] | None
+    was_in_training: bool
     slides: list[SlideRef]
 
 
@@ -39,8 +48,18 @@ class ConceptResult(Output):
 
 class ResultsOut(Output):
     counts: Counts
-    c_index: Performance
-    better_than_chance: bool
+    metric: str
+    """`C-index` or `AUROC`."""
+    metric_meaning: str
+    performance: Performance | None
+    """Null where a frozen model had no outcomes to be tested on."""
+    agreement: Agreement | None
+    classes: list[str]
+    """Empty for survival."""
+    explained_class: str | None
+    cross_validated: bool
+    first_look: bool
+    better_than_chance: bool | None
     verdict: str
     profile_caveat: str | None
     """To be shown wherever concepts are."""
@@ -50,7 +69,8 @@ class ResultsOut(Output):
     """From the most favourable to the most adverse. Other routes name a concept by its position here."""
     patients: list[PatientResult]
     profile_chart: Chart | None
-    risk_group_chart: Chart
+    outcome_chart: Chart | None
+    """Kaplan–Meier curves by risk group, or the confusion matrix."""
     settings: dict[str, str | int | float | bool | list[str]]
     downloads: list[str]
 
@@ -81,40 +101,45 @@ class PatchMap(Output):
 
 
 def results_out(results: Results) -> ResultsOut:
-    findings, measured = results.findings, results.findings.measured
-    risk, group = measured.risk_percentile.tolist(), measured.risk_group
+    findings, found = results.findings, results.findings.assessment
     patients = [
-        PatientResult.model_validate(
-            vars(member)
-            | {"fold": measured.fold[i], "prognostic_score": measured.score[i]}
-            | {"risk_percentile": risk[i], "risk_group": RISK_GROUPS[group[i]]}
-        )
-        for i, member in enumerate(findings.roster.members)
+        PatientResult.model_validate(vars(patient) | {"slides": [_slide(results, slide) for slide in member.slides]})
+        for patient, member in zip(findings.patients, findings.roster.members, strict=True)
     ]
     return ResultsOut(
         counts=Counts.of(findings.roster),
-        c_index=measured.performance,
-        better_than_chance=measured.performance.better_than_chance,
+        metric=findings.metric,
+        metric_meaning=findings.metric_meaning,
+        performance=found.performance,
+        agreement=found.agreement,
+        classes=found.classes,
+        explained_class=found.explained_class,
+        cross_validated=results.result.trained is not None,
+        first_look=findings.first_look,
+        better_than_chance=findings.better_than_chance,
         verdict=findings.verdict,
         profile_caveat=findings.profile_caveat,
         notes=findings.notes,
         time_unit=findings.time_unit,
-        concepts=[_concept(findings, number) for number in range(len(measured.concepts))],
+        concepts=[_concept(findings, number) for number in range(len(findings.concepts))],
         patients=patients,
-        profile_chart=profile_chart(findings) if measured.concepts else None,
-        risk_group_chart=risk_group_curves(findings),
+        profile_chart=profile_chart(findings) if findings.concepts else None,
+        outcome_chart=outcome_chart(findings),
         settings=findings.settings,
         downloads=list(results.downloads),
     )
 
 
 def concept_detail(results: Results, analysis_id: uuid.UUID, number: int) -> ConceptDetail:
-    findings, concept = results.findings, results.findings.measured.concepts[number]
+    findings, concept = results.findings, results.findings.concepts[number]
     members, images = findings.roster.members, f"/api/v1/analyses/{analysis_id}/concepts/{number}/patches"
     gallery = [
         Patch.model_validate(
             vars(patch)
-            | {"patient": members[patch.patient].patient, "slide_id": members[patch.patient].slides[patch.slide].id}
+            | {
+                "patient": members[patch.patient].patient,
+                "slide_id": _slide(results, members[patch.patient].slides[patch.slide]).id,
+            }
             | {"image_url": f"{images}/{rank}?v={results.result.profile[-8:]}"}
         )
         for rank, patch in enumerate(concept.gallery)
@@ -125,7 +150,12 @@ def concept_detail(results: Results, analysis_id: uuid.UUID, number: int) -> Con
 
 
 def _concept(findings: Findings, number: int) -> ConceptResult:
-    concept = findings.measured.concepts[number]
+    concept = findings.concepts[number]
     return ConceptResult(
         association=concept.association, description=describe(concept.association), source=concept.source
     )
+
+
+def _slide(results: Results, slide: Candidate) -> SlideRef:
+    scan = results.result.recipe.sources[slide.id].scan
+    return SlideRef(id=scan.id if scan else None, name=slide.name)

@@ -5,27 +5,27 @@ from pathlib import Path
 
 from slidesage.errors import SlideSageError
 from slidesage.slides.formats import slide_files
-from slidesage_backend.artifacts.steps import SlideFileState
+from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.site import Site
 
 
-def look_at(site: Site, path: Path) -> list[SlideFileState]:
+def look_at(site: Site, path: Path) -> list[FileState]:
     """A file that is not there, such as a broken link, has the size -1."""
-    return [_state(site, file) for file in slide_files(path)]
+    return [state_of(site, file) for file in slide_files(path)]
 
 
-def _state(site: Site, path: Path) -> SlideFileState:
+def state_of(site: Site, path: Path) -> FileState:
     stored = site.stored_path(path)
     try:
         stat = path.stat()
     except OSError:
-        return SlideFileState(path=stored, size_bytes=-1, modified_ns=0)
+        return FileState(path=stored, size_bytes=-1, modified_ns=0)
     # Only SlideSage writes in the data folder, and copying that folder changes every file's time.
     modified_ns = stat.st_mtime_ns if Path(stored).is_absolute() else 0
-    return SlideFileState(path=stored, size_bytes=stat.st_size, modified_ns=modified_ns)
+    return FileState(path=stored, size_bytes=stat.st_size, modified_ns=modified_ns)
 
 
-def unchanged_path(site: Site, files: Sequence[SlideFileState]) -> Path:
+def unchanged_path(site: Site, files: Sequence[FileState]) -> Path:
     """The file to open. Other pixels under the same name would make every feature and map wrong."""
     path = site.root / files[0].path
     if not path.is_file():

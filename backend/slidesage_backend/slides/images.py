@@ -33,7 +33,7 @@ def cached_jpeg(content: bytes) -> Jpeg:
 def get_thumbnail(slide_id: uuid.UUID, caller: Caller) -> Jpeg:
     """With the tissue outlined."""
     with caller.site.reading() as db:
-        path = caller.site.artifact(get_slide(db, caller.user_id, slide_id).survey_key) / THUMBNAIL
+        path = caller.site.artifact(get_slide(db, caller.user_id, slide_id).check_key) / THUMBNAIL
     if not path.exists():
         raise NotFoundError("thumbnail")
     return cached_jpeg(path.read_bytes())
@@ -46,7 +46,7 @@ async def get_tile(slide_id: uuid.UUID, level: int, column: int, row: int, calle
     def read() -> bytes:
         with caller.site.reading() as db:
             slide = get_slide(db, caller.user_id, slide_id)
-        opened = _opened(unchanged_path(caller.site, slide.file_states), slide.survey_key)
+        opened = _opened(unchanged_path(caller.site, slide.file_states), slide.check_key)
         if (tile := deep_zoom_tile(opened, level, column, row)) is None:
             raise NotFoundError("tile")
         return as_jpeg(tile)

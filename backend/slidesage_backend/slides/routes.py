@@ -3,17 +3,19 @@ import uuid
 from fastapi import APIRouter
 from sqlalchemy import delete
 
+from slidesage.encoders.catalogue import HEST_SEGMENTER
+from slidesage.encoders.weights import check_available
 from slidesage.errors import SlideSageError
 from slidesage.slides.formats import SLIDE_SUFFIXES, find_files
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.analyses.usage import refuse_while_running
 from slidesage_backend.artifacts.clean_up import clean_up
-from slidesage_backend.cohorts.service import all_within, get_cohort
-from slidesage_backend.errors import ConflictError
+from slidesage_backend.cohorts.service import get_cohort
+from slidesage_backend.encoders import hub_token
 from slidesage_backend.folders.service import allowed_path, is_allowed
 from slidesage_backend.slides import service
 from slidesage_backend.slides.files import look_at
-from slidesage_backend.slides.schemas import ImportIn, ScaleIn, SlideOut, slide_out
+from slidesage_backend.slides.schemas import ImportIn, ScaleIn, SegmenterIn, SlideOut, slide_out
 from slidesage_backend.slides.tables import CohortSlide
 from slidesage_backend.uploads.tables import Upload
 
@@ -45,11 +47,19 @@ def remove_slide(cohort_id: uuid.UUID, slide_id: uuid.UUID, caller: Caller) -> N
     """An uploaded file is deleted. One that was imported in place stays."""
     with caller.site.writing() as db:
         cohort, slide = get_cohort(db, caller.user_id, cohort_id), service.get_slide(db, caller.user_id, slide_id)
-        if any(analysis.state == "running" for analysis in all_within(db, cohort.id, Analysis)):
-            raise ConflictError("An analysis of this cohort is running. Cancel it first, or wait for it.")
+        refuse_while_running(db, cohort.id)
         db.execute(delete(CohortSlide).where(CohortSlide.cohort_id == cohort.id, CohortSlide.slide_id == slide.id))
         db.execute(delete(Upload).where(Upload.cohort_id == cohort.id, Upload.id == slide.id))
     clean_up(caller.site)
+
+
+@router.put("/cohorts/{cohort_id}/segmenter", status_code=204)
+def choose_segmenter(cohort_id: uuid.UUID, body: SegmenterIn, caller: Caller) -> None:
+    """The cohort's slides are checked again, and its analyses become out of date."""
+    if body.segmenter == "hest":
+        check_available(HEST_SEGMENTER, caller.site.settings.models_dir, hub_token.read(caller.site.settings))
+    with caller.site.writing() as db:
+        service.use_segmenter(db, get_cohort(db, caller.user_id, cohort_id), body.segmenter)
 
 
 @router.get("/slides/{slide_id}")

@@ -7,6 +7,7 @@ from pydantic import Field
 from slidesage.slides.deep_zoom import TILE_PX
 from slidesage.slides.scale import PLAUSIBLE_MPP, magnification_at
 from slidesage.slides.survey import Status
+from slidesage_backend.cohorts.tables import Segmenter
 from slidesage_backend.schema import Input, Output
 from slidesage_backend.slides.tables import Slide
 
@@ -16,9 +17,14 @@ class ScaleIn(Input):
     """Microns per pixel. Null goes back to what the file states."""
 
 
+class SegmenterIn(Input):
+    segmenter: Segmenter
+    """By colour, in a second, or by the network of HEST (CC BY-NC-SA 4.0), which wants a GPU."""
+
+
 class ImportIn(Input):
     paths: list[str] = Field(min_length=1)
-    """Slides, or folders that are searched at any depth."""
+    """Files, or folders that are searched at any depth."""
 
 
 class SlideOut(Output):
@@ -49,6 +55,6 @@ def slide_out(slide: Slide) -> SlideOut:
             "scale_typed": slide.typed_mpp is not None,
             "size_bytes": sum(max(0, file.size_bytes) for file in slide.files),
             "in_place": any(Path(file.path).is_absolute() for file in slide.files),
-            "thumbnail_url": survey.width_px and f"/api/v1/slides/{slide.id}/thumbnail?v={slide.survey_key[-8:]}",
+            "thumbnail_url": survey.width_px and f"/api/v1/slides/{slide.id}/thumbnail?v={slide.check_key[-8:]}",
         }
     )

@@ -6,9 +6,9 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from slidesage.slides.formats import slide_name
-from slidesage_backend.artifacts.steps import SlideFileState, SurveySlide
+from slidesage_backend.artifacts.steps import FileState, SurveySlide, SurveyWithHest
 from slidesage_backend.cohorts.service import visible_to
-from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.cohorts.tables import Cohort, Segmenter
 from slidesage_backend.errors import NotFoundError
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.site import Site
@@ -28,14 +28,14 @@ def get_slide(db: Session, user_id: uuid.UUID, slide_id: uuid.UUID) -> Slide:
     return slide
 
 
-def add_slide(db: Session, cohort_id: uuid.UUID, slide: Slide, files: Sequence[SlideFileState]) -> Slide:
-    db.add(slide)
+def add_slide(db: Session, cohort_id: uuid.UUID, slide: Slide, files: Sequence[FileState]) -> Slide:
+    slide.segmenter = db.get_one(Cohort, cohort_id).segmenter
     survey_again(db, slide, files)
     db.add(CohortSlide(cohort_id=cohort_id, slide_id=slide.id))
     return slide
 
 
-def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[SlideFileState]]) -> list[Slide]:
+def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[FileState]]) -> list[Slide]:
     """A file that the owner has added before, to any cohort, stays one slide and is read again only if changed."""
     known = {slide.files[0].path: slide for slide in db.scalars(_visible_slides(cohort.owner_id)) if slide.files}
     linked = set(db.scalars(select(CohortSlide.slide_id).where(CohortSlide.cohort_id == cohort.id)))
@@ -44,7 +44,8 @@ def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[SlideFile
         if (slide := known.get(path)) is None:
             slide = add_slide(db, cohort.id, Slide(name=slide_name(Path(path).name)), files)
         else:
-            if slide.file_states != list(files):
+            if (slide.file_states, slide.segmenter) != (list(files), cohort.segmenter):
+                slide.segmenter = cohort.segmenter
                 survey_again(db, slide, files)
             if slide.id not in linked:
                 db.add(CohortSlide(cohort_id=cohort.id, slide_id=slide.id))
@@ -52,20 +53,23 @@ def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[SlideFile
     return list(slides.values())
 
 
-def current_files(site: Site, slide: Slide) -> list[SlideFileState]:
+def current_files(site: Site, slide: Slide) -> list[FileState]:
     return look_at(site, site.root / slide.files[0].path)
 
 
-def survey_again(db: Session, slide: Slide, files: Sequence[SlideFileState]) -> None:
-    if slide.survey_key:
-        jobs.cancel(db, [slide.survey_key])
+def survey_again(db: Session, slide: Slide, files: Sequence[FileState]) -> None:
     slide.files = [SlideFile(position=position, **file.model_dump()) for position, file in enumerate(files)]
-    step = SurveySlide(
-        request=uuid.uuid4(), files=list(files), typed_mpp=slide.typed_mpp, if_unstated_mpp=slide.if_unstated_mpp
-    )
-    slide.survey_key = jobs.request(db, step).key
-    db.flush()
-    db.expire(slide, ["survey_job", "survey_artifact"])
+    kind = SurveyWithHest if slide.segmenter == "hest" else SurveySlide
+    scale = {"typed_mpp": slide.typed_mpp, "if_unstated_mpp": slide.if_unstated_mpp}
+    jobs.check_again(db, slide, kind(request=uuid.uuid4(), files=list(files), **scale))
+
+
+def use_segmenter(db: Session, cohort: Cohort, segmenter: Segmenter) -> None:
+    cohort.segmenter = segmenter
+    for slide in slides_of(db, cohort.id):
+        if slide.segmenter != segmenter:
+            slide.segmenter = segmenter
+            survey_again(db, slide, slide.file_states)
 
 
 def _visible_slides(user_id: uuid.UUID) -> Select[Slide]:

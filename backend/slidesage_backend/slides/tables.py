@@ -2,14 +2,14 @@ import uuid
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from slidesage.slides.survey import Status
-from slidesage_backend.artifacts.steps import SlideFileState
-from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.artifacts.steps import FileState
+from slidesage_backend.cohorts.tables import Segmenter
 from slidesage_backend.database import Base, Entity
-from slidesage_backend.jobs.tables import Job
+from slidesage_backend.jobs.tables import Checked
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class SurveySummary:
     mpp: float | None = None
     tissue_mm2: float | None = None
     sha256: str | None = None
+    segmenter: str | None = None
+    """What made the mask, with its version or its weights."""
 
 
 class SlideFile(Base):
@@ -34,7 +36,7 @@ class SlideFile(Base):
     modified_ns: Mapped[int]
 
 
-class Slide(Entity):
+class Slide(Entity, Checked):
     """An uploaded slide keeps the id of its upload."""
 
     __tablename__ = "slide"
@@ -44,29 +46,21 @@ class Slide(Entity):
     """Overrides what the file states."""
     if_unstated_mpp: Mapped[float | None]
     """Given for a whole folder on the command line, so it yields to what the file states."""
-    survey_key: Mapped[str] = mapped_column(default="")
+    segmenter: Mapped[Segmenter] = mapped_column(Text, default="colour")
 
     files: Mapped[list[SlideFile]] = relationship(
         order_by=SlideFile.position, cascade="all, delete-orphan", lazy="selectin"
     )
-    survey_job: Mapped[Job | None] = relationship(
-        primaryjoin="foreign(Slide.survey_key) == Job.key", viewonly=True, lazy="joined"
-    )
-    survey_artifact: Mapped[Artifact | None] = relationship(
-        primaryjoin="foreign(Slide.survey_key) == Artifact.key", viewonly=True, lazy="joined"
-    )
 
     @property
     def survey(self) -> SurveySummary:
-        if self.survey_artifact:
-            return SurveySummary(**self.survey_artifact.summary)
-        if self.survey_job and self.survey_job.error:
-            return SurveySummary("unreadable", self.survey_job.error)
-        return SurveySummary("checking")
+        if self.check_result:
+            return SurveySummary(**self.check_result.summary)
+        return SurveySummary("unreadable", self.check_error) if self.check_error else SurveySummary("checking")
 
     @property
-    def file_states(self) -> list[SlideFileState]:
-        return [SlideFileState.model_validate(file) for file in self.files]
+    def file_states(self) -> list[FileState]:
+        return [FileState.model_validate(file) for file in self.files]
 
 
 class CohortSlide(Base):

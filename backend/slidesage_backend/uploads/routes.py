@@ -9,13 +9,14 @@ import anyio
 from fastapi import APIRouter, Header, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from filelock import FileLock, Timeout
-from pydantic import TypeAdapter
+from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.clean_up import clean_up
-from slidesage_backend.cohorts.service import get_cohort, get_visible
+from slidesage_backend.cohorts.service import get_cohort, get_visible, get_within
 from slidesage_backend.errors import ConflictError, RequestError, TooLargeError
+from slidesage_backend.features.tables import FeatureSet
 from slidesage_backend.schema import RAW_BODY, Name, Output
 from slidesage_backend.uploads import service
 from slidesage_backend.uploads.tables import Upload
@@ -24,6 +25,11 @@ router = APIRouter(tags=["Uploads"])
 
 _TUS = {"Tus-Resumable": "1.0.0", "Cache-Control": "no-store"}
 _IDLE_S = 30
+
+
+class _Metadata(BaseModel):
+    filename: Name
+    feature_set: uuid.UUID | None = None
 
 
 class UploadOut(Output):
@@ -39,10 +45,19 @@ def begin_upload(
     response: Response,
     caller: Caller,
 ) -> UploadOut:
-    """Send the bytes to the address in `Location`."""
+    """Send the bytes to the address in `Location`. For a feature file, the metadata also has `feature_set`."""
+    metadata = _metadata(upload_metadata)
     with caller.site.writing() as db:
         cohort = get_cohort(db, caller.user_id, cohort_id)
-        upload = service.begin(db, caller.site, cohort.id, _file_name(upload_metadata), upload_length)
+        if metadata.feature_set:
+            get_within(db, cohort.id, FeatureSet, metadata.feature_set)
+        upload = Upload(
+            cohort_id=cohort.id,
+            file_name=metadata.filename,
+            size_bytes=upload_length,
+            feature_set_id=metadata.feature_set,
+        )
+        service.begin(db, caller.site, upload)
     service.received_bytes(caller.site, upload)
     response.headers.update(_TUS | {"Location": f"/api/v1/uploads/{upload.id}"})
     return UploadOut(id=upload.id)
@@ -92,11 +107,11 @@ def _get(upload_id: uuid.UUID, caller: Caller) -> Upload:
         return get_visible(db, caller.user_id, Upload, upload_id)
 
 
-def _file_name(metadata: str) -> str:
+def _metadata(header: str) -> _Metadata:
     try:
-        encoded = dict(pair.strip().partition(" ")[::2] for pair in metadata.split(","))["filename"]
-        return TypeAdapter[str](Name).validate_python(base64.b64decode(encoded, validate=True).decode())
-    except (KeyError, ValueError) as error:
+        pairs = (pair.strip().partition(" ")[::2] for pair in header.split(","))
+        return _Metadata.model_validate({key: base64.b64decode(value, validate=True).decode() for key, value in pairs})
+    except ValueError as error:
         raise RequestError("Upload-Metadata must hold `filename`, a space, and the file's name in Base64.") from error
 
 

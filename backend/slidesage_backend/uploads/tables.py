@@ -1,4 +1,7 @@
-from sqlalchemy.orm import Mapped
+import uuid
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
 
 from slidesage_backend.cohorts.tables import OfCohort
 
@@ -10,3 +13,5 @@ class Upload(OfCohort):
 
     file_name: Mapped[str]
     size_bytes: Mapped[int]
+    feature_set_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("feature_set.id", ondelete="CASCADE"))
+    """Null for a slide."""

@@ -9,9 +9,9 @@ from slidesage.slides.patches import PatchGrid
 
 def transfer(weights: Floats, source: PatchGrid, target: PatchGrid) -> Floats:
     """Each source patch shares its weight among the target patches that it overlaps, by the area that they share."""
-    centres = (KDTree(grid.corners_px + grid.side_px / 2) for grid in (source, target))
+    ours, theirs = (KDTree(grid.corners_px + grid.side_px / 2) for grid in (source, target))
     reach = (source.side_px + target.side_px) / 2
-    near = KDTree.sparse_distance_matrix(*centres, reach, p=np.inf, output_type="ndarray")
+    near = ours.sparse_distance_matrix(theirs, reach, p=np.inf, output_type="ndarray")
     here, there = source.corners_px[near["i"]], target.corners_px[near["j"]]
     area = np.maximum(0, np.minimum(here + source.side_px, there + target.side_px) - np.maximum(here, there)).prod(
         axis=1

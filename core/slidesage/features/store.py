@@ -60,11 +60,20 @@ class Origin:
     level0_height: int
 
 
+def encoder_name(spec: EncoderSpec) -> str:
+    """As files record it. A folder's place on this machine is nobody else's business."""
+    return spec.title if spec.folder else spec.name
+
+
 def feature_space(spec: EncoderSpec, weights_sha256: str, patch: PatchSize) -> FeatureSpace:
     preprocessing = json.dumps(asdict(spec.preprocessing))
-    name = spec.title if spec.folder else spec.name
     return FeatureSpace(
-        name, weights_sha256, preprocessing, patch.side_px, patch.mpp, spec.reads_text and not spec.needs_projection
+        encoder_name(spec),
+        weights_sha256,
+        preprocessing,
+        patch.side_px,
+        patch.mpp,
+        spec.reads_text and not spec.needs_projection,
     )
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 
 from slidesage.findings import Findings
@@ -57,7 +57,7 @@ def concepts_csv(findings: Findings) -> str:
 
 
 def _csv(rows: Sequence[Mapping[str, object]]) -> str:
-    text, lines = io.StringIO(), [list(rows[0]), *(list(row.values()) for row in rows)]
+    text, lines = io.StringIO(), list[Iterable[object]]([rows[0].keys(), *(row.values() for row in rows)])
     csv.writer(text, lineterminator="\n").writerows([_inert(cell) for cell in line] for line in lines)
     return text.getvalue()
 

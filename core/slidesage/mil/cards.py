@@ -16,6 +16,7 @@ from slidesage.features.store import FeatureSpace
 
 OURS, FILES = "SlideSage", "Predictions and attention"
 CARD_FILE = "model.json"
+CHECKPOINT_SUFFIXES = (".pt", ".pth", ".bin", ".safetensors")
 
 Outputs = Literal["hazards", "risk", "survival", "classes"]
 """Logits of the hazard in each time bin; one number that is higher for shorter, or for longer, survival; or classes."""

@@ -12,9 +12,8 @@ from torch import Tensor, nn
 
 from slidesage.encoders.tensors import Tensors, read_tensors, without
 from slidesage.errors import SlideSageError
+from slidesage.mil.cards import CHECKPOINT_SUFFIXES
 from slidesage.wording import listed
-
-SUFFIXES = (".pt", ".pth", ".bin", ".safetensors")
 
 _OTHER_MODALITIES = ("fc_omic.", "mm.", "sig_networks.", "coattn.")
 _FOR_TRAINING_ONLY = ("instance_classifiers.", "instance_loss_fn.")
@@ -86,8 +85,10 @@ class _Layers:
 
 def read_checkpoint(path: Path) -> Tensors:
     """The tensors under their own names, fit to be saved as safetensors. No code in the file is run."""
-    if path.suffix not in SUFFIXES:
-        raise SlideSageError(f"'{path.name}' is not a checkpoint. Give a file that ends in one of {listed(SUFFIXES)}.")
+    if path.suffix not in CHECKPOINT_SUFFIXES:
+        raise SlideSageError(
+            f"'{path.name}' is not a checkpoint. Give a file that ends in one of {listed(CHECKPOINT_SUFFIXES)}."
+        )
     if not path.is_file():
         raise SlideSageError(f"There is no file '{path}'. Check the path of the checkpoint.")
     try:

@@ -1,53 +1,86 @@
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
 from slidesage.arrays import Floats
-from slidesage.concepts.attended import Attended
-from slidesage.concepts.directions import example_direction, text_direction
+from slidesage.assessment import Assessment, assess
+from slidesage.concepts.attended import Attended, attend, joined
+from slidesage.concepts.directions import example_direction, projected, text_direction
 from slidesage.concepts.profile import concept_profile, favourable_first
-from slidesage.features.store import read_grid
+from slidesage.errors import CohortError
+from slidesage.features.overlap import transfer
+from slidesage.features.store import read_features, read_grid
 from slidesage.findings import ConceptFinding, GalleryPatch, Measured
-from slidesage.outcomes.concordance import survival_performance
-from slidesage.outcomes.survival import Survival
 from slidesage.progress import tracked
 from slidesage.slides.deep_zoom import as_jpeg
 from slidesage.slides.reader import Box, Slide
 from slidesage_backend.artifacts import files
-from slidesage_backend.artifacts.steps import ExplainModel
-from slidesage_backend.results.service import MEASURED
+from slidesage_backend.artifacts.steps import ExplainModel, GatherAttended
+from slidesage_backend.results.service import MEASURED, stored_projection
 from slidesage_backend.slides.files import unchanged_path
-from slidesage_worker.tasks.models import feature_files
 from slidesage_worker.work import Made, Work
 
 _GALLERY_PATCHES = 12
 _GALLERY_PX = 256
 
 
-def explain(step: ExplainModel, work: Work) -> Made:
-    predictions = work.site.artifact(step.predictions)
-    with np.load(predictions / files.HELD_OUT) as held_out, np.load(predictions / files.ATTENDED) as stored:
-        fold, score, attended = held_out["fold"], held_out["score"], Attended(**stored)
-    performance = survival_performance(Survival(np.array(step.time), np.array(step.event)), score, fold, step.seed)
+def gather(step: GatherAttended, work: Work) -> Made:
+    projection, patients = stored_projection(work.site, step.projection), []
+    with np.load(work.site.artifact(step.predictions) / files.ATTENTION) as stored:
 
-    concepts = []
-    if step.names:
-        from_text, directions = _directions(step, work, attended)
-        scores = attended.concept_scores(directions)
-        profile = concept_profile(step.names, scores, score, fold, step.seed)
-        order, features = favourable_first(profile), feature_files(work, step.bags)
-        np.save(work.out / files.VECTORS, directions[order])
-        for j in order:
-            gallery = [_locate(features, *example) for example in attended.examples(directions[j], _GALLERY_PATCHES)]
-            concepts.append(
-                ConceptFinding(profile[j], "text" if j < from_text else "examples", scores[:, j].tolist(), gallery)
-            )
-        _save_galleries(step, work, concepts)
-    (work.out / files.MEASURED).write_bytes(
-        MEASURED.dump_json(Measured(performance, fold.tolist(), score.tolist(), concepts))
-    )
+        def attention_on(scored: str, read: str, slide_mpp: float | None) -> Floats:
+            if scored == read:
+                return np.asarray(stored[read])
+            return transfer(stored[read], *(read_grid(work.features(key), slide_mpp) for key in (read, scored)))
+
+        for patient, bag in enumerate(tracked(step.concept_bags, work.progress)):
+            attention = np.concatenate([*map(attention_on, bag, step.bags[patient], step.slide_mpp[patient])])
+            if not attention.any():
+                raise CohortError(
+                    "On some slide the two encoders' patches do not overlap. Check the coordinates' unit."
+                )
+            features = np.concatenate([projected(read_features(work.features(key)), projection) for key in bag])
+            patients.append(attend(patient, features, attention / attention.sum()))
+    np.savez(work.out / files.ATTENDED, **vars(joined(patients)))
     return Made()
+
+
+def explain(step: ExplainModel, work: Work) -> Made:
+    with np.load(work.site.artifact(step.predictions) / files.PREDICTIONS) as predictions:
+        assessment = assess(
+            predictions["outputs"],
+            predictions["fold"],
+            step.observed,
+            classes=step.classes,
+            explained_class=step.explained_class,
+            was_in_training=step.was_in_training,
+            scores_are_percentiles=step.scores_are_percentiles,
+            seed=step.seed,
+        )
+    concepts = []
+    if step.attended:
+        with np.load(work.site.artifact(step.attended) / files.ATTENDED) as stored:
+            concepts = _concepts(step, work, Attended(**stored), assessment)
+        _save_galleries(step, work, concepts)
+    (work.out / files.MEASURED).write_bytes(MEASURED.dump_json(Measured(assessment, concepts)))
+    return Made()
+
+
+def _concepts(step: ExplainModel, work: Work, attended: Attended, assessment: Assessment) -> list[ConceptFinding]:
+    from_text, directions = _directions(step, work, attended)
+    scores = attended.concept_scores(directions)
+    profile = concept_profile(step.names, scores, assessment.score, np.array(assessment.fold), step.seed)
+    order, showable = favourable_first(profile), np.array([all(view.files for view in views) for views in step.views])
+    np.save(work.out / files.VECTORS, directions[order])
+    return [
+        ConceptFinding(
+            profile[j],
+            "text" if j < from_text else "examples",
+            scores[:, j].tolist(),
+            [_locate(step, work, *found) for found in attended.examples(directions[j], _GALLERY_PATCHES, showable)],
+        )
+        for j in order
+    ]
 
 
 def _directions(step: ExplainModel, work: Work, attended: Attended) -> tuple[int, Floats]:
@@ -60,10 +93,10 @@ def _directions(step: ExplainModel, work: Work, attended: Attended) -> tuple[int
     return len(from_text), np.stack(from_text + from_examples)
 
 
-def _locate(features: list[list[Path]], patient: int, row: int, score: float) -> GalleryPatch:
+def _locate(step: ExplainModel, work: Work, patient: int, row: int, score: float) -> GalleryPatch:
     """From a row of a patient's bag to its place on one of their slides."""
-    for slide, path in enumerate(features[patient]):
-        grid = read_grid(path)
+    for slide, view in enumerate(step.views[patient]):
+        grid = read_grid(work.features(view.features), view.slide_mpp)
         if row < len(grid):
             x_px, y_px = grid.corners_px[row].tolist()
             return GalleryPatch(patient, slide, x_px, y_px, grid.side_px, score)
@@ -74,7 +107,7 @@ def _locate(features: list[list[Path]], patient: int, row: int, score: float) ->
 def _save_galleries(step: ExplainModel, work: Work, concepts: list[ConceptFinding]) -> None:
     @lru_cache(maxsize=1)
     def opened(patient: int, slide: int) -> Slide:
-        return Slide(unchanged_path(work.site, step.files[patient][slide]))
+        return Slide(unchanged_path(work.site, step.views[patient][slide].files))
 
     named = {
         files.gallery_image(n, rank): p for n, concept in enumerate(concepts) for rank, p in enumerate(concept.gallery)

@@ -1,0 +1,1 @@
+"""Frozen models: saved from an analysis, or trained elsewhere."""

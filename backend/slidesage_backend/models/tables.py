@@ -1,0 +1,31 @@
+import uuid
+
+from pydantic import TypeAdapter
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from slidesage.mil.cards import Meaning, ModelCard
+from slidesage_backend.database import Entity, Json
+from slidesage_backend.jobs.tables import Checked
+
+CARD, _MEANING = TypeAdapter(ModelCard), TypeAdapter(Meaning)
+
+
+class Model(Entity, Checked):
+    """A frozen model. It belongs to no cohort, and its files are the artifact of its check."""
+
+    __tablename__ = "model"
+
+    owner_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("user.id"), index=True)
+    name: Mapped[str]
+    stated_meaning: Mapped[Json | None]
+
+    @property
+    def card(self) -> ModelCard | None:
+        return CARD.validate_python(self.check_result.summary) if self.check_result else None
+
+    @property
+    def meaning(self) -> Meaning | None:
+        """One of ours knows its own."""
+        own = card.meaning if (card := self.card) else None
+        return own or (_MEANING.validate_python(self.stated_meaning) if self.stated_meaning else None)

@@ -1,0 +1,100 @@
+"""The options of `slidesage run`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from slidesage_cli.options import Device, Encoder, Magnification, Mpp, Out, PatchPx, Seed
+
+
+def _in(panel: str) -> Any:
+    return lambda text, *names, **rest: Option(*names, help=text, rich_help_panel=panel, **rest)
+
+
+_table, _concept, _training, _frozen, _imported = map(
+    _in, ("Outcome table", "Concepts", "Training", "A frozen model", "Features from elsewhere")
+)
+
+
+def run(
+    input_dir: Annotated[Path, Argument(help="A folder of slides or of feature files, or one of them.", exists=True)],
+    out: Out,
+    encoder: Encoder = None,
+    patch_px: PatchPx = None,
+    magnification: Magnification = None,
+    mpp: Mpp = None,
+    tissue: Annotated[Literal["colour", "hest"], Option(help="How the tissue is found.")] = "colour",
+    first_look: Annotated[int | None, Option(help="Embed only this many patches of each slide.", min=8)] = None,
+    seed: Seed = 0,
+    device: Device = None,
+    outcomes: Annotated[Path | None, _table("A CSV, TSV or Excel table.", exists=True, dir_okay=False)] = None,
+    patient: Annotated[str | None, _table("The column of patient ids.", "--id")] = None,
+    time: Annotated[str | None, _table("The column of times to the event or to the last follow-up.")] = None,
+    event: Annotated[str | None, _table("The column that says whether the event happened.")] = None,
+    event_value: Annotated[list[str] | None, _table("A value that means that it did. May be repeated.")] = None,
+    label: Annotated[str | None, _table("A column of classes, in place of the time and the event.")] = None,
+    slide: Annotated[str | None, _table("The column of slide names. Otherwise file names are matched to ids.")] = None,
+    sheet: Annotated[str | None, _table("The workbook's sheet. By default the first.")] = None,
+    decimal: Annotated[Literal[".", ","] | None, _table("The decimal mark, where the values do not show it.")] = None,
+    concepts: Annotated[
+        Path | None, _concept("A text file of terms, or a folder with a sub-folder of images for each.", exists=True)
+    ] = None,
+    no_concepts: Annotated[bool, _concept("Only the model and its attention.", "--no-concepts")] = False,
+    templates: Annotated[Path | None, _concept("Prompts with CLASSNAME in each.", exists=True, dir_okay=False)] = None,
+    concept_encoder: Annotated[str | None, _concept("A second encoder, to score the concepts with.")] = None,
+    explain_class: Annotated[str | None, _concept("The class that they are set against. By default the last.")] = None,
+    quick: Annotated[bool, _training("Train one setting instead of nine.", "--quick")] = False,
+    gated: Annotated[bool, _training("Gated attention.", "--gated")] = False,
+    one_slide_each: Annotated[
+        bool, _training("Draw a slide per patient instead of pooling.", "--one-slide-each")
+    ] = False,
+    model: Annotated[
+        Path | None, _frozen("A model.zip, a checkpoint, or a folder of predictions and attention.", exists=True)
+    ] = None,
+    model_outputs: Annotated[
+        Literal["hazards", "risk", "survival", "classes"] | None, _frozen("What the model's outputs mean.")
+    ] = None,
+    model_class: Annotated[list[str] | None, _frozen("A class's name. Repeat it, in the order of the outputs.")] = None,
+    new_ids: Annotated[bool, _frozen("Ids that it was trained on mean other patients here.", "--new-ids")] = False,
+    slides: Annotated[Path | None, _imported("The features' slides, for maps and patches.", exists=True)] = None,
+    features_name: Annotated[str | None, _imported("The dataset or table of features.")] = None,
+    coords_name: Annotated[str | None, _imported("The dataset of coordinates.")] = None,
+    coords_unit: Annotated[Literal["px", "um"] | None, _imported("Level-0 pixels, or microns.")] = None,
+    patch_side: Annotated[float | None, _imported("A patch's side in that unit.", min=1)] = None,
+) -> None:
+    """Train a model, or apply a frozen one, and explain it. Run it again to resume."""
+    from slidesage.features.importing.layout import Layout
+    from slidesage.mil.cards import Meaning
+    from slidesage_cli import run as command
+    from slidesage_cli.columns import ColumnOptions
+
+    outputs = model_outputs or ("classes" if model_class else None)
+    inputs = command.Inputs(
+        folder=input_dir,
+        slides=slides,
+        mpp=mpp,
+        segmenter=tissue,
+        layout=Layout(features_name, coords_name, coords_unit, patch_side),
+        outcomes=outcomes,
+        columns=ColumnOptions(patient, time, event, event_value, slide, sheet, decimal, label),
+        concepts=concepts,
+        no_concepts=no_concepts,
+        templates=templates,
+        model=model,
+        meaning=Meaning(outputs, tuple(model_class or ())) if outputs else None,
+    )
+    options = {
+        "encoder": encoder,
+        "patch_px": patch_px,
+        "magnification": magnification,
+        "first_look": first_look,
+        "concept_encoder": concept_encoder,
+        "explained_class": explain_class,
+        "same_ids_as_training": not new_ids,
+        "one_slide_each": one_slide_each,
+        "quick": quick,
+        "gated": gated,
+        "seed": seed,
+    }
+    command.run(inputs, options, out, device)

@@ -1,0 +1,51 @@
+import shutil
+import stat
+
+from slidesage.simulation.slide_files import write_slide
+from tests.support.slides import block_of_tissue
+
+
+def encoder(api, name):
+    return next(one for one in api.get("/encoders")["encoders"] if one["name"] == name)
+
+
+def test_keep_is_the_default_and_a_lighter_one_is_recommended_without_a_gpu(api):
+    listed = api.get("/encoders")
+    assert (listed["default"], listed["recommended"]) == ("keep", "keep" if listed["has_gpu"] else "quiltnet")
+    assert encoder(api, "resnet18")["trained_on_histology"] is False
+    assert encoder(api, "keep")["patches_per_second"] < encoder(api, "quiltnet")["patches_per_second"]
+
+
+def test_an_unavailable_default_is_named_with_what_can_be_had(api, cohort_files, tiny_clip, hub):
+    cohort, outcome_set = api.import_cohort(cohort_files)
+    problem = api.post(f"/cohorts/{cohort}/analyses/preview", outcome_set_id=outcome_set)["problem"]
+    assert problem.startswith("KEEP is not on this machine")
+    assert "On this machine: 'tiny-clip'" in problem
+
+
+def test_the_token_is_kept_from_others_and_never_shown(api, site):
+    api.request("PUT", "/encoders/token", json={"token": "hf_secret_secret"})
+    listed = api.request("GET", "/encoders")
+    assert (listed.json()["has_token"], "hf_secret" in listed.text) == (True, False)
+    assert stat.S_IMODE((site.settings.models_dir / ".hub-token").stat().st_mode) == 0o600
+    api.request("DELETE", "/encoders/token")
+    assert not api.get("/encoders")["has_token"]
+
+
+def test_a_folder_is_linked_and_checked(api, site, inbox, tiny_clip):
+    folder = shutil.copytree(tiny_clip, inbox / "from-a-stick")
+    wrong = {"path": str(folder), "name": "uni"}
+    assert "lacks 'pytorch_model.bin'" in api.refusal("POST", "/encoders/folder", 422, json=wrong)
+    name = api.post("/encoders/folder", path=str(folder))["name"]
+    try:
+        api.wait_for(lambda: encoder(api, name)["installation"]["state"] == "done")
+    finally:
+        (site.settings.models_dir / "from-a-stick").unlink()
+
+
+def test_hest_is_refused_where_it_cannot_be_had_and_masks_stay(api, inbox, hub):
+    write_slide(inbox / "a.tiff", block_of_tissue(), 0.5)
+    cohort = api.new_cohort()
+    api.post(f"/cohorts/{cohort}/slides", paths=[str(inbox)])
+    assert "HEST" in api.refusal("PUT", f"/cohorts/{cohort}/segmenter", 422, json={"segmenter": "hest"})
+    assert (api.get(f"/cohorts/{cohort}")["segmenter"], api.checked_slides(cohort)["a"]["status"]) == ("colour", "ok")
