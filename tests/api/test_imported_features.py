@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from slidesage.encoders import catalogue
 from slidesage.encoders.text_space import load_projection
+from slidesage.features.store import read_features
 from slidesage_backend.artifacts.tables import Artifact
 from tests.encoders import layouts
 
@@ -92,7 +93,8 @@ def test_files_that_do_not_belong_are_refused_by_name(api, inbox, cohort_files, 
 
 def test_the_encoder_that_files_state_cannot_be_overruled(api, inbox):
     (folder := inbox / "features_uni_v1").mkdir()
-    np.save(folder / "a.npy", np.ones((3, 1024), np.float32))
+    with h5py.File(folder / "a.h5", "w") as file:
+        file.create_dataset("features", data=np.ones((3, 1024))).attrs["encoder"] = "uni_v1"
     cohort = api.new_cohort()
     assert api.import_features(cohort, folder)["resolved_encoder"] == "uni"
     assert (
@@ -172,6 +174,6 @@ def test_a_first_look_says_so_and_is_completed_without_redoing_a_patch(api, site
         made = db.scalars(select(Artifact).filter_by(kind="features")).all()
     whole = [artifact for artifact in made if artifact.key == artifact.summary["whole"]]
     assert sum(artifact.summary["newly_embedded"] for artifact in made) == sum(a.summary["patches"] for a in whole)
-    with h5py.File(site.artifact(whole[0].key) / "features.h5") as completed:
-        with h5py.File(embedded / f"{completed['features'].attrs['name']}.h5") as at_once:
-            assert completed["features"][:] == pytest.approx(at_once["features"][:], abs=1e-4)
+    with h5py.File(site.artifact(whole[0].key) / "features.h5") as file:
+        name, completed = file["features"].attrs["name"], file["features"][:]
+    assert completed == pytest.approx(read_features(embedded / f"{name}.h5"), abs=1e-4)

@@ -52,7 +52,7 @@ def of_feature_file(
     """`slides` are those of the file's name. `patches` are for a second encoder, which needs the slide itself."""
     found = file.imported
     candidate = Candidate(str(file.id), file.name, found.sha256 if found else None, file.check_error)
-    if found is None:
+    if found is None or any(slide.survey.status == "checking" for slide in slides):
         return candidate, None
     scan = _scan(slides[0]) if len(slides) == 1 and _fits(found, slides[0]) else None
     contents = {found.sha256, found.slide_sha256, scan.sha256 if scan else None}

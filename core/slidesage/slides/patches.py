@@ -17,7 +17,7 @@ from slidesage.slides.scale import magnification_at
 _LEAST_TISSUE = 0.25
 _MOST_ENLARGEMENT = 1.5
 _READERS = 4
-_GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
+_PLASTIC_NUMBER = 1.324717957244746
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,10 @@ class PatchGrid:
     def sample(self, count: int) -> "PatchGrid":
         """Patches spread evenly over the slide. A larger sample holds every smaller one.
 
-        Steps of the golden ratio leave the most even gaps, and never fall into step with the rows.
+        They are those that come first in Roberts's R2 dither, which leaves even gaps in both directions.
         """
-        return self[np.sort(np.argsort(np.arange(len(self)) * _GOLDEN_RATIO % 1)[:count])]
+        turn = (self.corners_px // self.side_px) @ [1 / _PLASTIC_NUMBER, 1 / _PLASTIC_NUMBER**2] % 1
+        return self[np.sort(np.argsort(turn, kind="stable")[:count])]
 
 
 def check_resolution(slide_mpp: float, size: PatchSize) -> None:
