@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import io
 import logging
 import os
 import sys
@@ -121,6 +122,8 @@ def main() -> None:
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     # Otherwise torch's threads spin while they wait for each other, and crawl as soon as anything else wants a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has a minus sign, or a patient's letters.
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     try:
         app()

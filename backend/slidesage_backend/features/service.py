@@ -1,5 +1,5 @@
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,6 +62,10 @@ def shared_space(feature_set: FeatureSet, files: Iterable[FeatureFile]) -> Impor
     found = [(file.name, file.imported) for file in files if file.imported]
     if not found:
         return None
+
+    versions = Counter(name for name, _ in {(name, imported.sha256) for name, imported in found})
+    if twice := [name for name, count in versions.items() if count > 1]:
+        raise CohortError(f"There are several different feature files for {listed(sorted(twice))}. Keep one of each.")
 
     def agreed(what: str, value_of: Callable[[Imported], object]) -> Imported:
         """A file that states the value, if any does."""

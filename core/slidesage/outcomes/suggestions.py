@@ -31,8 +31,8 @@ def suggest_columns(table: Table) -> Suggestion:
     def sole(role: str) -> str | None:
         for pattern in _NAMES[role]:
             found = [name for name in table.columns if re.fullmatch(pattern, _words(name))]
-            # An age in years is no time to an event, and days to death are no event.
-            unlike = {"time": r"\b(age|birth|pack)\b", "event": _NAMES["time"][0]}.get(role)
+            # An age in years is no time to an event, and the days to death, its cause and its date are no event.
+            unlike = {"time": r"\b(age|birth|pack)\b", "event": rf"cause|date|{_NAMES['time'][0]}"}.get(role)
             if found := [name for name in found if not (unlike and re.search(unlike, _words(name)))]:
                 return found[0] if len(found) == 1 else None
         return None

@@ -22,9 +22,9 @@ def draw_tile(kind: str, random: Random) -> Pixels:
 
 def _tumour(random: Random) -> Pixels:
     canvas = _ground((206, 148, 196), random)
-    _scatter(canvas, random, 70, (9, 14), (7, 10), (188, 126, 184))
-    for x, y in _scatter(canvas, random, 85, (7, 12), (5, 8), (124, 74, 152)):
-        cv2.circle(canvas, (x, y), 2, (72, 32, 104), -1, cv2.LINE_AA)
+    _scatter(canvas, random, 26, (22, 32), (17, 24), (220, 164, 204))
+    for x, y in _scatter(canvas, random, 24, (13, 22), (9, 15), (140, 88, 164)):
+        cv2.circle(canvas, (x, y), 4, (96, 36, 104), -1, cv2.LINE_AA)
     return canvas
 
 
@@ -37,14 +37,14 @@ def _stroma(random: Random) -> Pixels:
 
 
 def _lymphocytes(random: Random) -> Pixels:
-    canvas = _ground((208, 166, 208), random)
-    _scatter(canvas, random, 330, (4, 6), (4, 6), (76, 46, 128))
+    canvas = _ground((190, 160, 212), random)
+    _scatter(canvas, random, 480, (4, 6), (4, 6), (58, 40, 124))
     return canvas
 
 
 def _necrosis(random: Random) -> Pixels:
-    canvas = _ground((226, 140, 170), random)
-    _scatter(canvas, random, 90, (6, 18), (5, 12), (232, 156, 180))
+    canvas = _ground((218, 112, 142), random)
+    _scatter(canvas, random, 90, (6, 18), (5, 12), (228, 134, 158))
     _scatter(canvas, random, 25, (4, 12), (2, 6), (244, 214, 224))
     _scatter(canvas, random, 260, (1, 3), (1, 2), (96, 48, 112))
     return canvas
