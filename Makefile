@@ -24,7 +24,7 @@ client: .venv/built
 		| (cd frontend && npm run generate)
 
 constraints:
-	$(BIN)/pip freeze --exclude-editable > constraints.txt
+	$(BIN)/pip freeze --exclude-editable --exclude setuptools > constraints.txt
 
 # Installing the package also compiles the frontend into it.
 .venv/built: pyproject.toml constraints.txt hatch_build.py $(FRONTEND)

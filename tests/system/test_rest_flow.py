@@ -3,11 +3,17 @@
 import csv
 import io
 import json
+import os
+import re
+import shutil
+import subprocess
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 from lifelines.utils import concordance_index
 
+from slidesage.concepts.dictionary import TERMS
 from slidesage.simulation.cohort import MAPPING
 from tests.conftest import TEST_DATA
 from tests.support.slides import write_bad_slides
@@ -69,3 +75,15 @@ def test_from_slides_and_a_table_to_an_explained_model(
 
     api.request("DELETE", f"/cohorts/{cohort}")
     assert api.get("/cohorts") == []
+
+
+@pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="the walk-through needs curl and jq")
+def test_the_walk_through_in_the_docs_runs_as_printed(start_server, cohort_files, tiny_clip):
+    (script,) = re.findall(r"```sh\n(.*?)```", (Path(__file__).parents[2] / "docs/rest.md").read_text(), re.DOTALL)
+    server = start_server("--slides", cohort_files)
+    given = {"URL": server.url, "TOKEN": server.api.token, "ENCODER": str(tiny_clip), "no_proxy": "127.0.0.1"}
+    given |= {"SLIDES": str(cohort_files / "slides"), "TABLE": str(cohort_files / "outcomes.csv")}
+    printed = subprocess.run(
+        ["bash", "-ec", script], env=os.environ | given, capture_output=True, text=True, timeout=300
+    )
+    assert {row["concept"] for row in csv.DictReader(io.StringIO(printed.stdout))} == set(TERMS), printed
