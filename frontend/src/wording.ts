@@ -9,6 +9,8 @@ export const count = (value: number, noun: string, plural = `${noun}s`) =>
 
 export const percent = (share: number) => `${Math.floor(100 * share)}%`;
 
+export const roundedPercent = (share: number) => `${Math.round(100 * share)}%`;
+
 export const magnification = (times: number) => `${number(times, times < 10 ? 1 : 0)}×`;
 
 export const date = (iso: string) => new Date(iso).toLocaleDateString(LOCALE, { dateStyle: "medium" });

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
 import { Callout } from "../components/Callout";
 import { Facts } from "../components/Facts";
-import { LeftOut, RosterCounts } from "../components/roster";
+import { ClassCounts, LeftOut, RosterCounts } from "../components/roster";
 import { Section } from "../components/Section";
 import { bytes, count, duration, number } from "../wording";
 
@@ -23,6 +23,7 @@ export function Summary({ preview, children }: { preview: UseQueryResult<Preview
       style={{ overflowY: "auto" }}
     >
       {found && <RosterCounts counts={found.counts} />}
+      {found && <ClassCounts counts={found.counts} />}
       {found && <Facts facts={costs(found.estimate)} />}
       <Callout kind="problem">{preview.error?.message ?? found?.problem}</Callout>
       {children}

@@ -17,6 +17,11 @@ export function defaultSettings(
     encoder,
     patch_px: null,
     magnification: null,
+    first_look: null,
+    features: null,
+    model: null,
+    same_ids_as_training: true,
+    concept_encoder: null,
     terms: dictionary.terms,
     templates: dictionary.templates,
     example_concepts: examples.filter(({ images }) => images.length).map(({ id }) => id),
@@ -24,6 +29,8 @@ export function defaultSettings(
     slides_left_out: [],
     one_slide_each: false,
     quick: false,
+    gated: false,
+    explained_class: null,
     seed: 0,
   };
 }

@@ -12,8 +12,9 @@ import { MoreMenu } from "../components/MoreMenu";
 import { Page } from "../components/Page";
 import { Dashboard } from "../dashboard/Dashboard";
 import { Downloads } from "../dashboard/Downloads";
+import { KeepModel } from "../dashboard/KeepModel";
 import { Planted } from "../example/Planted";
-import { deleteAnalysis, renameAnalysis } from "./actions";
+import { changeAnalysis, deleteAnalysis } from "./actions";
 import { RunStatus } from "./RunStatus";
 
 export function AnalysisScreen() {
@@ -28,6 +29,7 @@ export function AnalysisScreen() {
       actions={
         <>
           {analysis.result_key && <Downloads analysis={analysis} />}
+          {analysis.result_key && <KeepModel key={analysis.result_key} analysis={analysis} />}
           <Actions analysis={analysis} />
         </>
       }
@@ -73,7 +75,7 @@ function Actions({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
           title="Rename the analysis"
           verb="Rename"
           initial={analysis.name}
-          action={(name) => renameAnalysis(analysis, name)}
+          action={(name) => changeAnalysis(analysis, { name })}
           onClose={close}
         />
       )}

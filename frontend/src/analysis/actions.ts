@@ -8,5 +8,13 @@ export const cancelAnalysis = (id: string) => answer(api.POST("/api/v1/analyses/
 
 export const deleteAnalysis = (id: string) => answer(api.DELETE("/api/v1/analyses/{analysis_id}", inAnalysis(id)));
 
-export const renameAnalysis = ({ id, outcome_set_id, settings }: Schemas["AnalysisOut"], name: string) =>
-  answer(api.PUT("/api/v1/analyses/{analysis_id}", { ...inAnalysis(id), body: { name, outcome_set_id, settings } }));
+export const changeAnalysis = (
+  { id, name, outcome_set_id, settings }: Schemas["AnalysisOut"],
+  changes: Partial<Schemas["AnalysisIn"]>,
+) =>
+  answer(
+    api.PUT("/api/v1/analyses/{analysis_id}", {
+      ...inAnalysis(id),
+      body: { name, outcome_set_id, settings, ...changes },
+    }),
+  );

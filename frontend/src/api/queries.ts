@@ -2,6 +2,7 @@
 
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { answer, api, type Schemas } from "./client";
+import type { paths } from "./schema";
 
 const pollWhile = (busy: unknown, everyMs = 1000) => (busy ? everyMs : false);
 
@@ -43,10 +44,12 @@ export const slideQuery = (slideId: string) =>
     refetchInterval: ({ state }) => pollWhile(state.data?.status === "checking"),
   });
 
-export const folderQuery = (path?: string) =>
+export type FileKind = NonNullable<paths["/api/v1/folders"]["get"]["parameters"]["query"]>["kind"];
+
+export const folderQuery = (kind: FileKind, path?: string) =>
   queryOptions({
-    queryKey: ["folder", path],
-    queryFn: () => answer(api.GET("/api/v1/folders", { params: { query: { path } } })),
+    queryKey: ["folder", kind, path],
+    queryFn: () => answer(api.GET("/api/v1/folders", { params: { query: { kind, path } } })),
   });
 
 export const tablesQuery = (cohortId: string) =>

@@ -119,7 +119,7 @@ export interface paths {
         put?: never;
         /**
          * Begin Upload
-         * @description Send the bytes to the address in `Location`.
+         * @description Send the bytes to the address in `Location`. For a feature file, the metadata also has `feature_set`.
          */
         post: operations["begin_upload"];
         delete?: never;
@@ -165,7 +165,7 @@ export interface paths {
         };
         /**
          * List Folder
-         * @description The sub-folders and slides in `path`. Without it, the folders that the server may read.
+         * @description The sub-folders, and the files of one kind, in `path`. Without it, the folders that the server may read.
          */
         get: operations["list_folder"];
         put?: never;
@@ -212,6 +212,26 @@ export interface paths {
          * @description An uploaded file is deleted. One that was imported in place stays.
          */
         delete: operations["remove_slide"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/segmenter": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Choose Segmenter
+         * @description The cohort's slides are checked again, and its analyses become out of date.
+         */
+        put: operations["choose_segmenter"];
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -309,6 +329,85 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/feature-sets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Feature Sets */
+        get: operations["list_feature_sets"];
+        put?: never;
+        /**
+         * Create Feature Set
+         * @description Then add files from the server's folders, or upload them with `feature_set` in `Upload-Metadata`.
+         */
+        post: operations["create_feature_set"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/feature-sets/{feature_set_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change Feature Set
+         * @description With another layout, the files are read again.
+         */
+        put: operations["change_feature_set"];
+        post?: never;
+        /** Delete Feature Set */
+        delete: operations["delete_feature_set"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/feature-sets/{feature_set_id}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Features
+         * @description From the server's allowed folders. Each file is copied into the data folder, and is not written to.
+         */
+        post: operations["import_features"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/feature-files/{file_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Feature File */
+        delete: operations["remove_feature_file"];
         options?: never;
         head?: never;
         patch?: never;
@@ -527,6 +626,166 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/encoders/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Download Encoder
+         * @description Download it if need be, load it, and check it against what its makers publish.
+         */
+        post: operations["download_encoder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/encoders/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel Download */
+        post: operations["cancel_download"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/encoders/folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Encoder Folder
+         * @description For a machine without the internet: link a folder on the server into the models folder. Nothing is copied.
+         */
+        post: operations["add_encoder_folder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/encoders/token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Store Token
+         * @description A Hugging Face token, for gated models. No route gives it back.
+         */
+        put: operations["store_token"];
+        post?: never;
+        /** Forget Token */
+        delete: operations["forget_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Models */
+        get: operations["list_models"];
+        put?: never;
+        /**
+         * Import Model
+         * @description A checkpoint, a zip, or a folder of predictions and attention, in the server's allowed folders.
+         */
+        post: operations["import_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/models/upload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload Model
+         * @description The body is a `.zip`, of an exported model or of predictions and attention, or a `.safetensors` checkpoint.
+         */
+        post: operations["upload_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Keep Model
+         * @description Keep the five models that an analysis trained, to apply them to other slides.
+         */
+        post: operations["keep_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/models/{model_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change Model
+         * @description Rename it, and say what its outputs mean.
+         */
+        put: operations["change_model"];
+        post?: never;
+        /** Delete Model */
+        delete: operations["delete_model"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/cohorts/{cohort_id}/analyses/preview": {
         parameters: {
             query?: never;
@@ -715,7 +974,7 @@ export interface paths {
         };
         /**
          * Download
-         * @description `report.html`, `summary.json`, `predictions.csv` or `concepts.csv`.
+         * @description `report.html`, `summary.json`, `predictions.csv`, `concepts.csv` or `model.zip`.
          */
         get: operations["download"];
         put?: never;
@@ -730,16 +989,32 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * Agreement
+         * @description Of each patient's most probable class with their label.
+         */
+        Agreement: {
+            /** Accuracy */
+            accuracy: number;
+            /** Balanced Accuracy */
+            balanced_accuracy: number;
+            /**
+             * Confusion
+             * @description [label][predicted class].
+             */
+            confusion: number[][];
+        };
         /** AnalysisIn */
         AnalysisIn: {
             /**
              * Outcome Set Id
-             * Format: uuid
+             * @description A frozen model needs none. Each slide is then a patient.
              */
-            outcome_set_id: string;
+            outcome_set_id?: string | null;
             /**
              * @default {
-             *       "encoder": "quiltnet",
+             *       "encoder": "keep",
+             *       "same_ids_as_training": true,
              *       "terms": [
              *         "lymphocytes",
              *         "plasma cells",
@@ -796,6 +1071,7 @@ export interface components {
              *       "slides_left_out": [],
              *       "one_slide_each": false,
              *       "quick": false,
+             *       "gated": false,
              *       "seed": 0
              *     }
              */
@@ -822,11 +1098,8 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
-            /**
-             * Outcome Set Id
-             * Format: uuid
-             */
-            outcome_set_id: string;
+            /** Outcome Set Id */
+            outcome_set_id: string | null;
             settings: components["schemas"]["AnalysisSettings"];
             /**
              * State
@@ -867,7 +1140,7 @@ export interface components {
             /**
              * Encoder
              * @description A name from `/encoders`.
-             * @default quiltnet
+             * @default keep
              */
             encoder?: string;
             /**
@@ -880,6 +1153,32 @@ export interface components {
              * @description Null for the encoder's own.
              */
             magnification?: number | null;
+            /**
+             * First Look
+             * @description Embed only this many patches of each slide. Setting it to null later embeds only the rest.
+             */
+            first_look?: number | null;
+            /**
+             * Features
+             * @description An imported feature set, in place of the four settings above.
+             */
+            features?: string | null;
+            /**
+             * Model
+             * @description A frozen model to apply and explain, in place of training one.
+             */
+            model?: string | null;
+            /**
+             * Same Ids As Training
+             * @description Whether an id that a frozen model was trained on means the same patient here. The same file always does.
+             * @default true
+             */
+            same_ids_as_training?: boolean;
+            /**
+             * Concept Encoder
+             * @description A second encoder, in whose space the concepts are scored.
+             */
+            concept_encoder?: string | null;
             /**
              * Terms
              * @description Used where the encoder reads text.
@@ -968,6 +1267,17 @@ export interface components {
              */
             quick?: boolean;
             /**
+             * Gated
+             * @description Gated attention.
+             * @default false
+             */
+            gated?: boolean;
+            /**
+             * Explained Class
+             * @description Whose probability the concepts are set against. Null for the last class.
+             */
+            explained_class?: string | null;
+            /**
              * Seed
              * @default 0
              */
@@ -1032,6 +1342,11 @@ export interface components {
             simulated: boolean;
             /** @description While the example is still being drawn. */
             simulation: components["schemas"]["Simulation"] | null;
+            /**
+             * Segmenter
+             * @enum {string}
+             */
+            segmenter: "colour" | "hest";
             /** Slides */
             slides: number;
             /** Analyses */
@@ -1056,14 +1371,15 @@ export interface components {
             /** Patient */
             patient: string;
             /** Time */
-            time: string;
+            time?: string | null;
             /** Event */
-            event: string;
+            event?: string | null;
             /**
              * Event Values
              * @description The values that mean that the event happened. Any other value that is not missing means that it did not.
+             * @default []
              */
-            event_values: string[];
+            event_values?: string[];
             /**
              * Slide
              * @description Without it, slides are matched by file name.
@@ -1078,18 +1394,24 @@ export interface components {
             decimal?: ("." | ",") | null;
             /** Sheet */
             sheet?: string | null;
+            /**
+             * Label
+             * @description A column of classes, in place of the time and the event.
+             */
+            label?: string | null;
         };
         /** ColumnMapping */
         "ColumnMapping-Output": {
             /** Patient */
             patient: string;
             /** Time */
-            time: string;
+            time: string | null;
             /** Event */
-            event: string;
+            event: string | null;
             /**
              * Event Values
              * @description The values that mean that the event happened. Any other value that is not missing means that it did not.
+             * @default []
              */
             event_values: string[];
             /**
@@ -1106,6 +1428,11 @@ export interface components {
             decimal: ("." | ",") | null;
             /** Sheet */
             sheet: string | null;
+            /**
+             * Label
+             * @description A column of classes, in place of the time and the event.
+             */
+            label: string | null;
         };
         /** ColumnValue */
         ColumnValue: {
@@ -1168,6 +1495,13 @@ export interface components {
             patients: number;
             /** Events */
             events: number;
+            /**
+             * Classes
+             * @description Patients by label. Empty for survival.
+             */
+            classes: {
+                [key: string]: number;
+            };
             /** Slides */
             slides: number;
             /** Patients Left Out */
@@ -1188,12 +1522,13 @@ export interface components {
         Draft: {
             /**
              * Outcome Set Id
-             * Format: uuid
+             * @description A frozen model needs none. Each slide is then a patient.
              */
-            outcome_set_id: string;
+            outcome_set_id?: string | null;
             /**
              * @default {
-             *       "encoder": "quiltnet",
+             *       "encoder": "keep",
+             *       "same_ids_as_training": true,
              *       "terms": [
              *         "lymphocytes",
              *         "plasma cells",
@@ -1250,10 +1585,29 @@ export interface components {
              *       "slides_left_out": [],
              *       "one_slide_each": false,
              *       "quick": false,
+             *       "gated": false,
              *       "seed": 0
              *     }
              */
             settings?: components["schemas"]["AnalysisSettings"];
+        };
+        /** EncoderFolder */
+        EncoderFolder: {
+            /** Path */
+            path: string;
+            /**
+             * Name
+             * @description The catalogue's encoder whose files these are. Null for any other timm, transformers or open_clip model.
+             */
+            name?: string | null;
+        };
+        /** EncoderName */
+        EncoderName: {
+            /**
+             * Name
+             * @description From this list, or any Hugging Face model as `owner/name`.
+             */
+            name: string;
         };
         /** EncoderOut */
         EncoderOut: {
@@ -1267,10 +1621,20 @@ export interface components {
             trained_on_histology: boolean | null;
             /** Licence */
             licence: string | null;
+            /** Gated */
+            gated: boolean;
+            /** Hub Id */
+            hub_id: string | null;
+            /** Files */
+            files: string[];
             /** Download Mb */
             download_mb: number | null;
+            /** Dimensions */
+            dimensions: number;
             /** Installed */
             installed: boolean;
+            /** @description The latest download, and the check that follows it. */
+            installation: components["schemas"]["Installation"] | null;
             /** Patch Px */
             patch_px: number;
             /** Magnification */
@@ -1285,10 +1649,19 @@ export interface components {
         Encoders: {
             /** Default */
             default: string;
+            /**
+             * Recommended
+             * @description Without a GPU, a lighter one than the default.
+             */
+            recommended: string;
             /** Device */
             device: string | null;
+            /** Has Gpu */
+            has_gpu: boolean;
             /** Models Dir */
             models_dir: string;
+            /** Has Token */
+            has_token: boolean;
             /** Encoders */
             encoders: components["schemas"]["EncoderOut"][];
         };
@@ -1319,13 +1692,136 @@ export interface components {
             /** Training S */
             training_s: number | null;
         };
+        /** FeatureFileOut */
+        FeatureFileOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "checking" | "ok" | "refused";
+            /** Problem */
+            problem: string | null;
+            /** Tool */
+            tool: string | null;
+            /** Patches */
+            patches: number | null;
+            /** Dimensions */
+            dimensions: number | null;
+            /** Has Coordinates */
+            has_coordinates: boolean;
+            /** Has Slide */
+            has_slide: boolean;
+        };
+        /** FeatureSetIn */
+        FeatureSetIn: {
+            /** Name */
+            name: string;
+            /**
+             * Encoder
+             * @description A name from `/encoders`, or `other`. Null leaves it to what the files state.
+             */
+            encoder?: string | null;
+            /** @default {} */
+            layout?: components["schemas"]["Layout-Input"];
+        };
+        /** FeatureSetOut */
+        FeatureSetOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Encoder */
+            encoder: string | null;
+            layout: components["schemas"]["Layout-Output"];
+            /**
+             * Resolved Encoder
+             * @description The encoder from `/encoders` that will read concepts for these features, whether confirmed or stated.
+             */
+            resolved_encoder: string | null;
+            /**
+             * Needs Encoder
+             * @description Neither the files nor the user have said which encoder made them.
+             */
+            needs_encoder: boolean;
+            /**
+             * Problem
+             * @description Why the files cannot be used together.
+             */
+            problem: string | null;
+            /** Files */
+            files: components["schemas"]["FeatureFileOut"][];
+        };
         /** ImportIn */
         ImportIn: {
             /**
              * Paths
-             * @description Slides, or folders that are searched at any depth.
+             * @description Files, or folders that are searched at any depth.
              */
             paths: string[];
+        };
+        /** Installation */
+        Installation: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "done" | "failed" | "rejected" | "cancelled";
+            /** Progress */
+            progress: number;
+            /** Seconds Left */
+            seconds_left: number | null;
+            /** Error */
+            error: string | null;
+        };
+        /**
+         * Layout
+         * @description For a file that does not say. A unit or a side that the file records wins over these.
+         */
+        "Layout-Input": {
+            /**
+             * Features
+             * @description The name of a dataset, or of a LazySlide table.
+             */
+            features?: string | null;
+            /** Coords */
+            coords?: string | null;
+            /** Unit */
+            unit?: ("px" | "um") | null;
+            /**
+             * Side
+             * @description Of a patch, in the coordinates' unit.
+             */
+            side?: number | null;
+        };
+        /**
+         * Layout
+         * @description For a file that does not say. A unit or a side that the file records wins over these.
+         */
+        "Layout-Output": {
+            /**
+             * Features
+             * @description The name of a dataset, or of a LazySlide table.
+             */
+            features: string | null;
+            /** Coords */
+            coords: string | null;
+            /** Unit */
+            unit: ("px" | "um") | null;
+            /**
+             * Side
+             * @description Of a patch, in the coordinates' unit.
+             */
+            side: number | null;
         };
         /** LeftOut */
         LeftOut: {
@@ -1345,8 +1841,8 @@ export interface components {
             parent: string | null;
             /** Folders */
             folders: components["schemas"]["Entry"][];
-            /** Slides */
-            slides: components["schemas"]["Entry"][];
+            /** Files */
+            files: components["schemas"]["Entry"][];
         };
         /** Match */
         Match: {
@@ -1355,11 +1851,94 @@ export interface components {
             /** Slides */
             slides: string[];
         };
+        /** Meaning */
+        "Meaning-Input": {
+            /**
+             * Outputs
+             * @enum {string}
+             */
+            outputs: "hazards" | "risk" | "survival" | "classes";
+            /**
+             * Classes
+             * @description In the order of the outputs. One output stands for the second of two classes.
+             * @default []
+             */
+            classes?: string[];
+        };
+        /** Meaning */
+        "Meaning-Output": {
+            /**
+             * Outputs
+             * @enum {string}
+             */
+            outputs: "hazards" | "risk" | "survival" | "classes";
+            /**
+             * Classes
+             * @description In the order of the outputs. One output stands for the second of two classes.
+             * @default []
+             */
+            classes: string[];
+        };
+        /** ModelIn */
+        ModelIn: {
+            /** Name */
+            name: string;
+            meaning?: components["schemas"]["Meaning-Input"] | null;
+        };
+        /** ModelOut */
+        ModelOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "checking" | "needs_meaning" | "ok" | "refused";
+            /** Problem */
+            problem: string | null;
+            /** Family */
+            family: string | null;
+            /** Output Count */
+            output_count: number | null;
+            /** Dimensions */
+            dimensions: number | null;
+            meaning: components["schemas"]["Meaning-Output"] | null;
+            /**
+             * Trained Here
+             * @description By SlideSage, so that its meaning is fixed and it knows who it was trained on.
+             * @default false
+             */
+            trained_here: boolean;
+            /**
+             * Encoder
+             * @description With `patch_px` and `magnification`: the features that it needs, where it knows them.
+             */
+            encoder: string | null;
+            /** Patch Px */
+            patch_px: number | null;
+            /** Magnification */
+            magnification: number | null;
+        };
+        /** ModelPath */
+        ModelPath: {
+            /** Path */
+            path: string;
+        };
         /** OutcomePreview */
         OutcomePreview: {
             /**
              * Table Patients
-             * @description With a time and an event, whether or not they have a slide.
+             * @description With an outcome, whether or not they have a slide.
              */
             table_patients: number;
             /** Table Events */
@@ -1367,7 +1946,7 @@ export interface components {
             matched: components["schemas"]["Counts"];
             /** Matches */
             matches: components["schemas"]["Match"][];
-            /** @description Of the matched patients or, while there are none, of the whole table. */
+            /** @description Of the matched patients or, while there are none, of the whole table. Null for labels. */
             curve: components["schemas"]["Chart"] | null;
         };
         /** OutcomeSetIn */
@@ -1450,14 +2029,19 @@ export interface components {
             /** Values */
             values: string[];
         };
-        /** PatientResult */
+        /**
+         * PatientResult
+         * @description The fields of survival are null for labels, those of labels for survival, and outcomes where there are none.
+         */
         PatientResult: {
             /** Patient */
             patient: string;
             /** Time */
-            time: number;
+            time: number | null;
             /** Event */
-            event: boolean;
+            event: boolean | null;
+            /** Label */
+            label: string | null;
             /**
              * Fold
              * @description The fold that held the patient out, from 0.
@@ -1467,14 +2051,17 @@ export interface components {
              * Prognostic Score
              * @description Higher means longer survival. Comparable only within a fold.
              */
-            prognostic_score: number;
+            prognostic_score: number | null;
             /** Risk Percentile */
-            risk_percentile: number;
-            /**
-             * Risk Group
-             * @enum {string}
-             */
-            risk_group: "low" | "intermediate" | "high";
+            risk_percentile: number | null;
+            /** Risk Group */
+            risk_group: ("low" | "intermediate" | "high") | null;
+            /** Predicted Class */
+            predicted_class: string | null;
+            /** Probabilities */
+            probabilities: number[] | null;
+            /** Was In Training */
+            was_in_training: boolean;
             /** Slides */
             slides: components["schemas"]["SlideRef"][];
         };
@@ -1507,9 +2094,29 @@ export interface components {
         /** ResultsOut */
         ResultsOut: {
             counts: components["schemas"]["Counts"];
-            c_index: components["schemas"]["Performance"];
+            /**
+             * Metric
+             * @description `C-index` or `AUROC`.
+             */
+            metric: string;
+            /** Metric Meaning */
+            metric_meaning: string;
+            /** @description Null where a frozen model had no outcomes to be tested on. */
+            performance: components["schemas"]["Performance"] | null;
+            agreement: components["schemas"]["Agreement"] | null;
+            /**
+             * Classes
+             * @description Empty for survival.
+             */
+            classes: string[];
+            /** Explained Class */
+            explained_class: string | null;
+            /** Cross Validated */
+            cross_validated: boolean;
+            /** First Look */
+            first_look: boolean;
             /** Better Than Chance */
-            better_than_chance: boolean;
+            better_than_chance: boolean | null;
             /** Verdict */
             verdict: string;
             /**
@@ -1529,7 +2136,8 @@ export interface components {
             /** Patients */
             patients: components["schemas"]["PatientResult"][];
             profile_chart: components["schemas"]["Chart"] | null;
-            risk_group_chart: components["schemas"]["Chart"];
+            /** @description Kaplan–Meier curves by risk group, or the confusion matrix. */
+            outcome_chart: components["schemas"]["Chart"] | null;
             /** Settings */
             settings: {
                 [key: string]: string | number | boolean | string[];
@@ -1544,6 +2152,15 @@ export interface components {
              * @description Microns per pixel. Null goes back to what the file states.
              */
             mpp: number | null;
+        };
+        /** SegmenterIn */
+        SegmenterIn: {
+            /**
+             * Segmenter
+             * @description By colour, in a second, or by the network of HEST (CC BY-NC-SA 4.0), which wants a GPU.
+             * @enum {string}
+             */
+            segmenter: "colour" | "hest";
         };
         /** SignIn */
         SignIn: {
@@ -1562,6 +2179,7 @@ export interface components {
             /**
              * Slide Id
              * Format: uuid
+             * @description Or the id of a feature file.
              */
             slide_id: string;
             /** Reason */
@@ -1608,9 +2226,9 @@ export interface components {
         SlideRef: {
             /**
              * Id
-             * Format: uuid
+             * @description Null for imported features that have no slide to show.
              */
-            id: string;
+            id: string | null;
             /** Name */
             name: string;
         };
@@ -1671,6 +2289,11 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /** Token */
+        Token: {
+            /** Token */
+            token: string;
         };
         /** UploadOut */
         UploadOut: {
@@ -2097,6 +2720,7 @@ export interface operations {
         parameters: {
             query?: {
                 path?: string | null;
+                kind?: "slides" | "features" | "models";
             };
             header?: never;
             path?: never;
@@ -2201,6 +2825,39 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    choose_segmenter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SegmenterIn"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             204: {
@@ -2378,6 +3035,200 @@ export interface operations {
                 };
                 content: {
                     "image/jpeg": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_feature_sets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeatureSetOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_feature_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FeatureSetIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeatureSetOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_feature_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                feature_set_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FeatureSetIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeatureSetOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_feature_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                feature_set_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_features: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                feature_set_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeatureSetOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_feature_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                file_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -2887,6 +3738,353 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Encoders"];
                 };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_encoder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EncoderName"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EncoderOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EncoderName"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_encoder_folder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EncoderFolder"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EncoderOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    store_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Token"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    forget_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelPath"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_model: {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    keep_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                model_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                model_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What is wrong, and the way out */
             "4XX": {

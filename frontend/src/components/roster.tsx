@@ -1,6 +1,6 @@
 /** Who is analysed and who is not, as the outcome preview, the analysis form and the dashboard all show it. */
 
-import { Accordion, Group, Table, Text } from "@mantine/core";
+import { Accordion, Group, Progress, Table, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/client";
 import { count, number } from "../wording";
@@ -9,7 +9,11 @@ import { Paged } from "./Paged";
 type Counts = Schemas["Counts"];
 
 export function RosterCounts({ counts }: { counts: Counts }) {
-  const figures = { patient: counts.patients, event: counts.events, slide: counts.slides };
+  const figures = {
+    patient: counts.patients,
+    ...(counts.events > 0 && { event: counts.events }),
+    slide: counts.slides,
+  };
   return (
     <Group gap={36}>
       {Object.entries(figures).map(([noun, value]) => (
@@ -21,6 +25,31 @@ export function RosterCounts({ counts }: { counts: Counts }) {
         </Text>
       ))}
     </Group>
+  );
+}
+
+/** Nothing for survival. */
+export function ClassCounts({ counts }: { counts: Counts }) {
+  const classes = Object.entries(counts.classes);
+  if (!classes.length) return null;
+  return (
+    <Table aria-label="Patients by class" layout="fixed">
+      <Table.Tbody>
+        {classes.map(([name, patients]) => (
+          <Table.Tr key={name}>
+            <Table.Th w="35%" pl={0} fw={500}>
+              {name}
+            </Table.Th>
+            <Table.Td>
+              <Progress aria-label={`Share of ${name}`} color="gray.6" value={(100 * patients) / counts.patients} />
+            </Table.Td>
+            <Table.Td w={110} pr={0} ta="right">
+              {count(patients, "patient")}
+            </Table.Td>
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
   );
 }
 

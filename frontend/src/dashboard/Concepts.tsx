@@ -11,6 +11,7 @@ import { Callout } from "../components/Callout";
 import { Hint, Section } from "../components/Section";
 import classes from "./Dashboard.module.css";
 import { conceptNames, FROM_EXAMPLES } from "./naming";
+import { slideIdOf } from "./patientColumns";
 
 interface Props {
   analysis: Schemas["AnalysisOut"];
@@ -27,7 +28,10 @@ export function Concepts({ analysis, results, profile }: Props & { profile: Sche
   const { association, description } = results.concepts[position]!;
   return (
     <>
-      <Section title={profile.title} hint={`${profile.how_to_read} Click a bar to see its tissue.`}>
+      <Section
+        title={profile.title}
+        hint={`${profile.how_to_read} Click a bar to see ${results.patients.some(slideIdOf) ? "its tissue" : "its details"}.`}
+      >
         <Callout kind="warning">{results.profile_caveat}</Callout>
         <Chart chart={profile} selectedRow={position} onPick={(picked) => change({ concept: names[picked] })} />
       </Section>
@@ -67,10 +71,11 @@ function ConceptDetail({ analysis, results, position }: Props & { position: numb
     source,
   } = useSuspenseQuery(conceptDetailQuery(analysis, position)).data;
   const shown = { analysis: analysis.id, concept: association.concept };
+  const hasSlides = results.patients.some(slideIdOf);
 
   function openPatient(patient: number) {
-    const slide = results.patients[patient]?.slides[0];
-    if (slide) void navigate(links.viewer(slide.id, shown));
+    const slideId = slideIdOf(results.patients[patient]);
+    if (slideId) void navigate(links.viewer(slideId, shown));
   }
 
   return (
@@ -92,14 +97,18 @@ function ConceptDetail({ analysis, results, position }: Props & { position: numb
         ))}
       </SimpleGrid>
       <Hint>
-        Of the patches that the model attends to most, those that score highest, each from another patient. Click one to
-        see it on its slide. {source === "examples" && FROM_EXAMPLES}
+        {gallery.length
+          ? "Of the patches that the model attends to most, those that score highest, each from another patient. Click one to see it on its slide."
+          : "There are no patches to show. They need the slides, and features with coordinates."}{" "}
+        {source === "examples" && FROM_EXAMPLES}
       </Hint>
       <Title order={3} mt="xs">
         Against the prediction
       </Title>
-      <Hint>{scatter.how_to_read} Click a point to open its slide.</Hint>
-      <Chart chart={scatter} onPick={openPatient} />
+      <Hint>
+        {scatter.how_to_read} {hasSlides && "Click a point to open its slide."}
+      </Hint>
+      <Chart chart={scatter} onPick={hasSlides ? openPatient : undefined} />
     </>
   );
 }

@@ -8,27 +8,33 @@ import { LeftOut } from "../components/roster";
 import { Section } from "../components/Section";
 import { Concepts } from "./Concepts";
 import classes from "./Dashboard.module.css";
+import { ExplainedClass } from "./ExplainedClass";
+import { FirstLook } from "./FirstLook";
 import { Headline } from "./Headline";
 import { PatientTable } from "./PatientTable";
 import { SettingsUsed } from "./SettingsUsed";
 
 export function Dashboard({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
   const { data: results } = useSuspenseQuery(resultsQuery(analysis));
-  const { counts, profile_chart: profile, risk_group_chart: curves } = results;
+  const { counts, profile_chart: profile, outcome_chart: outcomes } = results;
   const anyLeftOut = counts.patients_left_out.length + counts.slides_left_out.length > 0;
   return (
     <>
+      <FirstLook analysis={analysis} results={results} />
       <Headline results={results} />
       {results.notes.map((note) => (
         <Callout key={note} kind="note">
           {note}
         </Callout>
       ))}
-      <div className={profile ? classes.charts : undefined}>
+      {results.classes.length > 0 && <ExplainedClass analysis={analysis} results={results} />}
+      <div className={profile ? classes.charts : undefined} hidden={!profile && !outcomes}>
         {profile && <Concepts analysis={analysis} results={results} profile={profile} />}
-        <Section title={curves.title} hint={curves.how_to_read}>
-          <Chart chart={curves} />
-        </Section>
+        {outcomes && (
+          <Section title={outcomes.title} hint={outcomes.how_to_read}>
+            <Chart chart={outcomes} />
+          </Section>
+        )}
       </div>
       <PatientTable analysisId={analysis.id} results={results} />
       <SimpleGrid cols={2} style={{ alignItems: "start" }}>

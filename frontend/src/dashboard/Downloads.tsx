@@ -9,6 +9,7 @@ const LABELS: Record<string, string> = {
   "report.html": "Report, as one HTML file",
   "predictions.csv": "Patients and predictions, as CSV",
   "concepts.csv": "Concept profile, as CSV",
+  "model.zip": "Trained model, as ZIP",
   "summary.json": "Summary, as JSON",
 };
 

@@ -1,6 +1,5 @@
-import { Anchor, Group, Table, UnstyledButton } from "@mantine/core";
+import { Anchor, Badge, Group, Table, UnstyledButton } from "@mantine/core";
 import { IconChevronDown, IconChevronUp, IconSearch, IconSelector } from "@tabler/icons-react";
-import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
 import { useQueryParams } from "../app/address";
@@ -9,59 +8,63 @@ import { Notice } from "../components/Notice";
 import { Paged } from "../components/Paged";
 import { matches, SearchInput } from "../components/SearchInput";
 import { Section } from "../components/Section";
-import { number } from "../wording";
-import { RiskGroup } from "./RiskGroup";
+import { compare, outcomeColumns, predictionColumns, slideIdOf, type Column, type Patient } from "./patientColumns";
 
-type Patient = Schemas["PatientResult"];
-
-interface Column {
-  id: string;
-  title: string;
-  compare: (a: Patient, b: Patient) => number;
-  cell: (patient: Patient) => ReactNode;
+function columnsOf(results: Schemas["ResultsOut"], viewerOf: (slideId: string) => string): Column[] {
+  const name = (patient: Patient) => {
+    const slideId = slideIdOf(patient);
+    return (
+      <Group gap="xs">
+        {slideId ? (
+          <Anchor component={Link} to={viewerOf(slideId)} size="sm" fw={500}>
+            {patient.patient}
+          </Anchor>
+        ) : (
+          patient.patient
+        )}
+        {patient.was_in_training && <Badge color="orange">Was in training</Badge>}
+      </Group>
+    );
+  };
+  const fold: Column = { id: "fold", title: "Held out in fold", sortKey: (p) => p.fold, cell: (p) => p.fold + 1 };
+  return [
+    { id: "patient", title: "Patient", sortKey: (p) => p.patient, cell: name },
+    ...predictionColumns(results),
+    ...outcomeColumns(results),
+    { id: "slides", title: "Slides", sortKey: (p) => p.slides.length, cell: (p) => p.slides.length },
+    ...(results.cross_validated ? [fold] : []),
+  ];
 }
 
-const alphabet = new Intl.Collator(undefined, { numeric: true });
-const by = (value: (patient: Patient) => number) => (a: Patient, b: Patient) => value(a) - value(b);
-
-function columnsOf(timeUnit: string | null, viewerOf: (patient: Patient) => string): Column[] {
-  const link = (patient: Patient) => (
-    <Anchor component={Link} to={viewerOf(patient)} size="sm" fw={500}>
-      {patient.patient}
-    </Anchor>
-  );
-  const byRisk = by((p) => p.risk_percentile);
+function hintFor({ cross_validated, patients }: Schemas["ResultsOut"]): string {
   return [
-    { id: "patient", title: "Patient", compare: (a, b) => alphabet.compare(a.patient, b.patient), cell: link },
-    { id: "risk", title: "Risk percentile", compare: byRisk, cell: (p) => number(p.risk_percentile) },
-    { id: "group", title: "Risk group", compare: byRisk, cell: (p) => <RiskGroup group={p.risk_group} /> },
-    {
-      id: "time",
-      title: timeUnit ? `Time (${timeUnit})` : "Time",
-      compare: by((p) => p.time),
-      cell: (p) => number(p.time, 2),
-    },
-    { id: "event", title: "Event", compare: by((p) => Number(p.event)), cell: (p) => (p.event ? "Yes" : "No") },
-    { id: "slides", title: "Slides", compare: by((p) => p.slides.length), cell: (p) => p.slides.length },
-    { id: "fold", title: "Held out in fold", compare: by((p) => p.fold), cell: (p) => p.fold + 1 },
-  ];
+    cross_validated
+      ? "Each patient's prediction comes from a model that never saw them."
+      : "The predictions come from a model that was trained before, and is applied here unchanged.",
+    patients.some((p) => p.was_in_training) &&
+      "It has seen those marked “Was in training”, so theirs are no test of it.",
+    patients.some(slideIdOf) && "Click a patient to open their slide.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function PatientTable({ analysisId, results }: { analysisId: string; results: Schemas["ResultsOut"] }) {
   const { links } = useCohort();
   // `sort` is a column's id, after a minus sign where the order is descending.
-  const [{ sort = "-risk", search = "", page }, change] = useQueryParams<"sort" | "search" | "page">();
-  const columns = columnsOf(results.time_unit, ({ slides }) => links.viewer(slides[0]!.id, { analysis: analysisId }));
+  const [params, change] = useQueryParams<"sort" | "search" | "page">();
+  const { sort = `-${predictionColumns(results)[0].id}`, search = "", page } = params;
+  const columns = columnsOf(results, (slideId) => links.viewer(slideId, { analysis: analysisId }));
   const orderOf = ({ id }: Column) => (sort === id ? "ascending" : sort === `-${id}` ? "descending" : "none");
   const sorted = columns.find((column) => orderOf(column) !== "none");
   const patients = results.patients
     .filter(({ patient }) => matches(patient, search))
-    .sort((a, b) => (sorted?.compare(a, b) ?? 0) * (sort.startsWith("-") ? -1 : 1));
+    .sort((a, b) => (sorted ? compare(sorted, a, b) : 0) * (sort.startsWith("-") ? -1 : 1));
 
   return (
     <Section
       title="Patients"
-      hint="Each patient's risk comes from a model that never saw them. Click a patient to open their slide."
+      hint={hintFor(results)}
       actions={
         <SearchInput label="Search patients" initial={search} onSearch={(search) => change({ search, page: null })} />
       }

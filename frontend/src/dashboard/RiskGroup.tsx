@@ -8,7 +8,7 @@ const GROUPS = {
   high: { label: "High", color: "#b2182b" },
 };
 
-export function RiskGroup({ group }: { group: Schemas["PatientResult"]["risk_group"] }) {
+export function RiskGroup({ group }: { group: NonNullable<Schemas["PatientResult"]["risk_group"]> }) {
   const { label, color } = GROUPS[group];
   return (
     <Group component="span" display="inline-flex" gap={6} wrap="nowrap" align="baseline">

@@ -1,13 +1,23 @@
-import { Checkbox, Group, Select, Stack } from "@mantine/core";
+import { Checkbox, Group, SegmentedControl, Select, Stack } from "@mantine/core";
 import { Callout } from "../components/Callout";
 import { count } from "../wording";
-import { columnOf, eventIn, timeIn, type Mapping, type Table } from "./mapping";
+import { columnOf, eventIn, isLabel, timeIn, type Mapping, type Table } from "./mapping";
 
 const TIME_UNITS = ["days", "months", "years"] satisfies Mapping["time_unit"][];
 const DECIMAL_MARKS = [
   { value: ".", label: "A point: 1.5 is one and a half" },
   { value: ",", label: "A comma: 1,5 is one and a half" },
 ];
+const KINDS = [
+  { value: "survival", label: "Time to an event" },
+  { value: "label", label: "A label" },
+];
+
+const columnField = (table: Table) => ({
+  data: table.columns.map(({ name }) => name),
+  placeholder: "Choose a column",
+  searchable: true,
+});
 
 interface Props {
   table: Table;
@@ -18,7 +28,7 @@ interface Props {
 }
 
 export function MappingFields({ table, mapping, onChange, problem }: Props) {
-  const column = { data: table.columns.map(({ name }) => name), placeholder: "Choose a column", searchable: true };
+  const column = columnField(table);
   return (
     <>
       <Select
@@ -27,6 +37,41 @@ export function MappingFields({ table, mapping, onChange, problem }: Props) {
         value={mapping.patient || null}
         onChange={(name) => onChange({ patient: name ?? "" })}
       />
+      <SegmentedControl
+        aria-label="Kind of outcome"
+        data={KINDS}
+        value={isLabel(mapping) ? "label" : "survival"}
+        onChange={(kind) => onChange({ label: kind === "label" ? "" : null })}
+      />
+      {isLabel(mapping) ? (
+        <Select
+          {...column}
+          label="Label"
+          description="A column with two or more classes, such as subtype or mutation status."
+          value={mapping.label || null}
+          onChange={(name) => onChange({ label: name ?? "" })}
+        />
+      ) : (
+        <SurvivalFields table={table} mapping={mapping} onChange={onChange} problem={problem} />
+      )}
+      <Select
+        {...column}
+        label="Slide (optional)"
+        description="Without it, slides are matched to patients by file name."
+        placeholder="Match by file name"
+        clearable
+        clearButtonProps={{ "aria-label": "Match by file name" }}
+        value={mapping.slide}
+        onChange={(slide) => onChange({ slide })}
+      />
+    </>
+  );
+}
+
+function SurvivalFields({ table, mapping, onChange, problem }: Props) {
+  const column = columnField(table);
+  return (
+    <>
       <Group align="flex-end" wrap="nowrap">
         <Select
           {...column}
@@ -61,16 +106,6 @@ export function MappingFields({ table, mapping, onChange, problem }: Props) {
         onChange={(name) => onChange(eventIn(table, name ?? ""))}
       />
       {mapping.event && <EventValues table={table} mapping={mapping} onChange={onChange} />}
-      <Select
-        {...column}
-        label="Slide (optional)"
-        description="Without it, slides are matched to patients by file name."
-        placeholder="Match by file name"
-        clearable
-        clearButtonProps={{ "aria-label": "Match by file name" }}
-        value={mapping.slide}
-        onChange={(slide) => onChange({ slide })}
-      />
     </>
   );
 }

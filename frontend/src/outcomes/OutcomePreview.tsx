@@ -5,21 +5,31 @@ import type { Schemas } from "../api/client";
 import { Chart } from "../charts/Chart";
 import { Callout } from "../components/Callout";
 import { Notice } from "../components/Notice";
-import { LeftOut, NameList, RosterCounts } from "../components/roster";
+import { ClassCounts, LeftOut, NameList, RosterCounts } from "../components/roster";
 import { Hint, Section } from "../components/Section";
 import { count } from "../wording";
 
 type Preview = Schemas["OutcomePreview"];
 
+interface Props {
+  preview?: UseQueryResult<Preview>;
+  hasSlides: boolean;
+  ofLabels: boolean;
+}
+
 /** There is no preview until the columns are chosen. */
-export function OutcomePreview({ preview, hasSlides }: { preview?: UseQueryResult<Preview>; hasSlides: boolean }) {
+export function OutcomePreview({ preview, hasSlides, ofLabels }: Props) {
   return (
     <Section title="Is this what you expect?" actions={preview?.isFetching && <Loader size="xs" />}>
       {!preview && (
         <Notice
           icon={IconChartLine}
-          title="The counts and the curve appear here"
-          text="Choose the patient, time and event columns, and tick the values that mean that the event happened."
+          title={ofLabels ? "The patients in each class appear here" : "The counts and the curve appear here"}
+          text={
+            ofLabels
+              ? "Choose the patient and label columns."
+              : "Choose the patient, time and event columns, and tick the values that mean that the event happened."
+          }
           height={320}
         />
       )}
@@ -38,10 +48,14 @@ function Findings({ preview, hasSlides }: { preview: Preview; hasSlides: boolean
     <>
       <RosterCounts counts={matched} />
       <Hint>
-        These have both an outcome and a usable slide. The whole table has {count(preview.table_patients, "patient")}{" "}
-        with {count(preview.table_events, "event")}.
+        These have both an outcome and a usable slide or its features. The whole table has{" "}
+        {count(preview.table_patients, "patient")}
+        {curve && ` with ${count(preview.table_events, "event")}`}.
       </Hint>
-      <Callout kind="warning">{!matched.patients && `${noMatch} The curve is that of the whole table.`}</Callout>
+      <Callout kind="warning">
+        {!matched.patients && `${noMatch}${curve ? " The curve is that of the whole table." : ""}`}
+      </Callout>
+      <ClassCounts counts={matched} />
       {curve && (
         <>
           <Chart chart={curve} />

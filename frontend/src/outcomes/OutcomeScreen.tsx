@@ -13,7 +13,7 @@ import { Section } from "../components/Section";
 import { tally } from "../slides/statuses";
 import { count } from "../wording";
 import { FirstRows } from "./FirstRows";
-import { firstMapping, isComplete, type Table } from "./mapping";
+import { asSent, firstMapping, isComplete, isLabel, type Table } from "./mapping";
 import { MappingFields } from "./MappingFields";
 import { OutcomePreview } from "./OutcomePreview";
 
@@ -57,9 +57,9 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
   const navigate = useNavigate();
   const [mapping, change] = useSetState(firstMapping(table, existing?.mapping));
   const [typedName, setName] = useInputState(existing?.name ?? "");
-  const suggestedName = mapping.event && `Survival (${mapping.event})`;
+  const suggestedName = mapping.label ?? (mapping.event ? `Survival (${mapping.event})` : "");
   const name = typedName.trim() || suggestedName;
-  const source = { table_id: table.id, mapping };
+  const source = { table_id: table.id, mapping: asSent(mapping) };
 
   const { data: slides } = useSuspenseQuery(slidesQuery(cohort.id));
   const complete = isComplete(mapping);
@@ -78,7 +78,7 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
 
   return (
     <>
-      <FirstRows table={table} mapping={mapping} />
+      <FirstRows table={table} mapping={source.mapping} />
       <Grid>
         <Grid.Col span={5}>
           <Section title="What the columns mean">
@@ -86,7 +86,7 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
               <MappingFields table={table} mapping={mapping} onChange={change} problem={preview.error?.message} />
               <TextInput
                 label="Name of this outcome"
-                description="Such as “Overall survival”."
+                description={`Such as “${isLabel(mapping) ? "Subtype" : "Overall survival"}”.`}
                 placeholder={suggestedName}
                 maxLength={255}
                 value={typedName}
@@ -106,7 +106,11 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
           </Section>
         </Grid.Col>
         <Grid.Col span={7}>
-          <OutcomePreview preview={complete ? preview : undefined} hasSlides={slides.length > 0} />
+          <OutcomePreview
+            preview={complete ? preview : undefined}
+            hasSlides={slides.length > 0}
+            ofLabels={isLabel(mapping)}
+          />
         </Grid.Col>
       </Grid>
     </>

@@ -42,7 +42,7 @@ export function OutcomesTab() {
           <Notice
             icon={IconTable}
             title="No outcomes yet"
-            text="The table needs three columns: the patient, the time to the event or to the last follow-up, and whether the event happened. Other columns can pick out a subset later."
+            text="For survival, the table needs the patient, the time to the event or to the last follow-up, and whether the event happened. To predict a class, it needs the patient and a label. A model that is already trained can be applied without outcomes."
           />
         </Card>
       )}
@@ -85,7 +85,9 @@ function OutcomeRow({ outcomeSet: { id, name, mapping } }: { outcomeSet: Schemas
         <Stack gap={0} miw={0}>
           <Text fw={500}>{name}</Text>
           <Hint>
-            Time in “{mapping.time}”. The event happened where “{mapping.event}” is {mapping.event_values.join(" or ")}.
+            {mapping.label
+              ? `The label is in “${mapping.label}”.`
+              : `Time in “${mapping.time}”. The event happened where “${mapping.event}” is ${mapping.event_values.join(" or ")}.`}
           </Hint>
         </Stack>
         <Group gap="xs" flex="none">

@@ -7,8 +7,16 @@ export type Table = Schemas["TableContents"];
 
 export const columnOf = (table: Table, name: string | null) => table.columns.find((column) => column.name === name);
 
-export const isComplete = ({ patient, time, event, event_values }: Mapping) =>
-  Boolean(patient && time && event && event_values.length);
+export const isLabel = ({ label }: Mapping) => label !== null;
+
+export const isComplete = ({ patient, time, event, event_values, label }: Mapping) =>
+  Boolean(patient && (label ?? (time && event && event_values.length)));
+
+/** The form keeps the time and the event while a label is chosen, so that switching back loses nothing. */
+export const asSent = (mapping: Mapping): Mapping =>
+  isLabel(mapping)
+    ? { ...mapping, time: null, time_unit: null, decimal: null, event: null, event_values: [] }
+    : mapping;
 
 export const timeIn = (table: Table, time: string) => ({
   time,
@@ -29,12 +37,13 @@ export function firstMapping(table: Table, earlier?: Mapping): Mapping {
     slide: suggestion.slide,
     ...timeIn(table, suggestion.time ?? ""),
     ...eventIn(table, suggestion.event ?? ""),
+    label: null,
     decimal: null,
     sheet: table.sheet,
   };
   if (!earlier) return mapping;
 
-  const { patient, slide, time, time_unit, decimal, event } = earlier;
+  const { patient, slide, time, time_unit, decimal, event, label } = earlier;
   const values = columnOf(table, event)?.values;
   const event_values = earlier.event_values.filter((ticked) => values?.some(({ value }) => value === ticked));
   return {
@@ -42,6 +51,7 @@ export function firstMapping(table: Table, earlier?: Mapping): Mapping {
     ...(columnOf(table, patient) && { patient }),
     ...((slide === null || columnOf(table, slide)) && { slide }),
     ...(columnOf(table, time) && { time, time_unit, decimal }),
+    ...(label !== null && { label: columnOf(table, label) ? label : "" }),
     ...(values && { event, event_values }),
   };
 }

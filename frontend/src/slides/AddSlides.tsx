@@ -1,11 +1,13 @@
 import { Button } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
+import { answer, api } from "../api/client";
+import { inCohort } from "../api/queries";
 import { useCohort } from "../cohort/useCohort";
 import { FileDrop } from "../components/FileDrop";
+import { FolderDialog } from "../folders/FolderDialog";
 import { addUploads } from "../uploads/queue";
 import { count } from "../wording";
-import { FolderDialog } from "./FolderDialog";
 import type { Slide } from "./statuses";
 
 export function AddSlides({ slides }: { slides: Slide[] }) {
@@ -34,7 +36,18 @@ export function AddSlides({ slides }: { slides: Slide[] }) {
           Add from the server
         </Button>
       </FileDrop>
-      {browsing && <FolderDialog cohortId={cohort.id} onClose={close} />}
+      {browsing && (
+        <FolderDialog
+          title="Add slides from the server"
+          hint="Tick slides, or add a whole folder with its sub-folders. They are read in place, and never changed."
+          kind="slides"
+          noun="slide"
+          action={(paths) =>
+            answer(api.POST("/api/v1/cohorts/{cohort_id}/slides", { ...inCohort(cohort.id), body: { paths } }))
+          }
+          onClose={close}
+        />
+      )}
     </>
   );
 }

@@ -19,6 +19,8 @@ interface Props {
 }
 
 export function LayerControls({ results, concept, onConcept, opacity, onOpacity, loading }: Props) {
+  const order =
+    results.explained_class === null ? "favourable to adverse" : `by their link with ${results.explained_class}`;
   return (
     <>
       <Select
@@ -26,7 +28,7 @@ export function LayerControls({ results, concept, onConcept, opacity, onOpacity,
         maxDropdownHeight={360}
         data={[
           { value: ATTENTION, label: "Attention" },
-          { group: "Concepts, favourable to adverse", items: conceptNames(results) },
+          { group: `Concepts, ${order}`, items: conceptNames(results) },
         ]}
         value={concept?.association.concept ?? ATTENTION}
         onChange={(layer) => onConcept(layer === ATTENTION ? null : layer)}
@@ -42,12 +44,13 @@ export function LayerControls({ results, concept, onConcept, opacity, onOpacity,
           onChange={(value) => onOpacity(value / 100)}
         />
       </Input.Wrapper>
-      <Legend concept={concept} />
+      <Legend results={results} concept={concept} />
     </>
   );
 }
 
-function Legend({ concept }: Pick<Props, "concept">) {
+function Legend({ results: { explained_class, cross_validated }, concept }: Pick<Props, "results" | "concept">) {
+  const prediction = explained_class === null ? "predicted survival" : `the probability of ${explained_class}`;
   return (
     <Stack component="section" aria-label="Legend" gap="xs">
       <div>
@@ -63,12 +66,15 @@ function Legend({ concept }: Pick<Props, "concept">) {
             How much each patch looks like “{concept.association.concept}”, by percentile within this slide. Some
             patches are yellow even on a slide that has none of it. {concept.source === "examples" && FROM_EXAMPLES}
           </Hint>
-          <Hint>Across the cohort, with predicted survival: {concept.description}.</Hint>
+          <Hint>
+            Across the cohort, with {prediction}: {concept.description}.
+          </Hint>
         </>
       ) : (
         <Hint>
-          How much weight each patch has for the model that never saw this patient, by percentile within this slide.
-          Weight is not direction: a yellow patch may raise the risk or lower it.
+          How much weight each patch has for the model{cross_validated && " that never saw this patient"}, by percentile
+          within this slide. Weight is not direction: a yellow patch may{" "}
+          {explained_class === null ? "raise the risk or lower it" : "speak for a class or against it"}.
         </Hint>
       )}
     </Stack>

@@ -1,8 +1,9 @@
 import { Select } from "@mantine/core";
 import { useNavigate } from "react-router";
 import type { Schemas } from "../api/client";
+import { Callout } from "../components/Callout";
 import { Facts } from "../components/Facts";
-import { RiskGroup } from "../dashboard/RiskGroup";
+import { predictionColumns } from "../dashboard/patientColumns";
 import { number } from "../wording";
 
 interface Props {
@@ -12,23 +13,36 @@ interface Props {
   linkTo: (slideId: string) => string;
 }
 
+function outcomeOf({ time, event }: Schemas["PatientResult"], unit: string | null) {
+  return time === null ? null : [event ? "Event at" : "No event by", number(time, 1), unit].join(" ");
+}
+
 export function PatientFacts({ patient, results, slideId, linkTo }: Props) {
   const navigate = useNavigate();
-  const time = [number(patient.time, 1), results.time_unit].join(" ");
+  const outcome = outcomeOf(patient, results.time_unit);
+  const folds = Math.max(...results.patients.map(({ fold }) => fold)) + 1;
   const facts = {
     Patient: patient.patient,
-    Outcome: patient.event ? `Event at ${time}` : `No event by ${time}`,
-    "Predicted risk": <RiskGroup group={patient.risk_group} />,
-    "Risk percentile": number(patient.risk_percentile),
-    "Held out in": `Fold ${patient.fold + 1} of ${results.c_index.folds.length}`,
+    ...(patient.label !== null && { Label: patient.label }),
+    ...(outcome && { Outcome: outcome }),
+    ...Object.fromEntries(
+      predictionColumns(results)
+        .toReversed()
+        .map(({ title, cell }) => [title, cell(patient)]),
+    ),
+    ...(results.cross_validated && { "Held out in": `Fold ${patient.fold + 1} of ${folds}` }),
   };
+  const slides = patient.slides.flatMap(({ id, name }) => (id ? [{ value: id, label: name }] : []));
   return (
     <>
       <Facts facts={facts} />
-      {patient.slides.length > 1 && (
+      <Callout kind="warning">
+        {patient.was_in_training && "The model was trained on this patient, so its prediction is no test of it."}
+      </Callout>
+      {slides.length > 1 && (
         <Select
-          label={`The patient's ${patient.slides.length} slides`}
-          data={patient.slides.map(({ id, name }) => ({ value: id, label: name }))}
+          label={`The patient's ${slides.length} slides`}
+          data={slides}
           value={slideId}
           onChange={(id) => id && void navigate(linkTo(id), { replace: true })}
         />

@@ -9,6 +9,7 @@ import { Callout } from "../components/Callout";
 import { Facts } from "../components/Facts";
 import { Notice } from "../components/Notice";
 import { BackLink } from "../components/Page";
+import { FirstLook } from "../dashboard/FirstLook";
 import { conceptNames } from "../dashboard/naming";
 import { STATUSES, type Slide } from "../slides/statuses";
 import { bytes, magnification, number } from "../wording";
@@ -89,6 +90,7 @@ function WithModel({ slide, analysisId }: { slide: Slide; analysisId: string }) 
         )}
         <Divider />
         <Callout kind="warning">{analysis.out_of_date && "These results are out of date."}</Callout>
+        <FirstLook analysis={analysis} results={results} narrow />
         <LayerControls
           results={results}
           concept={concept}

@@ -1,9 +1,9 @@
 import { ActionIcon, Checkbox, Code, Group, NavLink, Paper, Text } from "@mantine/core";
 import { IconArrowUp, IconFolder, IconFolderOff } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
-import { answer, api, type Schemas } from "../api/client";
-import { folderQuery, inCohort } from "../api/queries";
+import { useState, type ReactNode } from "react";
+import type { Schemas } from "../api/client";
+import { folderQuery, type FileKind } from "../api/queries";
 import { Loading } from "../components/Boundary";
 import { Callout } from "../components/Callout";
 import { ActionDialog } from "../components/dialogs";
@@ -12,11 +12,31 @@ import { Paged } from "../components/Paged";
 import { Hint } from "../components/Section";
 import { bytes, count } from "../wording";
 
-export function FolderDialog({ cohortId, onClose }: { cohortId: string; onClose: () => void }) {
+interface Props {
+  title: string;
+  hint: ReactNode;
+  /** The files to list. Without it, only a folder can be chosen. */
+  kind?: FileKind;
+  /** What one of them is called. */
+  noun?: string;
+  folderVerb?: string;
+  /** Gets the ticked files or, where there are none, the open folder. */
+  action: (paths: string[]) => Promise<unknown>;
+  onClose: () => void;
+}
+
+export function FolderDialog({
+  hint,
+  kind,
+  noun = "file",
+  folderVerb = "Add all in this folder",
+  action,
+  ...dialog
+}: Props) {
   const [trail, setTrail] = useState<string[]>([]);
   const [ticked, setTicked] = useState<string[]>([]);
   const folder = trail.at(-1);
-  const listing = useQuery(folderQuery(folder));
+  const listing = useQuery(folderQuery(kind, folder));
   const paths = ticked.length ? ticked : trail.slice(-1);
 
   function go(to: string[]) {
@@ -26,14 +46,13 @@ export function FolderDialog({ cohortId, onClose }: { cohortId: string; onClose:
 
   return (
     <ActionDialog
-      title="Add slides from the server"
+      {...dialog}
       size="xl"
-      verb={ticked.length ? `Add ${count(ticked.length, "slide")}` : "Add all in this folder"}
+      verb={ticked.length ? `Add ${count(ticked.length, noun)}` : folderVerb}
       ready={paths.length > 0}
-      action={() => answer(api.POST("/api/v1/cohorts/{cohort_id}/slides", { ...inCohort(cohortId), body: { paths } }))}
-      onClose={onClose}
+      action={() => action(paths)}
     >
-      <Hint>Tick slides, or add a whole folder with its sub-folders. They are read in place, and never changed.</Hint>
+      <Hint>{hint}</Hint>
       <Group gap="xs" wrap="nowrap">
         <ActionIcon
           variant="default"
@@ -52,7 +71,10 @@ export function FolderDialog({ cohortId, onClose }: { cohortId: string; onClose:
         <Callout kind="problem">{listing.error?.message}</Callout>
         {listing.data && (
           <Checkbox.Group value={ticked} onChange={setTicked}>
-            <Entries listing={listing.data} onOpen={(path) => go([...trail, path])} />
+            <Entries
+              listing={kind ? listing.data : { ...listing.data, files: [] }}
+              onOpen={(path) => go([...trail, path])}
+            />
           </Checkbox.Group>
         )}
       </Paper>
@@ -61,10 +83,10 @@ export function FolderDialog({ cohortId, onClose }: { cohortId: string; onClose:
 }
 
 function Entries({ listing, onOpen }: { listing: Schemas["Listing"]; onOpen: (path: string) => void }) {
-  const entries = [...listing.folders, ...listing.slides];
+  const entries = [...listing.folders, ...listing.files];
   if (!entries.length) {
     return listing.path ? (
-      <Notice icon={IconFolderOff} title="No slides or folders here" height={300} />
+      <Notice icon={IconFolderOff} title="Nothing to list in this folder" height={300} />
     ) : (
       <NoFolders />
     );
