@@ -1,11 +1,9 @@
-import { Button } from "@mantine/core";
-import { IconTable } from "@tabler/icons-react";
 import { useSuspenseQueries } from "@tanstack/react-query";
-import { Link, useParams } from "react-router";
+import { useParams } from "react-router";
 import { analysesQuery, conceptsQuery, dictionaryQuery, encodersQuery, outcomeSetsQuery } from "../api/queries";
 import { NotFound } from "../app/NotFound";
 import { useCohort } from "../cohort/useCohort";
-import { Notice } from "../components/Notice";
+import { useInputs } from "../cohort/useInputs";
 import { Page } from "../components/Page";
 import { AnalysisForm } from "./AnalysisForm";
 import { defaultSettings } from "./settings";
@@ -23,30 +21,22 @@ export function AnalysisFormScreen() {
       conceptsQuery(cohort.id),
     ],
   });
+  const { featureSets, onlyFeatures } = useInputs(cohort.id);
   const existing = analyses.data.find(({ id }) => id === analysisId);
   if (analysisId && !existing) return <NotFound />;
 
-  const outcomeSetId = existing?.outcome_set_id ?? outcomeSets.data.at(-1)?.id;
-  const settings = { ...defaultSettings(encoders.data.default, dictionary.data, concepts.data), ...existing?.settings };
+  const outcomeSetId = existing ? existing.outcome_set_id : (outcomeSets.data.at(-1)?.id ?? null);
+  const settings = {
+    ...defaultSettings(encoders.data.default, dictionary.data, concepts.data),
+    features: onlyFeatures ? featureSets.at(-1)!.id : null,
+    ...existing?.settings,
+  };
   const back = existing
     ? { to: links.analysis(existing.id), label: existing.name }
     : { to: links.analyses, label: "Analyses" };
   return (
     <Page title={existing ? "Change the analysis" : "New analysis"} back={back}>
-      {outcomeSetId ? (
-        <AnalysisForm existing={existing} initial={{ outcomeSetId, settings }} />
-      ) : (
-        <Notice
-          icon={IconTable}
-          title="An analysis needs an outcome"
-          text="Add the follow-up table first."
-          height="50vh"
-        >
-          <Button component={Link} to={links.outcomes}>
-            Add outcomes
-          </Button>
-        </Notice>
-      )}
+      <AnalysisForm existing={existing} initial={{ outcomeSetId, settings }} />
     </Page>
   );
 }

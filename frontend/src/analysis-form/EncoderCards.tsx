@@ -1,13 +1,13 @@
-import { Badge, Button, Group, Radio, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Button, Radio, SimpleGrid, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import type { Schemas } from "../api/client";
-import { mppAt } from "../slides/scale";
+import { EncoderBadges } from "../models/EncoderBadges";
+import type { Encoder } from "../models/encoders";
 import type { Slide } from "../slides/statuses";
 import { bytes, count, duration } from "../wording";
+import { embeddingSeconds } from "./embeddingTime";
 import classes from "./EncoderCards.module.css";
-import type { Settings, SettingsProps } from "./settings";
-
-type Encoder = Schemas["EncoderOut"];
+import type { SettingsProps } from "./settings";
 
 export function EncoderCards({
   encoders,
@@ -15,11 +15,13 @@ export function EncoderCards({
   settings,
   onChange,
 }: SettingsProps & { encoders: Schemas["Encoders"]; slides: Slide[] }) {
-  const tissueMm2 = slides.reduce((sum, slide) => sum + (slide.tissue_mm2 ?? 0), 0);
   // A long list would bury the rest of the form, so it opens with those that are at hand.
   const [initial] = useState(settings.encoder);
   const [showsAll, setShowsAll] = useState(false);
-  const isAtHand = ({ name, installed }: Encoder) => installed || name === encoders.default || name === initial;
+  const isAtHand = ({ name, installed }: Encoder) =>
+    installed ||
+    [encoders.default, encoders.recommended, initial].includes(name) ||
+    (!showsAll && name === settings.encoder);
   const atHand = encoders.encoders.filter(isAtHand);
   const others = encoders.encoders.filter((encoder) => !isAtHand(encoder));
   return (
@@ -30,14 +32,9 @@ export function EncoderCards({
             <Radio.Indicator mt={2} />
             <Stack gap={6} miw={0}>
               <Text fw={600}>{encoder.title}</Text>
-              <Group gap={6}>
-                <Badge color={encoder.reads_text ? "sage" : "gray.7"}>
-                  {encoder.reads_text ? "Reads text" : "Images only"}
-                </Badge>
-                {encoder.trained_on_histology === false && <Badge color="orange">Not trained on histology</Badge>}
-              </Group>
+              <EncoderBadges encoder={encoder} />
               <Text size="xs" c="dimmed">
-                {speed(encoder, settings, tissueMm2)}
+                {speed(embeddingSeconds(encoder, settings, slides))}
                 <br />
                 {availability(encoder)} · {encoder.licence ? `Licence: ${encoder.licence}` : "Licence not stated"}
               </Text>
@@ -59,9 +56,7 @@ function availability({ installed, download_mb }: Encoder): string {
   return download_mb ? `${bytes(download_mb * 1e6)} to download` : "Not installed";
 }
 
-function speed(encoder: Encoder, settings: Settings, tissueMm2: number): string {
-  if (!encoder.patches_per_second) return "Its speed on this machine is not known yet";
-  const sideUm = (settings.patch_px ?? encoder.patch_px) * mppAt(settings.magnification ?? encoder.magnification);
-  const patches = tissueMm2 / (sideUm / 1000) ** 2;
-  return `This cohort takes ${duration(patches / encoder.patches_per_second)} on this machine`;
-}
+const speed = (seconds: number | null) =>
+  seconds === null
+    ? "Its speed on this machine is not known yet"
+    : `This cohort takes ${duration(seconds)} on this machine`;

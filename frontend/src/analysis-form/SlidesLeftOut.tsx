@@ -2,10 +2,11 @@ import { Button, CloseButton, Group, Select, Stack, Text, TextInput } from "@man
 import { useInputState } from "@mantine/hooks";
 import { useState } from "react";
 import { Form } from "../components/Form";
+import type { FeatureFile } from "../features/sets";
 import type { Slide } from "../slides/statuses";
 import type { SettingsProps } from "./settings";
 
-export function SlidesLeftOut({ slides, settings, onChange }: SettingsProps & { slides: Slide[] }) {
+export function SlidesLeftOut({ slides, settings, onChange }: SettingsProps & { slides: (Slide | FeatureFile)[] }) {
   const [slideId, setSlideId] = useState<string | null>(null);
   const [reason, setReason] = useInputState("");
   const leftOut = settings.slides_left_out;

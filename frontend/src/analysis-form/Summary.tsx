@@ -11,12 +11,12 @@ import { bytes, count, duration, number } from "../wording";
 type Preview = Schemas["AnalysisPreview"];
 
 /** What the form would give and cost. It stays in view, with the button that starts it. */
-export function Summary({ preview, children }: { preview: UseQueryResult<Preview>; children: ReactNode }) {
-  const found = preview.isSuccess ? preview.data : undefined;
+export function Summary({ preview, children }: { preview?: UseQueryResult<Preview>; children: ReactNode }) {
+  const found = preview?.isSuccess ? preview.data : undefined;
   return (
     <Section
       title="Before you start"
-      actions={preview.isFetching && <Loader size="xs" />}
+      actions={preview?.isFetching && <Loader size="xs" />}
       pos="sticky"
       top="calc(var(--header-height) + 1rem)"
       mah="calc(100vh - var(--header-height) - 2rem)"
@@ -25,7 +25,7 @@ export function Summary({ preview, children }: { preview: UseQueryResult<Preview
       {found && <RosterCounts counts={found.counts} />}
       {found && <ClassCounts counts={found.counts} />}
       {found && <Facts facts={costs(found.estimate)} />}
-      <Callout kind="problem">{preview.error?.message ?? found?.problem}</Callout>
+      <Callout kind="problem">{preview?.error?.message ?? found?.problem}</Callout>
       {children}
       {found && <Remarks preview={found} />}
     </Section>
@@ -55,7 +55,7 @@ function costs(estimate: Schemas["Estimate"]) {
     ...(estimate.slides_to_embed
       ? { [`Embedding ${count(estimate.slides_to_embed, "slide")}`]: time(estimate.embedding_s) }
       : { Embedding: "nothing to do" }),
-    Training: time(estimate.training_s),
+    ...(estimate.training_s !== 0 && { Training: time(estimate.training_s) }),
     "Disk space": bytes(estimate.disk_bytes),
   };
 }

@@ -2,16 +2,21 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import type { Schemas } from "../api/client";
 import { analysisPreviewQuery } from "../api/queries";
-import { tally, type Slide } from "../slides/statuses";
+import { useInputs } from "../cohort/useInputs";
 
 const TYPING_PAUSE_MS = 300;
 
 /** An analysis can start only on the preview of the very draft that is on the screen. */
-export function usePreview(cohortId: string, draft: Schemas["Draft"], slides: Slide[]) {
+export function usePreview(cohortId: string, draft: Schemas["Draft"], complete: boolean) {
+  const { standing } = useInputs(cohortId);
   // As text, since an equal draft is a new object at each render.
   const current = JSON.stringify(draft);
   const [settled] = useDebouncedValue(current, TYPING_PAUSE_MS);
-  const preview = useQuery(analysisPreviewQuery(cohortId, JSON.parse(settled) as Schemas["Draft"], tally(slides)));
-  const canStart = settled === current && preview.isSuccess && !preview.isPlaceholderData && !preview.data.problem;
+  const preview = useQuery({
+    ...analysisPreviewQuery(cohortId, JSON.parse(settled) as Schemas["Draft"], standing),
+    enabled: complete && settled === current,
+  });
+  const canStart =
+    complete && settled === current && preview.isSuccess && !preview.isPlaceholderData && !preview.data.problem;
   return { preview, canStart };
 }

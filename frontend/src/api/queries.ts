@@ -1,10 +1,18 @@
 /** Everything that the screens read, and when each thing is read again. */
 
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { isInstalling } from "../models/encoders";
 import { answer, api, type Schemas } from "./client";
 import type { paths } from "./schema";
 
 const pollWhile = (busy: unknown, everyMs = 1000) => (busy ? everyMs : false);
+
+/** A list of thousands is dear to make, so it is asked for less often. */
+const pollWhileChecking = (items: { status: string }[] = []) =>
+  pollWhile(
+    items.some(({ status }) => status === "checking"),
+    1000 + 2 * items.length,
+  );
 
 /** A preview follows a form as it is filled in. The last one stays on the screen until the next arrives. */
 const PREVIEW = { placeholderData: keepPreviousData, gcTime: 0, meta: { preview: true } };
@@ -29,12 +37,7 @@ export const slidesQuery = (cohortId: string) =>
   queryOptions({
     queryKey: ["slides", cohortId],
     queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/slides", inCohort(cohortId))),
-    // A list of thousands is dear to make, so it is asked for less often.
-    refetchInterval: ({ state: { data = [] } }) =>
-      pollWhile(
-        data.some((slide) => slide.status === "checking"),
-        1000 + 2 * data.length,
-      ),
+    refetchInterval: ({ state }) => pollWhileChecking(state.data),
   });
 
 export const slideQuery = (slideId: string) =>
@@ -51,6 +54,19 @@ export const folderQuery = (kind: FileKind, path?: string) =>
     queryKey: ["folder", kind, path],
     queryFn: () => answer(api.GET("/api/v1/folders", { params: { query: { kind, path } } })),
   });
+
+export const featureSetsQuery = (cohortId: string) =>
+  queryOptions({
+    queryKey: ["feature-sets", cohortId],
+    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/feature-sets", inCohort(cohortId))),
+    refetchInterval: ({ state: { data = [] } }) => pollWhileChecking(data.flatMap(({ files }) => files)),
+  });
+
+export const modelsQuery = queryOptions({
+  queryKey: ["models"],
+  queryFn: () => answer(api.GET("/api/v1/models")),
+  refetchInterval: ({ state }) => pollWhileChecking(state.data),
+});
 
 export const tablesQuery = (cohortId: string) =>
   queryOptions({
@@ -83,7 +99,8 @@ export const outcomePreviewQuery = (cohortId: string, body: Schemas["OutcomeSour
 export const encodersQuery = queryOptions({
   queryKey: ["encoders"],
   queryFn: () => answer(api.GET("/api/v1/encoders")),
-  refetchInterval: ({ state }) => pollWhile(!state.data?.device, 3000),
+  refetchInterval: ({ state }) =>
+    pollWhile(state.data?.encoders.some(isInstalling)) || pollWhile(!state.data?.device, 3000),
 });
 
 export const dictionaryQuery = queryOptions({

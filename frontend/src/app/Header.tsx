@@ -8,7 +8,7 @@ import { SimulatedBadge } from "../example/SimulatedBadge";
 import { useStore } from "../store";
 import { UploadsBadge } from "../uploads/UploadsBadge";
 import { Brand } from "./Brand";
-import { cohortLinks } from "./links";
+import { cohortLinks, modelsLink } from "./links";
 
 export function Header() {
   const { cohortId } = useParams();
@@ -35,6 +35,9 @@ export function Header() {
           </Badge>
         )}
         <UploadsBadge />
+        <Anchor component={Link} to={modelsLink()} size="sm" fw={500}>
+          Models
+        </Anchor>
         <Anchor href={urls.docs} target="_blank" size="sm" c="dimmed">
           API docs
         </Anchor>

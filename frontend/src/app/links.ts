@@ -9,12 +9,15 @@ function withQuery(path: string, query: Record<string, string | undefined>): str
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
+export const modelsLink = (view?: "encoders" | "trained") => withQuery("/models", { view });
+
 export function cohortLinks(cohortId: string) {
   const root = `/cohorts/${cohortId}`;
   return {
     root,
     example: `${root}/example`,
     slides: `${root}/slides`,
+    features: withQuery(`${root}/slides`, { view: "features" }),
     outcomes: `${root}/outcomes`,
     newOutcome: (table: string) => withQuery(`${root}/outcomes/new`, { table }),
     outcome: (outcomeSetId: string, table?: string) => withQuery(`${root}/outcomes/${outcomeSetId}`, { table }),

@@ -4,11 +4,12 @@ import { AnalysisFormScreen } from "../analysis-form/AnalysisFormScreen";
 import { AnalysisScreen } from "../analysis/AnalysisScreen";
 import { AnalysesTab } from "../cohort/AnalysesTab";
 import { CohortScreen, ToNextStep } from "../cohort/CohortScreen";
+import { InputsTab } from "../cohort/InputsTab";
 import { ExampleScreen } from "../example/ExampleScreen";
 import { HomeScreen } from "../home/HomeScreen";
+import { ModelsScreen } from "../models/ModelsScreen";
 import { OutcomeScreen } from "../outcomes/OutcomeScreen";
 import { OutcomesTab } from "../outcomes/OutcomesTab";
-import { SlidesTab } from "../slides/SlidesTab";
 import { NotFound } from "./NotFound";
 import { Shell } from "./Shell";
 
@@ -19,6 +20,7 @@ export const routes: RouteObject[] = [
     Component: Shell,
     children: [
       { index: true, Component: HomeScreen },
+      { path: "models", Component: ModelsScreen },
       {
         path: "cohorts/:cohortId",
         children: [
@@ -26,7 +28,7 @@ export const routes: RouteObject[] = [
             Component: CohortScreen,
             children: [
               { index: true, Component: ToNextStep },
-              { path: "slides", Component: SlidesTab },
+              { path: "slides", Component: InputsTab },
               { path: "outcomes", Component: OutcomesTab },
               { path: "analyses", Component: AnalysesTab },
             ],

@@ -21,7 +21,8 @@ export function AnalysesTab() {
   );
 
   if (!analyses.length) {
-    const text = "An analysis trains a model on the slides and one outcome, and explains what the model relies on.";
+    const text =
+      "An analysis trains a model on one outcome, or applies one that is already trained, and explains what the model relies on.";
     return (
       <Card>
         <Notice icon={IconChartBar} title="No analyses yet" text={text}>
@@ -44,7 +45,8 @@ export function AnalysesTab() {
             <Stack gap={0} miw={0}>
               <Text fw={600}>{analysis.name}</Text>
               <Hint>
-                {outcomeSets.find(({ id }) => id === analysis.outcome_set_id)?.name} · {date(analysis.created_at)}
+                {outcomeSets.find(({ id }) => id === analysis.outcome_set_id)?.name ?? "No outcomes"} ·{" "}
+                {date(analysis.created_at)}
               </Hint>
             </Stack>
             <StateBadge analysis={analysis} />

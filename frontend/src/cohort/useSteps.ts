@@ -1,6 +1,7 @@
 import { useSuspenseQueries } from "@tanstack/react-query";
 import type { Schemas } from "../api/client";
-import { analysesQuery, outcomeSetsQuery, slidesQuery } from "../api/queries";
+import { analysesQuery, featureSetsQuery, outcomeSetsQuery, slidesQuery } from "../api/queries";
+import { tallyFiles, type FeatureSet } from "../features/sets";
 import { tally } from "../slides/statuses";
 import { isUnderWay, useUploads } from "../uploads/queue";
 import { count, number } from "../wording";
@@ -17,13 +18,18 @@ export interface Step {
 /** What is done, what is running, and what the user should do next. */
 export function useSteps() {
   const { cohort, links } = useCohort();
-  const [slides, outcomeSets, analyses] = useSuspenseQueries({
-    queries: [slidesQuery(cohort.id), outcomeSetsQuery(cohort.id), analysesQuery(cohort.id)],
+  const [slides, featureSets, outcomeSets, analyses] = useSuspenseQueries({
+    queries: [
+      slidesQuery(cohort.id),
+      featureSetsQuery(cohort.id),
+      outcomeSetsQuery(cohort.id),
+      analysesQuery(cohort.id),
+    ],
   });
   const uploading = useUploads(cohort.id).filter(isUnderWay).length;
   const steps: Step[] = [
-    { title: "Slides", to: links.slides, ...slidesStep(slides.data, uploading) },
-    { title: "Outcomes", to: links.outcomes, ...outcomesStep(outcomeSets.data) },
+    { title: "Slides or features", to: links.slides, ...inputsStep(slides.data, featureSets.data, uploading) },
+    { title: "Outcomes", to: links.outcomes, ...outcomesStep(outcomeSets.data, analyses.data) },
     { title: "Analyses", to: links.analyses, ...analysesStep(analyses.data) },
   ];
   return { steps, next: steps.find((step) => !step.done && !step.running) };
@@ -35,14 +41,27 @@ const listed = (counts: Record<string, number>) =>
     .map(([label, value]) => `${number(value)} ${label}`)
     .join(" · ");
 
-function slidesStep(slides: Schemas["SlideOut"][], uploading: number) {
+function inputsStep(slides: Schemas["SlideOut"][], featureSets: FeatureSet[], uploading: number) {
   const { ok, checking } = tally(slides);
-  const counts = { ready: ok, uploading, "being checked": checking, "not usable": slides.length - ok - checking };
-  return { summary: listed(counts) || "Add whole-slide images", done: ok > 0, running: uploading + checking > 0 };
+  const files = tallyFiles(featureSets);
+  const counts = {
+    [files.ok ? (ok === 1 ? "slide" : "slides") : "ready"]: ok,
+    [files.ok === 1 ? "feature file" : "feature files"]: files.ok,
+    uploading,
+    "being checked": checking + files.checking,
+    "not usable": slides.length - ok - checking + files.refused,
+  };
+  return {
+    summary: listed(counts) || "Add whole-slide images",
+    done: ok + files.ok > 0,
+    running: uploading + checking + files.checking > 0,
+  };
 }
 
-function outcomesStep(outcomeSets: Schemas["OutcomeSetOut"][]) {
+function outcomesStep(outcomeSets: Schemas["OutcomeSetOut"][], analyses: Schemas["AnalysisOut"][]) {
   const { length } = outcomeSets;
+  if (!length && analyses.length)
+    return { summary: "None, which a trained model can do without", done: true, running: false };
   const summary = length > 1 ? count(length, "outcome") : (outcomeSets[0]?.name ?? "Add a follow-up table");
   return { summary, done: length > 0, running: false };
 }

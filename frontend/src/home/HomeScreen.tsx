@@ -91,7 +91,8 @@ function Cohorts() {
             {cohort.simulated && <SimulatedBadge />}
           </Group>
           <Hint>
-            {count(cohort.slides, "slide")} · {count(cohort.analyses, "analysis", "analyses")}
+            {cohort.slides > 0 && `${count(cohort.slides, "slide")} · `}
+            {count(cohort.analyses, "analysis", "analyses")}
           </Hint>
           <Hint>Created {date(cohort.created_at)}</Hint>
         </Card>

@@ -3,14 +3,14 @@ import { useInputState, useSetState } from "@mantine/hooks";
 import { useMutation, useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { useNavigate, useParams } from "react-router";
 import { answer, api, type Schemas } from "../api/client";
-import { inCohort, outcomePreviewQuery, outcomeSetsQuery, slidesQuery, tableQuery } from "../api/queries";
+import { inCohort, outcomePreviewQuery, outcomeSetsQuery, tableQuery } from "../api/queries";
 import { useQueryParams } from "../app/address";
 import { NotFound } from "../app/NotFound";
 import { useCohort } from "../cohort/useCohort";
+import { useInputs } from "../cohort/useInputs";
 import { Callout } from "../components/Callout";
 import { Page } from "../components/Page";
 import { Section } from "../components/Section";
-import { tally } from "../slides/statuses";
 import { count } from "../wording";
 import { FirstRows } from "./FirstRows";
 import { asSent, firstMapping, isComplete, isLabel, type Table } from "./mapping";
@@ -61,9 +61,9 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
   const name = typedName.trim() || suggestedName;
   const source = { table_id: table.id, mapping: asSent(mapping) };
 
-  const { data: slides } = useSuspenseQuery(slidesQuery(cohort.id));
+  const { slides, featureSets, standing } = useInputs(cohort.id);
   const complete = isComplete(mapping);
-  const preview = useQuery({ ...outcomePreviewQuery(cohort.id, source, tally(slides)), enabled: complete });
+  const preview = useQuery({ ...outcomePreviewQuery(cohort.id, source, standing), enabled: complete });
   const saving = useMutation({
     mutationFn: (body: Schemas["OutcomeSetIn"]) =>
       answer(
@@ -108,7 +108,7 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
         <Grid.Col span={7}>
           <OutcomePreview
             preview={complete ? preview : undefined}
-            hasSlides={slides.length > 0}
+            hasSlides={slides.length + featureSets.length > 0}
             ofLabels={isLabel(mapping)}
           />
         </Grid.Col>

@@ -21,7 +21,7 @@ export function AddSlides({ slides }: { slides: Slide[] }) {
     const missing = files.filter((file) => !isHere(file));
     const skipped = files.length - missing.length;
     if (skipped) notifications.show({ message: `Skipped ${count(skipped, "slide")} that the cohort already has.` });
-    addUploads(cohort.id, missing);
+    addUploads({ cohortId: cohort.id }, missing);
   }
 
   return (

@@ -13,6 +13,7 @@ import { UploadList } from "../uploads/UploadList";
 import { count, number } from "../wording";
 import { AddSlides } from "./AddSlides";
 import { ScaleDialog } from "./ScaleDialog";
+import { Segmenter } from "./Segmenter";
 import { SlideCard } from "./SlideCard";
 import { STATUSES, tally, type Slide, type Status } from "./statuses";
 
@@ -22,6 +23,7 @@ export function SlidesTab() {
   return (
     <Stack>
       <AddSlides slides={slides} />
+      <Segmenter />
       <UploadList cohortId={cohort.id} />
       <MissingScales slides={slides.filter(({ status }) => status === "needs_scale")} />
       {slides.length ? (

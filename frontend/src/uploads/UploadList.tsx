@@ -37,10 +37,7 @@ export function UploadList({ cohortId }: { cohortId: string }) {
             <Group gap="xs">
               <SmallButton
                 onClick={() =>
-                  addUploads(
-                    cohortId,
-                    failed.map(({ file }) => file),
-                  )
+                  failed.forEach(({ featureSetId, file }) => addUploads({ cohortId, featureSetId }, [file]))
                 }
               >
                 Try again

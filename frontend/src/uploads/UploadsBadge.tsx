@@ -13,7 +13,7 @@ export function UploadsBadge() {
   return (
     <Button
       component={Link}
-      to={cohortLinks(first.cohortId).slides}
+      to={cohortLinks(first.cohortId)[first.featureSetId ? "features" : "slides"]}
       size="compact-sm"
       variant="light"
       color={underWay.length ? undefined : "red.8"}

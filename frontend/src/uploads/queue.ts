@@ -1,16 +1,15 @@
 /** The uploads of this tab. They live outside React, so that they go on while the user moves between screens. */
 
-import { slidesQuery } from "../api/queries";
+import { featureSetsQuery, slidesQuery } from "../api/queries";
 import { queryClient } from "../api/queryClient";
 import { createStore, useStore } from "../store";
-import { fingerprint, transfer } from "./transfer";
+import { fingerprint, transfer, type Destination } from "./transfer";
 
 /** A browser opens six connections to a server, and the screens need some. */
 const AT_ONCE = 3;
 
-export interface FileUpload {
+export interface FileUpload extends Destination {
   key: string;
-  cohortId: string;
   file: File;
   state: "waiting" | "sending" | "done" | "failed";
   sentBytes: number;
@@ -33,13 +32,13 @@ export function bytesOf(batch: FileUpload[]) {
 }
 
 /** A file that is already under way is left to go on. One that failed is tried again. */
-export function addUploads(cohortId: string, files: File[]) {
+export function addUploads(to: Destination, files: File[]) {
   const byKey = new Map(uploads.get().map((upload) => [upload.key, upload]));
   for (const file of files) {
-    const key = fingerprint(cohortId, file);
+    const key = fingerprint(to, file);
     const known = byKey.get(key);
     if (known && isUnderWay(known)) continue;
-    byKey.set(key, { key, cohortId, file, state: "waiting", sentBytes: 0, controller: new AbortController() });
+    byKey.set(key, { ...to, key, file, state: "waiting", sentBytes: 0, controller: new AbortController() });
   }
   uploads.set([...byKey.values()]);
   advance();
@@ -59,14 +58,15 @@ function advance() {
   if (!uploads.get().some(isUnderWay)) uploads.set(having("failed"));
 }
 
-async function send({ cohortId, file, controller }: FileUpload) {
+async function send({ cohortId, featureSetId, file, controller }: FileUpload) {
   const update = (changes: Partial<FileUpload>) =>
     uploads.set(uploads.get().map((upload) => (upload.controller === controller ? { ...upload, ...changes } : upload)));
 
   update({ state: "sending" });
   try {
-    await transfer(cohortId, file, controller.signal, (sentBytes) => update({ sentBytes }));
-    if (!controller.signal.aborted) await queryClient.invalidateQueries(slidesQuery(cohortId));
+    await transfer({ cohortId, featureSetId }, file, controller.signal, (sentBytes) => update({ sentBytes }));
+    const { queryKey } = featureSetId ? featureSetsQuery(cohortId) : slidesQuery(cohortId);
+    if (!controller.signal.aborted) await queryClient.invalidateQueries({ queryKey });
     update({ state: "done", sentBytes: file.size });
   } catch (error) {
     update({ state: "failed", problem: (error as Error).message });

@@ -9,19 +9,25 @@ const CHUNK_BYTES = 32 * 2 ** 20;
 const RETRY_DELAYS_MS = [0, 1000, 2000, ...Array<number>(720).fill(5000)];
 const OFFSET_CONFLICT = 409;
 
-/** The same file dropped on the same cohort goes on where it stopped, also after a reload. */
-export const fingerprint = (cohortId: string, file: File) =>
-  JSON.stringify([cohortId, file.name, file.size, file.lastModified]);
+export interface Destination {
+  cohortId: string;
+  /** Without one, the file is a slide. */
+  featureSetId?: string;
+}
+
+/** The same file dropped on the same place goes on where it stopped, also after a reload. */
+export const fingerprint = ({ cohortId, featureSetId }: Destination, file: File) =>
+  JSON.stringify([featureSetId ?? cohortId, file.name, file.size, file.lastModified]);
 
 /** Resolves when the file has arrived or is cancelled. Cancelling also deletes what the server has of it. */
-export function transfer(cohortId: string, file: File, signal: AbortSignal, onProgress: (sent: number) => void) {
+export function transfer(to: Destination, file: File, signal: AbortSignal, onProgress: (sent: number) => void) {
   return new Promise<void>((resolve, reject) => {
     const upload = new Upload(file, {
-      endpoint: urls.uploads(cohortId),
-      metadata: { filename: file.name },
+      endpoint: urls.uploads(to.cohortId),
+      metadata: { filename: file.name, ...(to.featureSetId && { feature_set: to.featureSetId }) },
       chunkSize: CHUNK_BYTES,
       retryDelays: RETRY_DELAYS_MS,
-      fingerprint: () => Promise.resolve(fingerprint(cohortId, file)),
+      fingerprint: () => Promise.resolve(fingerprint(to, file)),
       removeFingerprintOnSuccess: true,
       onShouldRetry: (error) => isUnreachable(statusOf(error)) || statusOf(error) === OFFSET_CONFLICT,
       onProgress,

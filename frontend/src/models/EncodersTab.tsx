@@ -1,0 +1,52 @@
+import { SimpleGrid, Stack, Table } from "@mantine/core";
+import { useSuspenseQuery } from "@tanstack/react-query";
+import { encodersQuery } from "../api/queries";
+import { Section } from "../components/Section";
+import { EncoderRow } from "./EncoderRow";
+import { HubToken } from "./HubToken";
+import { OtherEncoder } from "./OtherEncoder";
+
+const WIDTHS = {
+  Encoder: "29%",
+  Licence: "17%",
+  Access: "7%",
+  Size: "8%",
+  "Speed here": "13%",
+  "On this machine": "26%",
+};
+
+export function EncodersTab() {
+  const { data } = useSuspenseQuery(encodersQuery);
+  const machine = data.device
+    ? `This machine has ${data.has_gpu ? "a" : "no"} GPU.`
+    : "This machine is still being measured.";
+  return (
+    <Stack>
+      <SimpleGrid cols={2}>
+        <HubToken stored={data.has_token} />
+        <OtherEncoder />
+      </SimpleGrid>
+      <Section
+        title="Encoders"
+        hint={`An encoder turns each patch of tissue into numbers. One that reads text can also look for any term that you type. ${machine} A speed is an estimate until the encoder has run here.`}
+      >
+        <Table layout="fixed">
+          <Table.Thead>
+            <Table.Tr>
+              {Object.entries(WIDTHS).map(([title, width]) => (
+                <Table.Th key={title} w={width}>
+                  {title}
+                </Table.Th>
+              ))}
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {data.encoders.map((encoder) => (
+              <EncoderRow key={encoder.name} encoder={encoder} recommended={encoder.name === data.recommended} />
+            ))}
+          </Table.Tbody>
+        </Table>
+      </Section>
+    </Stack>
+  );
+}
