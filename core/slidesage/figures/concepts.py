@@ -71,7 +71,7 @@ def profile_chart(findings: Findings) -> Chart:
         | {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False, "font": {"size": 11, "color": NEUTRAL}}
         for position, row in enumerate(rows)
     ]
-    title = f"← {poles.names[0]}      Spearman r with the prediction      {poles.names[1]} →"
+    title = f"← {poles.names[0]}      Spearman r      {poles.names[1]} →"
     x = {"title": title, "range": [-1, 1], "zeroline": True, "zerolinecolor": NEUTRAL}
     labels = [as_label(row.concept) for row in rows]
     y = {"tickvals": positions, "ticktext": labels, "showgrid": False, "range": [len(rows) - 0.4, -0.6]}
