@@ -34,3 +34,8 @@ class TooLargeError(RequestError):
 
 class NoRoomError(RequestError):
     status = 507
+
+
+def unexpected(error: Exception) -> str:
+    """For the user. The error's own text could hold anything, so it goes to the log alone."""
+    return f"SlideSage met an error that it did not expect ({type(error).__name__}). Its log has the details."

@@ -1,4 +1,4 @@
-"""Bringing a database to this version's schema."""
+"""Making a database ready for use: this version's schema, and the right data folder."""
 
 from pathlib import Path
 
@@ -8,7 +8,10 @@ from alembic.util import CommandError
 from sqlalchemy.exc import DatabaseError
 
 from slidesage.errors import SlideSageError
+from slidesage.files import written_whole
+from slidesage_backend.accounts.service import owner_id
 from slidesage_backend.database import Database
+from slidesage_backend.site import Site
 
 _PACKAGED = Path(__file__).with_name("migrations")
 MIGRATIONS = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "alembic"
@@ -35,3 +38,18 @@ def migrate(database: Database) -> None:
     except DatabaseError as error:
         reason = str(error.orig).splitlines()[0]
         raise SlideSageError(f"The database cannot be opened ({reason}). Check SLIDESAGE_DATABASE_URL.") from error
+
+
+def pair_with_folder(site: Site) -> None:
+    """Refuse a data folder that another database describes. Its files would be taken for leftovers, and deleted."""
+    marker = site.root / ".slidesage-database"
+    with site.writing() as db:
+        identity = str(owner_id(db))
+        if marker.exists() and marker.read_text() != identity:
+            raise SlideSageError(
+                f"The data folder {site.root} belongs to another database. "
+                "Check SLIDESAGE_DATABASE_URL, or choose another folder."
+            )
+    if not marker.exists():
+        with written_whole(marker) as temporary:
+            temporary.write_text(identity)

@@ -25,8 +25,8 @@ class Settings(BaseSettings):
     data_dir: Folder = user_data_path("slidesage") / "data"
     models_dir: Folder = user_data_path("slidesage") / "models"
     slide_folders: Annotated[list[Folder] | None, NoDecode, _split_at(os.pathsep)] = None
-    database_url: str | None = None
-    broker_url: str | None = None
+    database_url: str | None = Field(None, pattern=r"^(postgres(ql)?(\+\w+)?://.+)?$")
+    broker_url: str | None = Field(None, pattern=r"^(rediss?://.+)?$")
     device: str = "auto"
     token: str | None = Field(None, min_length=16)
     allowed_hosts: Annotated[list[str], NoDecode, _split_at(",")] = []

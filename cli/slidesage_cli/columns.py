@@ -30,7 +30,7 @@ def choose_mapping(table: Table, options: ColumnOptions) -> ColumnMapping:
             )
         return table.columns[table.position(name)]
 
-    suggested = suggestions.suggest_columns(table)
+    suggested = suggestions.suggest_columns(table, options.time)
     patient = column(options.patient, suggested.patient, "the patient's id", "--id")
     slide = options.slide or suggested.slide
     if options.label:

@@ -20,7 +20,7 @@ from slidesage_backend.app import FRONTEND
 from slidesage_backend.encoders import hub_token
 from slidesage_backend.encoders.service import offered
 from slidesage_backend.jobs.broker import Broker
-from slidesage_backend.migrate import migrate
+from slidesage_backend.migrate import migrate, pair_with_folder
 from slidesage_backend.settings import Settings
 from slidesage_backend.site import Site
 
@@ -89,9 +89,9 @@ def _data_folder(settings: Settings) -> str:
 
 
 def _database(settings: Settings) -> str:
-    database = Site(settings).database
-    migrate(database)
-    return f"{database.engine.dialect.name}, up to date"
+    migrate((site := Site(settings)).database)
+    pair_with_folder(site)
+    return f"{site.database.engine.dialect.name}, up to date"
 
 
 def _broker(settings: Settings) -> str:

@@ -22,7 +22,7 @@ from slidesage_worker.loaded import weights_of
 
 
 def embed_all(
-    settings: Settings, given: Sequence[Path], out: Path, chosen: AnalysisSettings, mpp: float | None
+    settings: Settings, given: Sequence[Path], out: Path, chosen: AnalysisSettings, mpp: float | None, overwrite: bool
 ) -> None:
     """A slide that cannot be used does not stop the others, but does make the command fail at the end."""
     paths = list(dict.fromkeys(path.absolute() for one in given for path in find_files(one)))
@@ -32,6 +32,12 @@ def embed_all(
         raise SlideSageError(f"Several slides are called {listed(shared)}, and would share one file. Rename them.")
     weights = weights_of(settings, chosen.encoder)
     tower, space = weights.image_tower(), feature_space(weights.spec, weights.sha256, chosen.patch(weights.spec))
+
+    taken = (out / f"{slide_name(path.name)}.h5" for path in paths)
+    if not overwrite and (others := [file.name for file in taken if file.exists() and not was_made_from(file, space)]):
+        raise SlideSageError(
+            f"{out} has other features under {listed(others)}. Choose another --out, or pass --overwrite."
+        )
 
     failed = []
     with progress_display() as show:
@@ -63,10 +69,6 @@ def _embed(
         grid = patch_grid(survey.mask, slide.width_px, slide.height_px, survey.mpp, space.patch)
         identity = sha256(repr((space, origin)).encode() + grid.corners_px.tobytes()).hexdigest()[:32]
         journal = out / f".{identity}.journal"
-        try:
-            embed_slide(slide, grid, tower, space, origin, out=features, journal=journal, progress=progress)
-        except SlideError:
-            journal.unlink()
-            raise
+        embed_slide(slide, grid, tower, space, origin, out=features, journal=journal, progress=progress)
         journal.unlink()
     return features

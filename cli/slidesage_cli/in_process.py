@@ -5,19 +5,25 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 
 from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
+from slidesage.encoders.catalogue import LIGHT_ENCODER
 from slidesage.errors import SlideSageError
 from slidesage.figures.concepts import describe
 from slidesage.files import written_whole
 from slidesage.findings import Findings
 from slidesage.wording import counted
+from slidesage_backend.analyses.estimates import estimate
+from slidesage_backend.analyses.selection import select_inputs
 from slidesage_backend.analyses.status import stages
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.service import all_within
+from slidesage_backend.encoders.service import recorded_machine
 from slidesage_backend.jobs.service import next_queued
 from slidesage_backend.jobs.sweeper import sweep
 from slidesage_backend.jobs.tables import Job
@@ -52,11 +58,18 @@ def watching(site: Site, cohort_id: uuid.UUID) -> Iterator[None]:
 
     def watch() -> None:
         with progress_display() as show:
-            last = False
+            last = estimated = False
             while not last:
                 last = over.wait(1)
                 with site.reading() as db:
-                    found = [stage for one in all_within(db, cohort_id, Analysis) for stage in stages(db, site, one)]
+                    analyses = all_within(db, cohort_id, Analysis)
+                    found = [stage for analysis in analyses for stage in stages(db, site, analysis)]
+                    if not estimated and (
+                        ready := next((a for a in analyses if a.state == "running" and a.encoder_keys), None)
+                    ):
+                        estimated = True
+                        with suppress(SlideSageError):
+                            console.print(_cost(db, site, ready))
                 for stage in found:
                     if stage.state in ("running", "done"):
                         show(stage.title, stage.progress, stage.detail, stage.seconds_left)
@@ -68,6 +81,18 @@ def watching(site: Site, cohort_id: uuid.UUID) -> Iterator[None]:
     finally:
         over.set()
         thread.join()
+
+
+def _cost(db: Session, site: Site, analysis: Analysis) -> str:
+    machine, selection = recorded_machine(site), select_inputs(db, analysis)
+    cost = estimate(db, machine, selection)
+    duration = timedelta(seconds=round(cost.embedding_s or 0))
+    sentence = (
+        f"Embedding {cost.patches_to_embed:,} patches will take about {duration}, and {cost.disk_bytes / 1e6:,.0f} MB."
+    )
+    if machine and not machine.is_gpu and duration > timedelta(hours=1):
+        sentence += f" Without a GPU, consider a light encoder such as {LIGHT_ENCODER}, or --first-look 200."
+    return sentence
 
 
 def write_results(site: Site, analysis_id: uuid.UUID, out: Path) -> None:

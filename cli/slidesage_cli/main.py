@@ -94,6 +94,7 @@ def embed(
     patch_px: PatchPx = None,
     magnification: Magnification = None,
     mpp: Mpp = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace features of another encoder or tool.")] = False,
     device: Device = None,
 ) -> None:
     """Write each slide's features to OUT/<slide>.h5. Run it again to resume."""
@@ -102,7 +103,7 @@ def embed(
 
     settings = read_settings(device=device)
     chosen = analysis_settings(settings, encoder=encoder, patch_px=patch_px, magnification=magnification)
-    embed_all(settings, slides, out, chosen, mpp)
+    embed_all(settings, slides, out, chosen, mpp, overwrite)
 
 
 app.command()(run)

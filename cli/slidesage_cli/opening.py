@@ -9,7 +9,7 @@ from slidesage.encoders.folders import find_encoder
 from slidesage.errors import SlideSageError
 from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.encoders import hub_token
-from slidesage_backend.migrate import migrate
+from slidesage_backend.migrate import migrate, pair_with_folder
 from slidesage_backend.settings import Settings
 from slidesage_backend.site import Site
 
@@ -33,6 +33,7 @@ def analysis_settings(settings: Settings, **options: Any) -> AnalysisSettings:
 def open_site(**options: Any) -> Site:
     site = Site(read_settings(**options))
     migrate(site.database)
+    pair_with_folder(site)
     return site
 
 

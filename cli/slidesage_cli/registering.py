@@ -25,7 +25,7 @@ from slidesage_backend.outcomes.service import confirm, store_table, table_path
 from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable
 from slidesage_backend.site import Site
 from slidesage_backend.slides import service as slides
-from slidesage_backend.slides.files import look_at, state_of
+from slidesage_backend.slides.files import look_at
 from slidesage_backend.slides.tables import CohortSlide
 
 Row = TypeVar("Row", bound=Entity)
@@ -41,7 +41,7 @@ def found_or_new(db: Session, table: type[Row], **fields: Any) -> Row:
 def register_slides(
     db: Session, site: Site, cohort: Cohort, paths: Sequence[Path], mpp: float | None, segmenter: Segmenter
 ) -> None:
-    cohort.segmenter = segmenter
+    slides.use_segmenter(db, cohort, segmenter)
     found = {slide.id for slide in slides.add_in_place(db, cohort, [look_at(site, path) for path in paths])}
     for slide in slides.slides_of(db, cohort.id):
         if slide.id not in found:
@@ -58,7 +58,7 @@ def register_features(
     feature_set = found_or_new(db, FeatureSet, cohort_id=cohort.id, name=NAME)
     changed, feature_set.encoder, feature_set.layout = feature_set.layout != asdict(layout), encoder, asdict(layout)
     db.add(feature_set)
-    states = {state_of(site, path) for path in paths}
+    states = {features.look_at(site, path) for path in paths}
     for file in features.files_of(db, feature_set):
         if changed or FileState(**file.file) not in states:
             db.delete(file)

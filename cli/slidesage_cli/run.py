@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from slidesage.concepts.dictionary import read_lines, tidy_templates, tidy_terms
@@ -15,6 +16,7 @@ from slidesage.errors import SlideSageError
 from slidesage.features.importing.layout import Layout
 from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
 from slidesage.mil.cards import Meaning
+from slidesage.mil.given import PREDICTIONS_FILE
 from slidesage.outcomes.mapping import ColumnMapping, Outcome, read_outcomes
 from slidesage.outcomes.tables import read_table
 from slidesage.slides.formats import SLIDE_SUFFIXES, find_files
@@ -55,6 +57,7 @@ class Inputs:
 
 def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) -> None:
     """`options` are the analysis's settings, with None for those that were not given."""
+    _check_inputs_are_safe(inputs, out)
     outcomes, (slides, features) = _read_outcomes(inputs), _find(inputs)
     site = open_output(out, device)
     if inputs.segmenter == "hest":
@@ -62,8 +65,8 @@ def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) 
     with site.writing() as db:
         name = inputs.folder.resolve().name or "Cohort"
         db.add(cohort := registering.found_or_new(db, Cohort, owner_id=owner_id(db), name=name, simulation_key=None))
-        analysis = registering.found_or_new(db, Analysis, cohort_id=cohort.id, name=registering.NAME)
-        orchestration.cancel(db, analysis)
+        for interrupted in db.scalars(select(Analysis).filter_by(name=registering.NAME)).all():
+            orchestration.cancel(db, interrupted)
     if inputs.model:
         options = _with_model(site, inputs.model, inputs.meaning, options, embeds=not features)
     settings = analysis_settings(site.settings, **options)
@@ -85,6 +88,13 @@ def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) 
     with watching(site, cohort.id):
         run_jobs(site)
     write_results(site, analysis.id, out)
+
+
+def _check_inputs_are_safe(inputs: Inputs, out: Path) -> None:
+    read = [inputs.outcomes, inputs.concepts, inputs.templates, inputs.model and inputs.model / PREDICTIONS_FILE]
+    written = {(out / name).resolve() for name in ("predictions.csv", "concepts.csv", "summary.json")}
+    if clash := next((path for path in read if path and path.resolve() in written), None):
+        raise SlideSageError(f"The results would replace {clash}, which is an input. Choose another --out.")
 
 
 def _read_outcomes(inputs: Inputs) -> tuple[Path, ColumnMapping, list[Outcome]] | None:
@@ -126,6 +136,10 @@ def _with_model(
             known["encoder"] = space.encoder
         if space.patch_px and space.patch_mpp:
             known |= {"patch_px": space.patch_px, "magnification": magnification_at(space.patch_mpp)}
+    if embeds and card and not (options["encoder"] or known.get("encoder")):
+        raise SlideSageError(
+            "The model does not say which encoder on this machine it was trained with. Pass --encoder."
+        )
     return options | {name: value for name, value in known.items() if options.get(name) is None}
 
 

@@ -51,6 +51,11 @@ def content_hash(paths: Sequence[Path], progress: Progress = unwatched) -> str:
     return digest.hexdigest()
 
 
+def is_text(path: Path) -> bool:
+    """False for a name in an old encoding, which can be neither stored nor shown."""
+    return str(path).encode(errors="replace").decode() == str(path)
+
+
 def as_text(content: bytes) -> str:
     """Decode a text file as editors and Excel save them."""
     decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()

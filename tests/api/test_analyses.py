@@ -54,6 +54,11 @@ def test_analyses_share_features_and_only_new_slides_are_embedded(api, site, own
     assert api.results(first)["counts"]["patients"] == 40
     assert attempts(site, "features") == 40
 
+    api.post(f"/slides/{slides['SIM-001']['id']}/check")
+    for analysis in (first, second):
+        api.request("DELETE", f"/analyses/{analysis}")
+    assert (attempts(site, "features"), attempts(site, "model")) == (40, 0)
+
 
 def test_a_changed_input_marks_the_result_and_redoes_only_what_follows_it(api, site, cohort_files, quick):
     cohort, outcome_set = api.import_cohort(cohort_files)

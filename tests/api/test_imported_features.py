@@ -100,6 +100,9 @@ def test_the_encoder_that_files_state_cannot_be_overruled(api, inbox):
     assert (
         "'a' were made by UNI, not by Phikon-v2" in api.import_features(cohort, folder, encoder="phikon-v2")["problem"]
     )
+    with h5py.File(folder / "a.h5", "r+") as file:
+        file["features"].attrs["encoder"] = "unheard_of"
+    assert "made by 'unheard_of', not by UNI" in api.import_features(cohort, folder, encoder="uni")["problem"]
 
 
 def test_a_pickle_comes_in_from_the_disk_and_never_by_upload(api, inbox, embedded):

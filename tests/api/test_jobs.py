@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, update
 
+from slidesage_backend.analyses import orchestration
 from slidesage_backend.artifacts.steps import PrepareEncoder
 from slidesage_backend.database import now
 from slidesage_backend.jobs import service as jobs
@@ -101,3 +102,15 @@ def test_cancelling_one_analysis_leaves_the_jobs_that_another_needs(api, site, c
     assert embedding() == {"cancelled"}
     api.post(f"/analyses/{first}/start")
     assert [api.ended(analysis)["state"] for analysis in (first, second)] == ["done", "cancelled"]
+
+
+def test_a_fault_in_one_analysis_stops_no_other_work(api, cohort_files, quick, monkeypatch):
+    cohort, outcome_set = api.import_cohort(cohort_files)
+    analysis = api.start_analysis(cohort, outcome_set, **quick)
+
+    def fail(db, analysis):
+        raise PermissionError
+
+    monkeypatch.setattr(orchestration, "advance", fail)
+    assert "PermissionError" in api.ended(analysis)["error"]
+    assert {slide["status"] for slide in api.checked_slides(cohort).values()} == {"ok"}

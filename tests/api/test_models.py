@@ -64,9 +64,10 @@ def test_an_exported_model_applies_to_new_patients_and_knows_its_own(api, inbox,
     assert theirs > 0.6
 
     alone = api.new_cohort()
-    api.upload(alone, inbox / "new/slides/SIM-002.tiff", "biopsy.tiff")
+    api.upload(alone, inbox / "new/slides/SIM-002.tiff", "SIM-002_b.tiff")
     single = api.results(analysis := api.start_analysis(alone, None, **frozen))
     (patient,) = single["patients"]
+    assert patient["was_in_training"]
     assert (patient["risk_percentile"], single["better_than_chance"]) == (
         pytest.approx(new[0]["risk_percentile"]),
         None,
@@ -76,6 +77,9 @@ def test_an_exported_model_applies_to_new_patients_and_knows_its_own(api, inbox,
 
     assert "other patches" in problem(api, cohort, outcome_set, **frozen | {"patch_px": 512})
     assert "64 wide, and these are 512" in problem(api, cohort, outcome_set, **frozen | {"encoder": "resnet18"})
+    np.save(inbox / "SIM-002.npy", np.ones((3, 64)))
+    unknown = api.import_features(cohort, inbox / "SIM-002.npy", encoder="other")["id"]
+    assert "needs features of 'tiny-clip'" in problem(api, cohort, outcome_set, **frozen, features=unknown)
     assert "uses this model" in api.refusal("DELETE", f"/models/{model['id']}", 409)
 
 

@@ -1,5 +1,6 @@
 import hashlib
 import io
+import os
 
 from PIL import Image
 
@@ -80,3 +81,22 @@ def test_deleting_removes_all_that_was_stored_and_nothing_imported_in_place(api,
     api.request("DELETE", f"/cohorts/{other}")
     assert [path for path in site.root.glob("*/**/*") if path.is_file()] == []
     assert [path.name for path in inbox.iterdir()] == ["a.tiff"]
+
+
+def test_deleting_spares_what_else_lies_in_the_data_folder(api, site):
+    theirs = [
+        site.root / folder / "thesis.txt" for folder in ("bin", "scratch", "uploads", "cohorts/TCGA", "artifacts")
+    ]
+    for path in theirs:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    api.request("DELETE", f"/cohorts/{api.new_cohort()}")
+    assert all(path.exists() for path in theirs)
+
+
+def test_a_name_in_an_old_encoding_is_named_and_breaks_no_listing(api, inbox):
+    (inbox / os.fsdecode(b"M\xfcller.svs")).touch()
+    assert api.get("/folders", path=str(inbox))["files"] == []
+    assert "not in UTF-8" in api.refusal(
+        "POST", f"/cohorts/{api.new_cohort()}/slides", 422, json={"paths": [str(inbox)]}
+    )

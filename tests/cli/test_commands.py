@@ -105,6 +105,7 @@ def test_embed_goes_on_past_bad_slides_and_redoes_nothing(cohort_files, tiny_cli
     written_at = (out / "SIM-001.h5").stat().st_mtime_ns
     assert "2 slides of 4" in refusal(*command, "--mpp", 0.25)
     assert (out / "SIM-001.h5").stat().st_mtime_ns == written_at
+    assert "pass --overwrite" in refusal(*command, "--patch-px", 128)
     assert {path.name for path in out.iterdir()} == {"SIM-001.h5", "unscaled.h5"}
     with h5py.File(out / "unscaled.h5") as file:
         assert (file["features"].shape[1], file["coords"].attrs["patch_size_level0"]) == (64, 512)

@@ -79,4 +79,4 @@ def test_a_slide_with_many_damaged_patches_fails(chequered):
     damage_tiles(chequered, range(40, 50))
     with pytest.raises(SlideError, match="10 of the slide's 100 patches are damaged"):
         embed(chequered, MeanColour())
-    assert not chequered.with_suffix(".h5").exists()
+    assert list(chequered.parent.iterdir()) == [chequered]

@@ -59,3 +59,9 @@ def test_the_papers_way_draws_one_slide_for_each_patient():
     drawn = [matches(roster.one_slide_each(seed))["a"] for seed in (0, 0, 1, 2, 3)]
     assert {len(slides) for slides in drawn} == {1}
     assert drawn[0] == drawn[1] != drawn[2]
+
+
+def test_two_different_slides_of_one_name_are_not_pooled():
+    slides = [Candidate(site, "001", f"scan of {site}") for site in ("site-a", "site-b")]
+    roster = draw_up([outcome("alice", "site-a/001.tiff")], slides, by_column=True)
+    assert (matches(roster), "same name" in reasons(roster.slides_left_out)["001"]) == ({}, True)

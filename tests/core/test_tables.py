@@ -151,3 +151,16 @@ def test_the_real_workbook(data):
     table = read_table((data / "tables/tcga_cdr.xlsx").read_bytes())
     assert (len(table.sheets), len(table.rows)) == (9, 11_160)
     assert len(read_outcomes(table, ColumnMapping("bcr_patient_barcode", "OS.time", "OS", ("1",)))) == 11_160
+
+
+def test_the_suggested_event_is_of_the_same_endpoint_as_the_time():
+    table = read_table(b"id,vital_status,OS.time,DSS,DSS.time\na,Dead,1,1,1\n")
+    assert [suggest_columns(table, time).event for time in (None, "OS.time", "DSS.time")] == [None, None, "DSS"]
+
+
+def test_a_minus_is_a_label_beside_a_plus_and_missing_otherwise():
+    def labels(other):
+        table = read_table(f"id,her2\na,-\nb,{other}\n".encode())
+        return [outcome.observed.label for outcome in read_outcomes(table, ColumnMapping("id", label="her2"))]
+
+    assert (labels("++"), labels("high")) == (["-", "++"], [None, "high"])

@@ -19,3 +19,10 @@ def test_data_of_a_newer_version_is_refused(size, tmp_path):
         db.connection().exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(SlideSageError, match="stored by a newer SlideSage"):
         migrate(site.database)
+
+
+def test_a_data_folder_is_refused_by_another_database(size, tmp_path):
+    open_site(data_dir=tmp_path)
+    (tmp_path / "slidesage.sqlite").unlink()
+    with pytest.raises(SlideSageError, match="belongs to another database"):
+        open_site(data_dir=tmp_path, **size)

@@ -15,6 +15,7 @@ from slidesage.errors import SlideError, SlideSageError
 from slidesage.files import flush_to_disk
 from slidesage_backend.analyses.orchestration import advance_all
 from slidesage_backend.artifacts import steps
+from slidesage_backend.errors import unexpected
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.tables import JobState
 from slidesage_backend.site import Site
@@ -92,10 +93,7 @@ def _verdict(held: jobs.Claim, error: Exception) -> tuple[JobState, str]:
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
         return "failed", "The machine ran out of memory. Close other programs, or choose a smaller encoder."
     _log.error("%s failed.", held.key, exc_info=error)
-    return (
-        "failed",
-        f"SlideSage met an error that it did not expect ({type(error).__name__}). The worker's log has the details.",
-    )
+    return "failed", unexpected(error)
 
 
 def _give_up(site: Site, held: jobs.Claim, state: JobState, error: str | None) -> None:

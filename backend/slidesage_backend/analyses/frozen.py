@@ -48,6 +48,8 @@ class FrozenModel(BaseModel):
                 f"The model takes features that are {self.card.dimensions} wide, and these are {dimensions}. "
                 "Choose the encoder that it was trained with."
             )
+        if self.card.space and self.card.space.encoder and not space.encoder:
+            raise ModelError(f"The model needs features of '{self.card.space.encoder}'. Confirm that these are.")
         if self.card.space and (difference := self.card.space.difference(space)):
             raise ModelError(f"These features have {difference}. Choose what the model was trained with.")
 

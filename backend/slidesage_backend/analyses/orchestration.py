@@ -1,23 +1,28 @@
 """Starting, advancing and cancelling. `advance` is the one function that decides what runs next."""
 
+import logging
 import uuid
 
 from sqlalchemy import select
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from slidesage.errors import SlideSageError
 from slidesage_backend.analyses.checks import checks_done
-from slidesage_backend.analyses.plan import Plan, keys_wanted_by, make_plan
-from slidesage_backend.analyses.recipe import Recipe, freeze
+from slidesage_backend.analyses.plan import Plan, keys_wanted_by, latest_plan, make_plan
+from slidesage_backend.analyses.recipe import Recipe, freeze, require_patients
 from slidesage_backend.analyses.selection import Selection, select_inputs
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.steps import EmbedSlide, PrepareEncoder
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.database import now
 from slidesage_backend.encoders.service import require_weights
+from slidesage_backend.errors import unexpected
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.site import Site
 from slidesage_backend.slides.service import current_files, slides_of, survey_again
+
+_log = logging.getLogger(__name__)
 
 
 def check_ready(site: Site, cohort_id: uuid.UUID, selection: Selection) -> None:
@@ -45,16 +50,29 @@ def cancel(db: Session, analysis: Analysis, error: str | None = None) -> None:
     if analysis.state != "running":
         return
     analysis.state, analysis.error = "failed" if error else "cancelled", error
-    shared = {key for other in _running(db) for key in keys_wanted_by(db, other)}
-    jobs.cancel(db, keys_wanted_by(db, analysis) - shared)
+    unwanted = keys_wanted_by(db, analysis)
+    for other in _running(db):
+        if plan := latest_plan(db, other):
+            for step in plan.steps:
+                if step.key in unwanted and (job := plan.jobs.get(step.key)) and job.state == "queued":
+                    jobs.retry(job, step)  # So that it reads the other's copy of the slide, since this one may go.
+            unwanted -= set(plan.result.keys)
+    jobs.cancel(db, unwanted)
 
 
 def advance_all(db: Session) -> None:
+    """A fault in one analysis ends that one, and not the transaction that every job is published in."""
     for analysis in _running(db):
         try:
-            advance(db, analysis)
+            with db.begin_nested():
+                advance(db, analysis)
         except SlideSageError as error:
             cancel(db, analysis, str(error))
+        except OperationalError:
+            raise
+        except Exception as error:
+            _log.exception("An analysis could not be advanced.")
+            analysis.state, analysis.error = "failed", unexpected(error)
 
 
 def advance(db: Session, analysis: Analysis) -> None:
@@ -65,6 +83,7 @@ def advance(db: Session, analysis: Analysis) -> None:
     plan = make_plan(db, recipe)
     if _retry_earlier_failures(analysis, plan):
         plan = make_plan(db, recipe)
+    require_patients(plan.result.recipe.roster)
     done = {key for key, job in plan.jobs.items() if job.state == "done"} | plan.given
     if plan.result.profile in done:
         analysis.state, analysis.result = "done", plan.result.model_dump(mode="json")

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy.orm import Session
 
 from slidesage.mil.cards import OURS
-from slidesage.outcomes.roster import Roster
+from slidesage.outcomes.matching import possible_ids
+from slidesage.outcomes.roster import Member, Roster
+from slidesage.outcomes.targets import Observed
 from slidesage_backend.analyses.recipe import Recipe, Result
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts import steps
@@ -156,8 +158,14 @@ def _prediction_steps(recipe: Recipe, roster: Roster, bags: list[list[str]]) -> 
 def _was_in_training(recipe: Recipe, roster: Roster) -> list[bool]:
     if recipe.model is None or (trained_on := recipe.model.card.trained_on) is None:
         return []
-    ids = [member.patient if recipe.settings.same_ids_as_training else None for member in roster.members]
-    contents = [
-        [content for s in member.slides for content in recipe.sources[s.id].contents] for member in roster.members
-    ]
-    return trained_on.recognise(list(zip(ids, contents, strict=True)))
+
+    def ids(member: Member) -> list[str]:
+        """Without a table, a patient goes by a slide's name, which may only start with their id."""
+        if not recipe.settings.same_ids_as_training:
+            return []
+        return possible_ids(member.patient) if member.observed == Observed() else [member.patient]
+
+    return trained_on.recognise(
+        (ids(member), [content for slide in member.slides for content in recipe.sources[slide.id].contents])
+        for member in roster.members
+    )

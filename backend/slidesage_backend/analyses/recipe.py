@@ -123,12 +123,15 @@ def _read_by_the_model(selection: Selection, predictor: Embedding | None) -> tup
     return FeatureSpace("", "", "imported", 0, 0, in_text_space=False), 0
 
 
-def _classes(selection: Selection) -> list[str]:
-    roster = selection.roster
+def require_patients(roster: Roster) -> None:
     if not roster.members:
         why = (*roster.slides_left_out, *roster.patients_left_out)
         example = f" For example, '{why[0].name}': {why[0].reason}" if why else " Add slides."
         raise CohortError(f"No patient is left to analyse.{example}")
+
+
+def _classes(selection: Selection) -> list[str]:
+    require_patients(roster := selection.roster)
     if selection.model:
         classes = list(selection.model.meaning.classes)
     else:

@@ -44,7 +44,7 @@ class AnalysisSettings(Input):
     """A second encoder, in whose space the concepts are scored."""
     terms: Annotated[list[Name], AfterValidator(tidy_terms)] = Field(default=list(TERMS))
     """Used where the encoder reads text."""
-    templates: Annotated[list[Name], AfterValidator(tidy_templates)] = Field(default=list(TEMPLATES), max_length=100)
+    templates: Annotated[list[Name], AfterValidator(tidy_templates)] = Field(default=list(TEMPLATES))
     example_concepts: list[uuid.UUID] = Field(default=[])
     patients: list[PatientFilter] = Field(default=[])
     slides_left_out: list[SlideLeftOut] = Field(default=[])

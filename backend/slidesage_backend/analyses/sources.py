@@ -81,7 +81,7 @@ def _fits(found: Imported, slide: Slide) -> bool:
         return False
     per_px = survey.mpp if found.unit == "um" else 1
     inside = found.extent[0] / per_px < survey.width_px and found.extent[1] / per_px < survey.height_px
-    return inside and found.slide_sha256 in (None, survey.sha256)
+    return inside and found.slide_sha256 in (None, survey.sha256) and found.slide_width_px in (None, survey.width_px)
 
 
 def _resolving(candidate: Candidate, scan: Scan, patches: list[PatchSize]) -> Candidate:

@@ -1,5 +1,6 @@
 """Removing what nothing needs any more."""
 
+import re
 import shutil
 import uuid
 from pathlib import Path
@@ -20,13 +21,16 @@ from slidesage_backend.site import Site
 from slidesage_backend.slides.tables import CohortSlide, Slide
 from slidesage_backend.uploads.tables import Upload
 
+_OURS = re.compile(r"[a-z-]+-[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+"""Keys and ids. The data folder may be one that its user keeps other things in."""
+
 
 def clean_up(site: Site) -> None:
     """Call after deleting anything. Files that were imported in place are never touched.
 
     Folders move to a bin while the write lock is held, so that no job can publish under a name that is being emptied.
     """
-    bin_ = site.root / "bin" / uuid.uuid4().hex
+    bin_ = site.root / ".slidesage-bin" / uuid.uuid4().hex
     bin_.mkdir(parents=True)
     with site.writing() as db:
         db.execute(delete(Slide).where(Slide.id.not_in(select(CohortSlide.slide_id))))
@@ -48,11 +52,14 @@ def _needed_keys(db: Session) -> set[str]:
     """Features outlive the analysis that asked for them, for as long as their slide is registered."""
     slides = db.scalars(select(Slide)).all()
     contents = {slide.survey.sha256 for slide in slides}
-    embedded = db.execute(select(Job.key, Job.step["slide_sha256"].as_string()).where(Job.kind == EmbedSlide.kind))
+    # A slide that is being checked again, or is away for now, has no hash to go by.
+    unhashed = {slide.files[0].path for slide in slides if not slide.survey.sha256}
+    of_slide = Job.step["slide_sha256"].as_string(), Job.step[("files", 0, "path")].as_string()
+    embedded = db.execute(select(Job.key, *of_slide).where(Job.kind == EmbedSlide.kind))
     return {
         *(key for table in (Slide, FeatureFile, Model) for key in db.scalars(select(table.check_key))),
         *(job.key for job in installations(db).values()),
-        *(key for key, content in embedded if content in contents),
+        *(key for key, content, path in embedded if content in contents or path in unhashed),
         *(key for analysis in db.scalars(select(Analysis)) for key in keys_held_by(db, analysis)),
         *(key for key in db.scalars(select(Cohort.simulation_key)) if key),
     }
@@ -61,5 +68,5 @@ def _needed_keys(db: Session) -> set[str]:
 def _move_others(folder: Path, keep: set[str], bin_: Path) -> None:
     bin_.mkdir(parents=True, exist_ok=True)
     for path in list(folder.glob("*")):
-        if path.name not in keep:
+        if path.name not in keep and _OURS.fullmatch(path.name):
             path.rename(bin_ / f"{folder.name}-{path.name}")

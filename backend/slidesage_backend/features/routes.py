@@ -16,7 +16,6 @@ from slidesage_backend.features import service
 from slidesage_backend.features.schemas import FeatureSetIn, FeatureSetOut, feature_set_out
 from slidesage_backend.features.tables import FeatureFile, FeatureSet
 from slidesage_backend.folders.service import allowed_path, is_allowed
-from slidesage_backend.slides.files import state_of
 from slidesage_backend.slides.schemas import ImportIn
 from slidesage_backend.uploads.tables import Upload
 
@@ -60,7 +59,7 @@ def import_features(feature_set_id: uuid.UUID, body: ImportIn, caller: Caller) -
     """From the server's allowed folders. Each file is copied into the data folder, and is not written to."""
     site, settings = caller.site, caller.site.settings
     paths = (path for given in body.paths for path in find_features(allowed_path(settings, given)))
-    found = [state_of(site, path) for path in paths if is_allowed(settings, path)]
+    found = [service.look_at(site, path) for path in paths if is_allowed(settings, path)]
     if not found:
         raise SlideSageError(f"No features were found there. Their names end in one of {', '.join(FEATURE_SUFFIXES)}.")
     with site.writing() as db:

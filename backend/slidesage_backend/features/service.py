@@ -7,16 +7,18 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from slidesage.encoders.catalogue import EncoderSpec, known_as
+from slidesage.encoders.catalogue import CATALOGUE, EncoderSpec, known_as
 from slidesage.encoders.folders import find_encoder
 from slidesage.errors import CohortError
 from slidesage.features.importing.layout import Imported, Layout
-from slidesage.features.importing.names import feature_name
+from slidesage.features.importing.names import COORDS_ENDING, feature_name
 from slidesage.features.store import FeatureSpace, encoder_name
 from slidesage.wording import listed
 from slidesage_backend.artifacts.steps import FileState, ImportFeatures
 from slidesage_backend.features.tables import FeatureFile, FeatureSet
 from slidesage_backend.jobs.service import check_again
+from slidesage_backend.site import Site
+from slidesage_backend.slides.files import state_of
 
 OTHER_ENCODER = "other"
 """What a user confirms for an encoder that SlideSage does not have."""
@@ -31,6 +33,12 @@ class ImportedSpace:
 
 def files_of(db: Session, feature_set: FeatureSet) -> Sequence[FeatureFile]:
     return db.scalars(select(FeatureFile).filter_by(feature_set_id=feature_set.id).order_by(FeatureFile.name)).all()
+
+
+def look_at(site: Site, path: Path) -> FileState:
+    """Coordinates that appear or change beside a .npy file count as a change to it."""
+    beside = state_of(site, path.with_name(path.stem + COORDS_ENDING))
+    return (state := state_of(site, path)).model_copy(update={"modified_ns": state.modified_ns + beside.modified_ns})
 
 
 def add_file(
@@ -110,8 +118,10 @@ def _encoder(feature_set: FeatureSet, stated: str | None, stating: list[str]) ->
     if feature_set.encoder in (None, OTHER_ENCODER):
         return None if feature_set.encoder else of_files
     confirmed = find_encoder(feature_set.encoder or "")
-    if of_files and of_files.name != confirmed.name:
-        raise CohortError(
-            f"{listed(stating)} were made by {of_files.title}, not by {confirmed.title}. Choose that one."
-        )
+    # A name that we do not know may be the user's own for this encoder, as in TRIDENT's `features_uni_run2`.
+    unlike = confirmed.name in CATALOGUE and confirmed.name not in (stated or "").casefold()
+    differs = of_files.name != confirmed.name if of_files else unlike
+    if stated and differs:
+        maker = of_files.title if of_files else f"'{stated}'"
+        raise CohortError(f"{listed(stating)} were made by {maker}, not by {confirmed.title}. Choose that, or 'other'.")
     return confirmed

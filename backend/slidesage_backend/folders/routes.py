@@ -5,6 +5,7 @@ from fastapi import APIRouter
 
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.names import FEATURE_SUFFIXES
+from slidesage.files import is_text
 from slidesage.mil.cards import CHECKPOINT_SUFFIXES
 from slidesage.slides.formats import SLIDE_SUFFIXES, suffix_among
 from slidesage_backend.accounts.access import Caller
@@ -40,7 +41,9 @@ def list_folder(caller: Caller, path: str | None = None, kind: Kind = "slides") 
         return Listing(path=None, parent=None, folders=roots, files=[])
     folder = allowed_path(settings, path)
     try:
-        shown = [e for e in sorted(folder.iterdir()) if not e.name.startswith(".") and is_allowed(settings, e)]
+        shown = [
+            e for e in sorted(folder.iterdir()) if not e.name.startswith(".") and is_text(e) and is_allowed(settings, e)
+        ]
         folders = [_entry(entry, None) for entry in shown if entry.is_dir()]
         files = [_entry(e, e.stat().st_size) for e in shown if suffix_among(e.name, _SUFFIXES[kind]) and e.is_file()]
     except OSError as error:

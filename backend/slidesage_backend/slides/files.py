@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from slidesage.errors import SlideSageError
+from slidesage.files import is_text
 from slidesage.slides.formats import slide_files
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.site import Site
@@ -15,6 +16,8 @@ def look_at(site: Site, path: Path) -> list[FileState]:
 
 
 def state_of(site: Site, path: Path) -> FileState:
+    if not is_text(path):
+        raise SlideSageError(f"The name of {str(path)!a} is not in UTF-8. Rename it.")
     stored = site.stored_path(path)
     try:
         stat = path.stat()

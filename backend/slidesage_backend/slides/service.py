@@ -36,21 +36,16 @@ def add_slide(db: Session, cohort_id: uuid.UUID, slide: Slide, files: Sequence[F
 
 
 def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[FileState]]) -> list[Slide]:
-    """A file that the owner has added before, to any cohort, stays one slide and is read again only if changed."""
-    known = {slide.files[0].path: slide for slide in db.scalars(_visible_slides(cohort.owner_id)) if slide.files}
-    linked = set(db.scalars(select(CohortSlide.slide_id).where(CohortSlide.cohort_id == cohort.id)))
-    slides = {}
+    """A file that is in the cohort already is read again only if it has changed."""
+    known = {slide.files[0].path: slide for slide in slides_of(db, cohort.id)}
+    slides = []
     for path, files in {files[0].path: files for files in found}.items():
         if (slide := known.get(path)) is None:
             slide = add_slide(db, cohort.id, Slide(name=slide_name(Path(path).name)), files)
-        else:
-            if (slide.file_states, slide.segmenter) != (list(files), cohort.segmenter):
-                slide.segmenter = cohort.segmenter
-                survey_again(db, slide, files)
-            if slide.id not in linked:
-                db.add(CohortSlide(cohort_id=cohort.id, slide_id=slide.id))
-        slides[slide.id] = slide
-    return list(slides.values())
+        elif slide.file_states != list(files):
+            survey_again(db, slide, files)
+        slides.append(slide)
+    return slides
 
 
 def current_files(site: Site, slide: Slide) -> list[FileState]:

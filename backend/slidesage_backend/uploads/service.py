@@ -4,7 +4,7 @@ from pathlib import Path
 from sqlalchemy.orm import Session
 
 from slidesage.errors import SlideSageError
-from slidesage.features.importing.names import FEATURE_SUFFIXES, PICKLE_SUFFIXES
+from slidesage.features.importing.names import COORDS_ENDING, FEATURE_SUFFIXES, PICKLE_SUFFIXES
 from slidesage.files import flush_to_disk
 from slidesage.slides.formats import SLIDE_SUFFIXES, slide_name, suffix_among
 from slidesage_backend.errors import NoRoomError
@@ -19,6 +19,7 @@ from slidesage_backend.uploads.tables import Upload
 _SPARE_BYTES = 200_000_000
 _ONLY_IN_PLACE = {
     ".mrxs": "keeps its pixels in a folder beside it",
+    COORDS_ENDING: "goes with the file beside it",
     ".zarr": "is a folder, unless it is zipped",
     **dict.fromkeys(PICKLE_SUFFIXES, "is a pickle, which can carry code and so is never taken by upload"),
 }
@@ -32,11 +33,10 @@ def upload_path(site: Site, upload: Upload) -> Path:
 def begin(db: Session, site: Site, upload: Upload) -> Upload:
     file_name, size_bytes = upload.file_name, upload.size_bytes
     what, suffixes = ("a feature file", FEATURE_SUFFIXES) if upload.feature_set_id else ("a slide", SLIDE_SUFFIXES)
-    suffix = suffix_among(file_name, suffixes)
-    if not suffix:
+    if not suffix_among(file_name, suffixes):
         raise SlideSageError(f"'{file_name}' is not {what}, whose name would end in one of {', '.join(suffixes)}.")
-    if suffix in _ONLY_IN_PLACE:
-        raise SlideSageError(f"'{file_name}' {_ONLY_IN_PLACE[suffix]}. Add it from a folder on the server instead.")
+    if ending := suffix_among(file_name, _ONLY_IN_PLACE):
+        raise SlideSageError(f"'{file_name}' {_ONLY_IN_PLACE[ending]}. Add it from a folder on the server instead.")
     if size_bytes + _SPARE_BYTES > shutil.disk_usage(site.root).free:
         raise NoRoomError(
             f"The server has no room for '{file_name}'. Free some, or add it from a folder on the server."

@@ -1,5 +1,6 @@
 """The terms and templates of the SAGE paper, and those that users give in their place."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from slidesage.files import as_text
 PLACEHOLDER = "CLASSNAME"
 MOST_TERMS = 200
 LONGEST_TERM = 120
+MOST_TEMPLATES = 100
+LONGEST_TEMPLATE = 255
 
 TERMS = (
     "lymphocytes",
@@ -80,6 +83,8 @@ def tidy_templates(templates: Iterable[str]) -> list[str]:
     tidy = _distinct_lines(templates)
     if not tidy:
         raise ConceptError(f"There is no template. Give at least one, such as '{TEMPLATES[3]}'")
+    if len(tidy) > MOST_TEMPLATES or max(map(len, tidy)) > LONGEST_TEMPLATE:
+        raise ConceptError(f"Give at most {MOST_TEMPLATES} templates, each of at most {LONGEST_TEMPLATE} characters.")
     if wrong := next((template for template in tidy if PLACEHOLDER not in template), None):
         raise ConceptError(f"The template '{wrong}' lacks {PLACEHOLDER}, which marks where the term goes.")
     return tidy
@@ -96,6 +101,6 @@ def read_lines(path: Path) -> list[str]:
 def _distinct_lines(lines: Iterable[str]) -> list[str]:
     distinct: dict[str, str] = {}
     for line in lines:
-        if tidy := " ".join(line.split()):
+        if tidy := " ".join(re.sub(r"[\x00-\x1f]", " ", line).split()):
             distinct.setdefault(tidy.casefold(), tidy)
     return list(distinct.values())

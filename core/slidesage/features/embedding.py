@@ -76,6 +76,7 @@ def embed_slide(
     intact = np.concatenate([np.isfinite(block).all(axis=1) for block in blocks()])
     damaged = len(grid) - int(intact.sum())
     if damaged > MOST_DAMAGED * len(grid):
+        journal.unlink()  # The fault may pass, as when a network disk comes back.
         raise SlideError(
             f"{damaged:,} of the slide's {len(grid):,} patches are damaged. Copy it from the scanner again."
         )

@@ -99,13 +99,15 @@ def write_features(
         )
 
 
-def was_made_from(path: Path, space: FeatureSpace, origin: Origin) -> bool:
-    """Whether the file exists and holds this very slide in this very space."""
+def was_made_from(path: Path, space: FeatureSpace, origin: Origin | None = None) -> bool:
+    """Whether the file exists and is in this very space, and of this very slide if one is given."""
     if not h5py.is_hdf5(path):
         return False
     with _opened(path) as file:
         stored = dict(file["features"].attrs) if "features" in file else {}
-    return all(stored.get(name) == value for name, value in (asdict(space) | asdict(origin)).items())
+    return all(
+        stored.get(name) == value for name, value in (asdict(space) | (asdict(origin) if origin else {})).items()
+    )
 
 
 def read_features(path: Path) -> Floats:

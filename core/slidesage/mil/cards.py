@@ -4,7 +4,7 @@ import hashlib
 import io
 import secrets
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -58,13 +58,16 @@ class TrainingSet:
         salt = secrets.token_hex(16)
         return cls(salt, *(sorted(_hashed(salt, name) for name in names) for names in (patients, slide_contents)))
 
-    def recognise(self, patients: Sequence[tuple[str | None, Iterable[str]]]) -> list[bool]:
-        """For each id with the contents of its slides, whether either was trained on."""
-        ids, slides = set(self.patients), set(self.slides)
+    def recognise(self, patients: Iterable[tuple[Iterable[str], Iterable[str]]]) -> list[bool]:
+        """For each patient's possible ids and the contents of their slides, whether any was trained on."""
+        known = set(self.patients), set(self.slides)
         return [
-            (patient is not None and _hashed(self.salt, patient) in ids)
-            or any(_hashed(self.salt, content) in slides for content in contents)
-            for patient, contents in patients
+            any(
+                _hashed(self.salt, name) in hashes
+                for names, hashes in zip(patient, known, strict=True)
+                for name in names
+            )
+            for patient in patients
         ]
 
 

@@ -43,8 +43,12 @@ def as_code(cell: str) -> str:
 
 
 def spellings(cells: Iterable[str]) -> dict[str, str]:
-    """The first spelling of each code that occurs."""
-    return {as_code(cell): cell for cell in reversed(list(cells)) if not is_missing(cell)}
+    """The first spelling of each code that is not missing. Beside `+`, a `-` means negative."""
+    distinct = list(dict.fromkeys(cells))
+    signed = any(cell.endswith("+") for cell in distinct)
+    return {
+        as_code(cell): cell for cell in reversed(distinct) if not is_missing(cell) or (signed and cell in ("-", "–"))
+    }
 
 
 def as_number(cell: str, mark: DecimalMark) -> float | None:

@@ -111,7 +111,7 @@ def _events(table: Table, column: str, event_values: tuple[str, ...]) -> list[bo
         absent = [value for value in event_values if as_code(value) not in present]
         cause = f"'{column}' never holds {listed(absent)}." if absent else "No value is marked as the event."
         raise TableError(f"{cause} Choose which of {listed(sorted(present.values()))} mean that the event happened.")
-    return [None if is_missing(cell) else as_code(cell) in happened for cell in cells]
+    return [code in happened if code in present else None for code in map(as_code, cells)]
 
 
 def _labels(table: Table, column: str) -> list[str | None]:

@@ -8,6 +8,11 @@ from slidesage.outcomes.mapping import Outcome
 from slidesage.slides.formats import slide_name
 
 
+def possible_ids(slide: str) -> list[str]:
+    """The slide's name, and each start of it that ends before a mark, the longest first."""
+    return [slide, *reversed([slide[: mark.start()] for mark in re.finditer(r"[\W_]", slide) if mark.start()])]
+
+
 def candidate_owners(slides: Iterable[str], outcomes: Sequence[Outcome], by_column: bool) -> dict[str, list[str]]:
     """For each slide's name, the patients who could own it. Only one means a match.
 
@@ -23,7 +28,6 @@ def candidate_owners(slides: Iterable[str], outcomes: Sequence[Outcome], by_colu
             owners[name].append(outcome.patient)
 
     def candidates(name: str) -> list[str]:
-        starts = [] if by_column else [name[: mark.start()] for mark in re.finditer(r"[\W_]", name) if mark.start()]
-        return next((owners[start] for start in [name, *reversed(starts)] if start in owners), [])
+        return next((owners[start] for start in ([name] if by_column else possible_ids(name)) if start in owners), [])
 
     return {name: candidates(name.casefold()) for name in slides}

@@ -1,6 +1,6 @@
 """Who is in an analysis, with which slides, and why each of the others is not."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -95,7 +95,15 @@ def draw_up(outcomes: Sequence[Outcome], slides: Sequence[Candidate], by_column:
             patients_left_out.append(LeftOut(outcome.patient, outcome.problem or "No slide matches this patient."))
     matched = Roster(tuple(members), tuple(patients_left_out), tuple(unmatched))
     usable = matched.without({slide.id: slide.problem for slide in matched.slides if slide.problem})
-    return usable.without(_duplicates(usable))
+    unambiguous = usable.without(_namesakes(usable))
+    return unambiguous.without(_duplicates(unambiguous))
+
+
+def _namesakes(roster: Roster) -> dict[str, str]:
+    """`site-a/001` and `site-b/001` are likely to be two people, and slides are matched by name alone."""
+    versions = Counter(name for name, _ in {(s.name.casefold(), s.content) for s in roster.slides if s.content})
+    reason = "A different slide has the same name, so it is not clear whose each is. Rename one."
+    return {slide.id: reason for slide in roster.slides if versions[slide.name.casefold()] > 1}
 
 
 def _duplicates(roster: Roster) -> dict[str, str]:

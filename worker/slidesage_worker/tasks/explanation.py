@@ -1,3 +1,5 @@
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,7 +15,7 @@ from slidesage.features.store import read_features, read_grid
 from slidesage.findings import ConceptFinding, GalleryPatch, Measured
 from slidesage.progress import tracked
 from slidesage.slides.deep_zoom import as_jpeg
-from slidesage.slides.reader import Box, Slide
+from slidesage.slides.reader import Box, DamagedRegionError, Slide
 from slidesage_backend.artifacts import files
 from slidesage_backend.artifacts.steps import ExplainModel, GatherAttended
 from slidesage_backend.results.service import MEASURED, stored_projection
@@ -60,8 +62,7 @@ def explain(step: ExplainModel, work: Work) -> Made:
     concepts = []
     if step.attended:
         with np.load(work.site.artifact(step.attended) / files.ATTENDED) as stored:
-            concepts = _concepts(step, work, Attended(**stored), assessment)
-        _save_galleries(step, work, concepts)
+            concepts = _with_images(step, work, _concepts(step, work, Attended(**stored), assessment))
     (work.out / files.MEASURED).write_bytes(MEASURED.dump_json(Measured(assessment, concepts)))
     return Made()
 
@@ -104,14 +105,20 @@ def _locate(step: ExplainModel, work: Work, patient: int, row: int, score: float
     raise IndexError(row)
 
 
-def _save_galleries(step: ExplainModel, work: Work, concepts: list[ConceptFinding]) -> None:
+def _with_images(step: ExplainModel, work: Work, concepts: list[ConceptFinding]) -> list[ConceptFinding]:
+    """Save the galleries' images. A patch that is damaged, which imported features cannot know, is dropped."""
+
     @lru_cache(maxsize=1)
     def opened(patient: int, slide: int) -> Slide:
         return Slide(unchanged_path(work.site, step.views[patient][slide].files))
 
-    named = {
-        files.gallery_image(n, rank): p for n, concept in enumerate(concepts) for rank, p in enumerate(concept.gallery)
-    }
-    for name, patch in tracked(sorted(named.items(), key=lambda item: (item[1].patient, item[1].slide)), work.progress):
+    images, patches = {}, {patch for concept in concepts for patch in concept.gallery}
+    for patch in tracked(sorted(patches, key=lambda patch: (patch.patient, patch.slide)), work.progress):
         box = Box(patch.x_px, patch.y_px, patch.side_px, patch.side_px)
-        (work.out / name).write_bytes(as_jpeg(opened(patch.patient, patch.slide).read(box, _GALLERY_PX, _GALLERY_PX)))
+        with suppress(DamagedRegionError):
+            images[patch] = as_jpeg(opened(patch.patient, patch.slide).read(box, _GALLERY_PX, _GALLERY_PX))
+    kept = [replace(concept, gallery=[patch for patch in concept.gallery if patch in images]) for concept in concepts]
+    for number, concept in enumerate(kept):
+        for rank, patch in enumerate(concept.gallery):
+            (work.out / files.gallery_image(number, rank)).write_bytes(images[patch])
+    return kept

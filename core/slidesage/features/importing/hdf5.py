@@ -116,6 +116,7 @@ def _trident(file: _Contents) -> Source | None:
         text(file.said.get("encoder")) or encoder_of_folder(file.path),
         positive(file.said.get("patch_size")),
         mpp_at(magnification) if magnification else None,
+        slide_width_px=positive(file.said.get("level0_width")),
     )
 
 

@@ -37,3 +37,4 @@ class Imported:
     """Nominal for TRIDENT, which records only a magnification."""
     weights_sha256: str | None = None
     slide_sha256: str | None = None
+    slide_width_px: int | None = None

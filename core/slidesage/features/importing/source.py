@@ -54,6 +54,7 @@ class Source:
     patch_mpp: float | None = None
     weights_sha256: str | None = None
     slide_sha256: str | None = None
+    slide_width_px: float | None = None
 
 
 def as_matrix(array: Any, what: str, to_numpy: Callable[[Any], NDArray[Any]] = np.asarray) -> Matrix:
