@@ -39,6 +39,15 @@ export function Advanced({ encoder, conceptEncoder, trains, settings, onChange }
             />
           </>
         )}
+        {!settings.features && settings.first_look !== null && (
+          <NumberInput
+            {...field}
+            label="First-look patches"
+            allowDecimal={false}
+            defaultValue={settings.first_look}
+            onChange={(typed) => Number(typed) && onChange({ first_look: Number(typed) })}
+          />
+        )}
         <NumberInput
           {...field}
           label="Random seed"

@@ -65,7 +65,8 @@ export function AnalysisForm({ existing, initial }: Props) {
 
   function switchTo(training: boolean) {
     setTrains(training);
-    onChange({ model: null, explained_class: null });
+    // The patches that a model filled in would otherwise stay on, unseen behind "Advanced".
+    onChange({ model: null, explained_class: null, ...(settings.model && { patch_px: null, magnification: null }) });
   }
 
   // Once created it is changed, not created again, should starting fail and be tried anew.

@@ -19,8 +19,7 @@ export function EncoderAdvice({ encoders, slides, settings, onChange }: Props) {
   const noGpu = encoders.device !== null && !encoders.has_gpu;
   const sample = settings.first_look ?? FIRST_LOOK_PATCHES;
   const [whole, first] = [Infinity, sample].map((most) => chosen && embeddingSeconds(chosen, settings, slides, most));
-  const saving =
-    whole && first && duration(first) !== duration(whole) ? `: ${duration(first)}, instead of ${duration(whole)}` : "";
+  const instead = whole && first && duration(first) !== duration(whole) ? `, instead of ${duration(whole)}` : "";
   return (
     <>
       <NotHere encoder={chosen} />
@@ -40,7 +39,7 @@ export function EncoderAdvice({ encoders, slides, settings, onChange }: Props) {
       )}
       {(noGpu || settings.first_look) && (
         <Checkbox
-          label={`Take a first look${saving}`}
+          label={first ? `Take a first look: ${duration(first)}${instead}` : "Take a first look"}
           description={`The whole analysis, on up to ${number(sample)} evenly spread patches of each slide. It can be completed later without redoing any.`}
           checked={settings.first_look !== null}
           onChange={(event) => onChange({ first_look: event.currentTarget.checked ? sample : null })}

@@ -58,5 +58,5 @@ function availability({ installed, download_mb }: Encoder): string {
 
 const speed = (seconds: number | null) =>
   seconds === null
-    ? "Its speed on this machine is not known yet"
+    ? "How long it takes here is not known yet"
     : `This cohort takes ${duration(seconds)} on this machine`;

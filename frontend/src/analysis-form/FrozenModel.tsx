@@ -13,7 +13,7 @@ export function FrozenModel({ encoders, settings, onChange }: SettingsProps & { 
 
   function choose({ id, encoder, patch_px = null, magnification = null }: Model) {
     const known = encoderNamed(encoders, encoder);
-    onChange({ model: id, explained_class: null, ...(known && { encoder: known.name, patch_px, magnification }) });
+    onChange({ model: id, explained_class: null, patch_px, magnification, ...(known && { encoder: known.name }) });
   }
 
   return (

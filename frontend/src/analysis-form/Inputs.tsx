@@ -25,7 +25,7 @@ export function Inputs({ featureSets, ...props }: Props) {
       hint={
         settings.features
           ? "These features were made elsewhere, so no slide is read for the model."
-          : "An encoder turns each patch of tissue into numbers. One that reads text can also look for any term that you type."
+          : "An encoder turns each patch of tissue into numbers. One that reads text can look for any term."
       }
     >
       {featureSets.length > 0 && (

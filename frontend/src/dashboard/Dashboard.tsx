@@ -9,24 +9,32 @@ import { Section } from "../components/Section";
 import { Concepts } from "./Concepts";
 import classes from "./Dashboard.module.css";
 import { ExplainedClass } from "./ExplainedClass";
-import { FirstLook } from "./FirstLook";
+import { FIRST_LOOK, FirstLook } from "./FirstLook";
 import { Headline } from "./Headline";
 import { PatientTable } from "./PatientTable";
 import { SettingsUsed } from "./SettingsUsed";
 
 export function Dashboard({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
   const { data: results } = useSuspenseQuery(resultsQuery(analysis));
-  const { counts, profile_chart: profile, outcome_chart: outcomes } = results;
+  const { counts, outcome_chart: outcomes } = results;
+  // With a patient or two, an empty profile would only bury their predictions.
+  const profile = results.concepts.some(({ association }) => association.r !== null) ? results.profile_chart : null;
+  const notes = results.notes.filter((note) => !note.startsWith(FIRST_LOOK));
   const anyLeftOut = counts.patients_left_out.length + counts.slides_left_out.length > 0;
   return (
     <>
       <FirstLook analysis={analysis} results={results} />
       <Headline results={results} />
-      {results.notes.map((note) => (
+      {notes.map((note) => (
         <Callout key={note} kind="note">
           {note}
         </Callout>
       ))}
+      <Callout kind="note">
+        {results.profile_chart &&
+          !profile &&
+          "There is no concept profile: it needs more patients, whose predictions differ. Where a patient has a slide, it still shows each concept's map."}
+      </Callout>
       {results.classes.length > 0 && <ExplainedClass analysis={analysis} results={results} />}
       <div className={profile ? classes.charts : undefined} hidden={!profile && !outcomes}>
         {profile && <Concepts analysis={analysis} results={results} profile={profile} />}

@@ -3,6 +3,9 @@ import { useRerun } from "../analysis/useRerun";
 import type { Schemas } from "../api/client";
 import { Callout } from "../components/Callout";
 
+/** The server's note on a first look begins so too. This callout stands in for it. */
+export const FIRST_LOOK = "This is a first look";
+
 interface Props {
   analysis: Schemas["AnalysisOut"];
   results: Schemas["ResultsOut"];
@@ -26,9 +29,9 @@ export function FirstLook({ analysis, results, narrow }: Props) {
   );
   return (
     <>
-      <Callout kind="warning" title="This is a first look." action={!narrow && button}>
-        Only an evenly spread sample of each slide's patches was read, so maps have gaps and results may change.{" "}
-        {!running && "Completing it reads the rest."}
+      <Callout kind="warning" title={`${FIRST_LOOK}.`} action={!narrow && button}>
+        It reads at most {results.settings.first_look_patches} patches of each slide, so maps have gaps.{" "}
+        {!narrow && "The results may change once the rest are read."}
       </Callout>
       {narrow && button}
     </>

@@ -64,5 +64,5 @@ function describe({ files }: FeatureSet): string | undefined {
   if (!ready.length) return undefined;
   const having = (field: "has_coordinates" | "has_slide") => number(ready.filter((file) => file[field]).length);
   const mapped = ready.every((file) => file.has_coordinates && file.has_slide);
-  return `${count(ready.length, "file")} ready: ${having("has_coordinates")} with coordinates, and ${having("has_slide")} with a slide of the same name.${mapped ? "" : " Maps and patches need both. Everything else works without."}`;
+  return `${count(ready.length, "file")} ready: ${having("has_coordinates")} with coordinates, and ${having("has_slide")} with a slide of the same name.${mapped ? "" : " Maps and patches need both. Everything else works without them."}`;
 }

@@ -29,7 +29,7 @@ export function EncoderRow({ encoder, recommended }: { encoder: Encoder; recomme
               {title}
             </Text>
             <EncoderBadges encoder={encoder} />
-            {recommended && <Badge variant="filled">Recommended here</Badge>}
+            {recommended && <Badge variant="filled">Recommended</Badge>}
           </Group>
         </Table.Td>
         <Table.Td>{encoder.licence ?? "Not stated"}</Table.Td>

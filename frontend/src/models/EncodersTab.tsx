@@ -7,12 +7,12 @@ import { HubToken } from "./HubToken";
 import { OtherEncoder } from "./OtherEncoder";
 
 const WIDTHS = {
-  Encoder: "29%",
-  Licence: "17%",
+  Encoder: "31%",
+  Licence: "20%",
   Access: "7%",
   Size: "8%",
   "Speed here": "13%",
-  "On this machine": "26%",
+  "On this machine": "21%",
 };
 
 export function EncodersTab() {

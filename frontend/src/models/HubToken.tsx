@@ -17,7 +17,7 @@ export function HubToken({ stored }: { stored: boolean }) {
   return (
     <Section
       title="Hugging Face token"
-      hint="A gated encoder needs one. Ask for access on its Hugging Face page, then paste a read token from your account. It stays on the server, and is never shown again."
+      hint="For a gated encoder, ask for access on its Hugging Face page, then paste a read token here. It is never shown again."
       actions={stored && <Badge>A token is stored</Badge>}
     >
       <Form onSubmit={() => saving.mutate()}>

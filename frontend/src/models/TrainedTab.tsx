@@ -46,7 +46,7 @@ export function TrainedTab() {
       )}
       <Section
         title="Any other kind of model"
-        hint="SlideSage can explain a model from what it said, on the very features that it read. Import those into the cohort, and ask whoever ran the model for a folder or a .zip with:"
+        hint="SlideSage can explain any model from its outputs. Import the very features that it read into the cohort, and add a folder or a .zip here that holds:"
       >
         <List size="sm" spacing={6}>
           <List.Item>

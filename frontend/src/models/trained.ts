@@ -4,7 +4,7 @@ export type Model = Schemas["ModelOut"];
 export type Outputs = Schemas["Meaning-Output"]["outputs"];
 
 export const OUTPUTS: Record<Outputs, { label: string; description: string }> = {
-  hazards: { label: "Hazards", description: "One for each stretch of time, as in MCAT and PORPOISE." },
+  hazards: { label: "Hazards", description: "A logit for each stretch of time, as in MCAT and PORPOISE." },
   risk: { label: "A risk score", description: "One number. Higher means shorter survival." },
   survival: { label: "A survival score", description: "One number. Higher means longer survival." },
   classes: { label: "Classes", description: "Such as subtypes, or mutated and wild type." },
