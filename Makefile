@@ -8,7 +8,7 @@ run: .venv/built
 	$(BIN)/slidesage serve $(ARGS)
 
 test: .venv/built
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/built
 	$(BIN)/ruff check .

@@ -8,7 +8,7 @@ from sqlalchemy import make_url
 
 
 @pytest.fixture(params=["laptop", "team"])
-def size(request):
+def size(request, worker_id):
     """The settings of each size: none, or an empty Postgres database and an empty Redis."""
     if request.param == "laptop":
         yield {}
@@ -17,6 +17,7 @@ def size(request):
     if not postgres or not broker:
         pytest.skip("SLIDESAGE_TEST_POSTGRES_URL and SLIDESAGE_TEST_REDIS_URL do not name servers to test on")
     name = f"test_{uuid.uuid4().hex}"
+    broker = f"{broker}/{worker_id.removeprefix('gw').replace('master', '0')}"
     redis.Redis.from_url(broker).flushdb()
     with psycopg.connect(postgres, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")

@@ -15,16 +15,16 @@ from tests.support.slides import block_of_tissue
 
 @pytest.fixture(scope="module")
 def files(cohort_files, tmp_path_factory):
-    """The first slide has 4,096 small patches, which takes long enough to be interrupted."""
+    """The first slide has about 1,800 small patches, which takes long enough to be interrupted."""
     files = shutil.copytree(cohort_files, tmp_path_factory.mktemp("crashes") / "cohort")
-    write_slide(files / "slides/SIM-001.tiff", block_of_tissue(4096 * 2), 0.5)
+    write_slide(files / "slides/SIM-001.tiff", block_of_tissue(8192), 0.5)
     return files
 
 
 @pytest.fixture(scope="module")
 def undisturbed(files, tiny_clip, tmp_path_factory):
     out = tmp_path_factory.mktemp("undisturbed")
-    options = "--encoder", tiny_clip, "--patch-px", 64, "--quick"
+    options = "--encoder", tiny_clip, "--patch-px", 96, "--quick"
     slidesage("run", files / "slides", "--outcomes", files / "outcomes.csv", "--out", out, *options)
     return {name: (out / name).read_text() for name in ("predictions.csv", "concepts.csv")}
 
@@ -38,7 +38,7 @@ def test_after_killing_a_worker_and_then_the_server_the_results_are_the_same(
 ):
     server = start_server("--slides", files, lease_s=3, **size)
     analysis = server.api.start_analysis(
-        *server.api.import_cohort(files), encoder=str(tiny_clip), patch_px=64, quick=True
+        *server.api.import_cohort(files), encoder=str(tiny_clip), patch_px=96, quick=True
     )
     wait_for(lambda: journal_bytes(server) > 100_000)
     server.worker("heavy").kill()
