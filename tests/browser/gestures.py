@@ -5,6 +5,12 @@ def button(page, name):
     return page.get_by_role("button", name=name)
 
 
+def new_cohort(page, name):
+    button(page, "New cohort").click()
+    page.get_by_label("Name").fill(name)
+    button(page, "Create").click()
+
+
 def pick_files(page, label, files):
     with page.expect_file_chooser() as chooser:
         button(page, label).click()

@@ -7,7 +7,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import button, choose, click_in_chart, pick_files
+from tests.browser.gestures import button, choose, click_in_chart, new_cohort, pick_files
 from tests.conftest import TEST_DATA
 from tests.support.slides import write_bad_slides
 
@@ -31,9 +31,7 @@ def test_the_main_job(start_server, open_page, cohort_files, tiles, tiny_clip, t
     server = start_server("--slides", on_server)
     page = open_page(server)
     page.goto(server.link)
-    button(page, "New cohort").click()
-    page.get_by_label("Name").fill("Colon")
-    button(page, "Create").click()
+    new_cohort(page, "Colon")
 
     add_slides(page, uploads, on_server, usable=41 + bool(second))
     add_outcomes(page, table)
