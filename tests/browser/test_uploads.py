@@ -40,7 +40,7 @@ def test_an_upload_outlasts_a_reload_and_a_restart(start_server, open_page, comp
     expect(page.get_by_role("link", name="Slides or features 1 not usable")).to_be_visible()
     expect(page.get_by_text("Waiting for the server")).to_be_hidden()
     assert offsets.count(0) == 1
-    assert [path.read_bytes() == content for path in server.data_dir.glob("uploads/*/slide.svs")] == [True]
+    assert [path.read_bytes() == content for path in server.data_dir.glob("uploads/*/*.svs")] == [True]
     assert page.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('tus::'))") == []
     assert all("net::ERR_" in complaint for complaint in complaints)
     complaints.clear()
