@@ -1,7 +1,12 @@
 import shutil
 import stat
 
+import pytest
+import torch
+
 from slidesage.simulation.slide_files import write_slide
+from slidesage.slides import hest
+from tests.encoders.mock_hub import TOKEN
 from tests.support.slides import block_of_tissue
 
 
@@ -49,3 +54,35 @@ def test_hest_is_refused_where_it_cannot_be_had_and_masks_stay(api, inbox, hub):
     api.post(f"/cohorts/{cohort}/slides", paths=[str(inbox)])
     assert "HEST" in api.refusal("PUT", f"/cohorts/{cohort}/segmenter", 422, json={"segmenter": "hest"})
     assert (api.get(f"/cohorts/{cohort}")["segmenter"], api.checked_slides(cohort)["a"]["status"]) == ("colour", "ok")
+
+
+def test_hest_takes_over_one_cohorts_masks(api, inbox, monkeypatch):
+    write_slide(inbox / "a.tiff", block_of_tissue(), 0.5)
+    cohort, other = api.new_cohort(), api.new_cohort()
+    for one in (cohort, other):
+        api.post(f"/cohorts/{one}/slides", paths=[str(inbox)])
+
+    def all_is_tissue(pixels):
+        return {"out": torch.stack([torch.zeros_like(pixels[:, 0]), torch.ones_like(pixels[:, 0])], dim=1)}
+
+    monkeypatch.setattr(hest, "_load", lambda folder, device: all_is_tissue)
+    (weights := inbox / "deeplabv3_seg_v4.ckpt").write_bytes(b"weights")
+    monkeypatch.setattr("slidesage.encoders.weights.installed_at", lambda spec, models_dir: weights.parent)
+    api.request("PUT", f"/cohorts/{cohort}/segmenter", json={"segmenter": "hest"})
+    areas = [api.checked_slides(one)["a"]["tissue_mm2"] for one in (cohort, other)]
+    assert areas == pytest.approx([0.512**2, 0.256**2], rel=0.1)
+
+
+def test_a_gated_download_uses_the_stored_token_and_can_be_cancelled(api, hub, tiny_clip):
+    hub.publish("lab/private-clip", tiny_clip)
+    hub.gated.add("lab/private-clip")
+    assert "gated" in api.refusal("POST", "/encoders/download", 422, json={"name": "lab/private-clip"})
+    api.request("PUT", "/encoders/token", json={"token": TOKEN})
+    try:
+        api.post("/encoders/download", name="lab/private-clip")
+        api.request("POST", "/encoders/cancel", json={"name": "lab/private-clip"})
+        api.wait_for(lambda: not encoder(api, "lab/private-clip")["installed"])
+        api.post("/encoders/download", name="lab/private-clip")
+        api.wait_for(lambda: encoder(api, "lab/private-clip")["installed"])
+    finally:
+        api.request("DELETE", "/encoders/token")
