@@ -44,12 +44,16 @@ class Measured:
 
 @dataclass(frozen=True)
 class PatientFinding:
+    """The fields of survival are None for labels, those of labels for survival, and outcomes where there are none."""
+
     patient: str
     time: float | None
     event: bool | None
     label: str | None
     fold: int
+    """The fold that held the patient out, from 0."""
     prognostic_score: float | None
+    """Higher means longer survival. Comparable only within a fold."""
     risk_percentile: float | None
     risk_group: RiskGroup | None
     predicted_class: str | None

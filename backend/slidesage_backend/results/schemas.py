@@ -1,11 +1,12 @@
 import uuid
+from dataclasses import dataclass
 from typing import Literal
 
 from slidesage.concepts.profile import Association
 from slidesage.figures.concepts import describe, profile_chart, scatter_chart
 from slidesage.figures.outcomes import outcome_chart
 from slidesage.figures.style import Chart
-from slidesage.findings import Findings, RiskGroup
+from slidesage.findings import Findings, PatientFinding
 from slidesage.outcomes.classification import Agreement
 from slidesage.outcomes.concordance import Performance
 from slidesage.outcomes.mapping import TimeUnit
@@ -21,22 +22,8 @@ class SlideRef(Output):
     name: str
 
 
-class PatientResult(Output):
-    """The fields of survival are null for labels, those of labels for survival, and outcomes where there are none."""
-
-    patient: str
-    time: float | None
-    event: bool | None
-    label: str | None
-    fold: int
-    """The fold that held the patient out, from 0."""
-    prognostic_score: float | None
-    """Higher means longer survival. Comparable only within a fold."""
-    risk_percentile: float | None
-    risk_group: RiskGroup | None
-    predicted_class: str | None
-    probabilities: list[float] | None
-    was_in_training: bool
+@dataclass(frozen=True)
+class PatientResult(PatientFinding):
     slides: list[SlideRef]
 
 
@@ -103,7 +90,7 @@ class PatchMap(Output):
 def results_out(results: Results) -> ResultsOut:
     findings, found = results.findings, results.findings.assessment
     patients = [
-        PatientResult.model_validate(vars(patient) | {"slides": [_slide(results, slide) for slide in member.slides]})
+        PatientResult(**vars(patient), slides=[_slide(results, slide) for slide in member.slides])
         for patient, member in zip(findings.patients, findings.roster.members, strict=True)
     ]
     return ResultsOut(

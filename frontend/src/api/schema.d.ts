@@ -2029,10 +2029,7 @@ export interface components {
             /** Values */
             values: string[];
         };
-        /**
-         * PatientResult
-         * @description The fields of survival are null for labels, those of labels for survival, and outcomes where there are none.
-         */
+        /** PatientResult */
         PatientResult: {
             /** Patient */
             patient: string;
@@ -2042,15 +2039,9 @@ export interface components {
             event: boolean | null;
             /** Label */
             label: string | null;
-            /**
-             * Fold
-             * @description The fold that held the patient out, from 0.
-             */
+            /** Fold */
             fold: number;
-            /**
-             * Prognostic Score
-             * @description Higher means longer survival. Comparable only within a fold.
-             */
+            /** Prognostic Score */
             prognostic_score: number | null;
             /** Risk Percentile */
             risk_percentile: number | null;
