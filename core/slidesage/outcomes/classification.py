@@ -10,8 +10,8 @@ from slidesage.outcomes.concordance import FoldStatistic, Performance, over_fold
 from slidesage.outcomes.targets import Labels
 from slidesage.resampling import RESAMPLES, bootstrap_counts, members_by_fold, percentiles
 
-FOLD_CORRELATION = math.sqrt(1.5)
-"""As for survival. `benchmarks/calibration.py` shows that it serves here too."""
+FOLD_CORRELATION = math.sqrt(1.6)
+"""As for survival, but calibrated for labels: see `benchmarks/calibration.py`."""
 
 
 @dataclass(frozen=True)
