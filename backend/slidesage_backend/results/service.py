@@ -85,8 +85,8 @@ class Results:
         return {
             "report.html": lambda: report_html(findings, self.gallery_jpeg).encode(),
             "summary.json": lambda: exports.summary_json(findings).encode(),
-            "predictions.csv": lambda: exports.predictions_csv(findings).encode(),
-            **({"concepts.csv": lambda: exports.concepts_csv(findings).encode()} if findings.concepts else {}),
+            "predictions.csv": lambda: exports.predictions_csv(findings),
+            **({"concepts.csv": lambda: exports.concepts_csv(findings)} if findings.concepts else {}),
             **({"model.zip": self.model_zip} if self.result.trained else {}),
         }
 

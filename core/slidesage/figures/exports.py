@@ -1,11 +1,9 @@
 """Findings as files for other programs."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 
+from slidesage.figures.spreadsheets import as_csv
 from slidesage.findings import Findings
 
 
@@ -37,7 +35,7 @@ def summary_json(findings: Findings) -> str:
     return json.dumps(summary, indent=2) + "\n"
 
 
-def predictions_csv(findings: Findings) -> str:
+def predictions_csv(findings: Findings) -> bytes:
     rows = []
     for position, patient in enumerate(findings.patients):
         row = {name: value for name, value in asdict(patient).items() if value is not None and name != "probabilities"}
@@ -47,21 +45,10 @@ def predictions_csv(findings: Findings) -> str:
             for c, p in zip(findings.assessment.classes, patient.probabilities or [], strict=True)
         }
         rows.append(row | {f"score: {one.association.concept}": one.scores[position] for one in findings.concepts})
-    return _csv(rows)
+    return as_csv(rows)
 
 
-def concepts_csv(findings: Findings) -> str:
+def concepts_csv(findings: Findings) -> bytes:
     tested = {True: "true", False: "false", None: "not tested"}[findings.better_than_chance]
     about = {"prediction": findings.assessment.explained_class or "longer survival", "model_better_than_chance": tested}
-    return _csv([asdict(concept.association) | {"source": concept.source} | about for concept in findings.concepts])
-
-
-def _csv(rows: Sequence[Mapping[str, object]]) -> str:
-    text, lines = io.StringIO(), list[Iterable[object]]([rows[0].keys(), *(row.values() for row in rows)])
-    csv.writer(text, lineterminator="\n").writerows([_inert(cell) for cell in line] for line in lines)
-    return text.getvalue()
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    return as_csv([asdict(concept.association) | {"source": concept.source} | about for concept in findings.concepts])
