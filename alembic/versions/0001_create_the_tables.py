@@ -1,4 +1,4 @@
-"""Create the tables."""
+"""Create the tables"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -79,6 +79,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("owner_id", sa.Uuid(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("stain", sa.Text(), nullable=False),
         sa.Column("segmenter", sa.Text(), nullable=False),
         sa.Column("simulation_key", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["owner_id"], ["user.id"], name=op.f("fk_cohort_owner_id")),
@@ -87,6 +88,20 @@ def upgrade() -> None:
     with op.batch_alter_table("cohort", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_cohort_owner_id"), ["owner_id"], unique=False)
 
+    op.create_table(
+        "dictionary",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("owner_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.Column("terms", sa.JSON(), nullable=False),
+        sa.Column("templates", sa.JSON(), nullable=False),
+        sa.Column("curated_by_pathologist", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["owner_id"], ["user.id"], name=op.f("fk_dictionary_owner_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_dictionary")),
+        sa.UniqueConstraint("owner_id", "name", "version", name=op.f("uq_dictionary_owner_id_name_version")),
+    )
     op.create_table(
         "model",
         sa.Column("id", sa.Uuid(), nullable=False),
@@ -113,6 +128,18 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("slide_file", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_slide_file_path"), ["path"], unique=False)
+
+    op.create_table(
+        "study",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("owner_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["owner_id"], ["user.id"], name=op.f("fk_study_owner_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_study")),
+    )
+    with op.batch_alter_table("study", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_study_owner_id"), ["owner_id"], unique=False)
 
     op.create_table(
         "cohort_slide",
@@ -162,6 +189,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("cohort_id", sa.Uuid(), nullable=False),
         sa.ForeignKeyConstraint(
             ["cohort_id"], ["cohort.id"], name=op.f("fk_outcome_table_cohort_id"), ondelete="CASCADE"
@@ -183,6 +211,25 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("patient", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_patient_cohort_id"), ["cohort_id"], unique=False)
+
+    op.create_table(
+        "verdict",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("slide_id", sa.Uuid(), nullable=False),
+        sa.Column("x_px", sa.BigInteger(), nullable=False),
+        sa.Column("y_px", sa.BigInteger(), nullable=False),
+        sa.Column("side_px", sa.BigInteger(), nullable=False),
+        sa.Column("concept", sa.Text(), nullable=False),
+        sa.Column("right", sa.Boolean(), nullable=False),
+        sa.Column("cohort_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_verdict_cohort_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["slide_id"], ["slide.id"], name=op.f("fk_verdict_slide_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_verdict")),
+        sa.UniqueConstraint("slide_id", "x_px", "y_px", "side_px", "concept", "cohort_id", name="uq_verdict"),
+    )
+    with op.batch_alter_table("verdict", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_verdict_cohort_id"), ["cohort_id"], unique=False)
 
     op.create_table(
         "feature_file",
@@ -254,6 +301,8 @@ def upgrade() -> None:
         sa.Column("encoder_keys", sa.JSON(), nullable=False),
         sa.Column("recipe", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("result", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("questions", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("cohort_id", sa.Uuid(), nullable=False),
         sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_analysis_cohort_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
@@ -283,3 +332,33 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("outcome", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_outcome_patient_id"), ["patient_id"], unique=False)
+
+    op.create_table(
+        "concept_try",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("analysis_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("marks", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("discarded", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["analysis_id"], ["analysis.id"], name=op.f("fk_concept_try_analysis_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_concept_try")),
+    )
+    with op.batch_alter_table("concept_try", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_concept_try_analysis_id"), ["analysis_id"], unique=False)
+
+    op.create_table(
+        "study_member",
+        sa.Column("study_id", sa.Uuid(), nullable=False),
+        sa.Column("analysis_id", sa.Uuid(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["analysis_id"], ["analysis.id"], name=op.f("fk_study_member_analysis_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["study_id"], ["study.id"], name=op.f("fk_study_member_study_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("study_id", "analysis_id", name=op.f("pk_study_member")),
+    )
+    with op.batch_alter_table("study_member", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_study_member_analysis_id"), ["analysis_id"], unique=False)

@@ -17,6 +17,7 @@ from slidesage_backend.accounts.service import owner_id, site_token
 from slidesage_backend.analyses import routes as analyses
 from slidesage_backend.cohorts import routes as cohorts
 from slidesage_backend.concepts import routes as concepts
+from slidesage_backend.dictionaries import routes as dictionaries
 from slidesage_backend.encoders import routes as encoders
 from slidesage_backend.errors import NotFoundError, RequestError
 from slidesage_backend.example import routes as example
@@ -25,18 +26,23 @@ from slidesage_backend.folders import routes as folders
 from slidesage_backend.guard import DOCS_PATH, Guard
 from slidesage_backend.models import routes as models
 from slidesage_backend.outcomes import routes as outcomes
+from slidesage_backend.results import patients, scrutiny
 from slidesage_backend.results import routes as results
 from slidesage_backend.schema import Problem
 from slidesage_backend.site import Site
 from slidesage_backend.slides import images
 from slidesage_backend.slides import routes as slides
+from slidesage_backend.studies import routes as studies
+from slidesage_backend.tries import routes as tries
 from slidesage_backend.uploads import routes as uploads
+from slidesage_backend.verdicts import routes as verdicts
 
 FRONTEND = Path(__file__).with_name("static")
 
 _DOMAINS = (
     *(accounts, cohorts, example, uploads, folders, slides, images, features),
-    *(outcomes, concepts, encoders, models, analyses, results),
+    *(outcomes, concepts, dictionaries, encoders, models, analyses),
+    *(results, scrutiny, patients, tries, verdicts, studies),
 )
 
 

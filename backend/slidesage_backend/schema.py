@@ -1,8 +1,10 @@
 """What the API's request and response bodies share."""
 
+import mimetypes
 from typing import Annotated
+from urllib.parse import quote
 
-from fastapi import Request
+from fastapi import Request, Response
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from slidesage_backend.errors import TooLargeError
@@ -34,6 +36,11 @@ class Problem(Output):
     """The body of every error."""
 
     detail: str
+
+
+def attachment(name: str, content: bytes) -> Response:
+    disposition = f"attachment; filename*=utf-8''{quote(name, safe='')}"
+    return Response(content, media_type=mimetypes.guess_type(name)[0], headers={"Content-Disposition": disposition})
 
 
 async def read_body(request: Request, most_bytes: int) -> bytes:

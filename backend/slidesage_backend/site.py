@@ -1,6 +1,7 @@
 """One installation: its settings, its database, and the layout of its data folder."""
 
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 
 from slidesage.errors import SlideSageError
@@ -20,6 +21,8 @@ class Site:
             ) from error
         self.database = Database(settings.database_url or f"sqlite:///{self.root / 'slidesage.sqlite'}")
         self.reading, self.writing = self.database.reading, self.database.writing
+        self.send_new_jobs: Callable[[], None] = lambda: None
+        """For someone who is waiting. The sweeper fills it in, and otherwise sends them itself within a moment."""
 
     def artifact(self, key: str) -> Path:
         return self.root / "artifacts" / key

@@ -6,12 +6,19 @@ from slidesage_backend.artifacts import tables as artifacts
 from slidesage_backend.cohorts import tables as cohorts
 from slidesage_backend.concepts import tables as concepts
 from slidesage_backend.database import Base
+from slidesage_backend.dictionaries import tables as dictionaries
 from slidesage_backend.features import tables as features
 from slidesage_backend.jobs import tables as jobs
 from slidesage_backend.models import tables as models
 from slidesage_backend.outcomes import tables as outcomes
 from slidesage_backend.slides import tables as slides
+from slidesage_backend.studies import tables as studies
+from slidesage_backend.tries import tables as tries
 from slidesage_backend.uploads import tables as uploads
+from slidesage_backend.verdicts import tables as verdicts
 
-DOMAINS = (accounts, analyses, artifacts, cohorts, concepts, features, jobs, models, outcomes, slides, uploads)
+DOMAINS = (
+    *(accounts, analyses, artifacts, cohorts, concepts, dictionaries, features, jobs),
+    *(models, outcomes, slides, studies, tries, uploads, verdicts),
+)
 METADATA = Base.metadata

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from slidesage.errors import TableError
 from slidesage.outcomes import suggestions
 from slidesage.outcomes.cells import DecimalMark
-from slidesage.outcomes.mapping import ColumnMapping
+from slidesage.outcomes.mapping import ColumnMapping, TimeUnit
 from slidesage.outcomes.tables import Table
 from slidesage.wording import listed
 
@@ -20,6 +20,7 @@ class ColumnOptions:
     sheet: str | None = None
     decimal: DecimalMark | None = None
     label: str | None = None
+    time_unit: TimeUnit | None = None
 
 
 def choose_mapping(table: Table, options: ColumnOptions) -> ColumnMapping:
@@ -45,7 +46,7 @@ def choose_mapping(table: Table, options: ColumnOptions) -> ColumnMapping:
             f"It is not clear which of {listed(values) or 'no values'} in '{event}' means that the event happened. "
             "Pass --event-value."
         )
-    unit = suggestions.suggest_time_unit(time)
+    unit = options.time_unit or suggestions.suggest_time_unit(time)
     return ColumnMapping(patient, time, event, event_values, slide, unit, options.decimal, table.sheet)
 
 

@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 from slidesage.encoders.catalogue import LIGHT_ENCODER
 from slidesage.errors import SlideSageError
 from slidesage.figures.concepts import describe
+from slidesage.figures.exports import TABLES
 from slidesage.files import written_whole
 from slidesage.findings import Findings
 from slidesage.wording import counted
@@ -27,6 +28,7 @@ from slidesage_backend.encoders.service import recorded_machine
 from slidesage_backend.jobs.service import next_queued
 from slidesage_backend.jobs.sweeper import sweep
 from slidesage_backend.jobs.tables import Job
+from slidesage_backend.results.downloads import downloads
 from slidesage_backend.results.service import results_of
 from slidesage_backend.site import Site
 from slidesage_cli.display import console, progress_display
@@ -101,12 +103,15 @@ def write_results(site: Site, analysis_id: uuid.UUID, out: Path) -> None:
         if analysis.state != "done":
             raise SlideSageError(analysis.error or "The analysis was cancelled. Run the command again to resume it.")
         results = results_of(db, site, analysis)
-    if "concepts.csv" not in results.downloads:
-        (out / "concepts.csv").unlink(missing_ok=True)  # An earlier run's would pass for this one's.
-    for name, make in results.downloads.items():
+    files = downloads(results)
+    for stale in {f"{name}.csv" for name in TABLES} - files.keys():
+        (out / stale).unlink(missing_ok=True)  # An earlier run's would pass for this one's.
+    for name, make in files.items():
         with written_whole(out / name) as temporary:
             temporary.write_bytes(make())
     _warn(results.findings)
+    for sentence in (*results.findings.warnings, *results.clinic.problems):
+        console.print(sentence)
     print(_summary(results.findings))
     print(f"\nThe report is {out / 'report.html'}. For maps, run: slidesage serve --data-dir {out / '.slidesage'}")
 
@@ -130,6 +135,6 @@ def _summary(findings: Findings) -> str:
         agreement and f"Accuracy {agreement.accuracy:.3f}, balanced {agreement.balanced_accuracy:.3f}.",
         findings.verdict,
         findings.profile_caveat if findings.concepts else None,
-        *(f"  {c.association.concept}: {describe(c.association)}" for c in findings.concepts),
+        *(f"  {concept.name}: {describe(concept)}" for concept in findings.concepts),
     ]
     return "\n".join(line for line in lines if line)

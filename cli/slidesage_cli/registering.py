@@ -1,5 +1,6 @@
 """The command line's inputs as rows of a data folder. Doing it again brings those rows up to date."""
 
+import hashlib
 import uuid
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -14,14 +15,13 @@ from slidesage.mil.cards import Meaning
 from slidesage.outcomes.mapping import ColumnMapping, Outcome
 from slidesage_backend.accounts.service import owner_id
 from slidesage_backend.artifacts.steps import FileState
-from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.cohorts.tables import Cohort, Segmenter
 from slidesage_backend.database import Entity
 from slidesage_backend.features import service as features
 from slidesage_backend.features.tables import FeatureSet
 from slidesage_backend.models.service import take_from
 from slidesage_backend.models.tables import Model
-from slidesage_backend.outcomes.service import confirm, store_table, table_path
+from slidesage_backend.outcomes.service import confirm, store_table
 from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable
 from slidesage_backend.site import Site
 from slidesage_backend.slides import service as slides
@@ -70,10 +70,8 @@ def register_outcomes(
     db: Session, site: Site, cohort: Cohort, path: Path, mapping: ColumnMapping, outcomes: list[Outcome]
 ) -> uuid.UUID:
     content = path.read_bytes()
-    same = (
-        table for table in all_within(db, cohort.id, OutcomeTable) if table_path(site, table).read_bytes() == content
-    )
-    table = next(same, None) or store_table(db, site, cohort.id, path.name, content)
+    same = select(OutcomeTable).filter_by(cohort_id=cohort.id, sha256=hashlib.sha256(content).hexdigest())
+    table = db.scalar(same) or store_table(db, site, cohort.id, path.name, content)
     confirm(db, outcome_set := found_or_new(db, OutcomeSet, cohort_id=cohort.id, name=NAME), table, mapping, outcomes)
     return outcome_set.id
 

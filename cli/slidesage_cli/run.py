@@ -7,16 +7,19 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from slidesage.concepts.dictionary import read_lines, tidy_templates, tidy_terms
+from slidesage.concepts.dictionary import read_lines, tidy_templates
 from slidesage.concepts.examples import find_examples
+from slidesage.concepts.named import SHIPPED, read_dictionary
 from slidesage.encoders.catalogue import CATALOGUE, HEST_SEGMENTER
 from slidesage.encoders.folders import is_hub_id
 from slidesage.encoders.weights import check_available
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.layout import Layout
 from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
+from slidesage.figures.exports import TABLES
 from slidesage.mil.cards import Meaning
 from slidesage.mil.given import PREDICTIONS_FILE
+from slidesage.outcomes.factors import cells_of, other_columns
 from slidesage.outcomes.mapping import ColumnMapping, Outcome, read_outcomes
 from slidesage.outcomes.tables import read_table
 from slidesage.slides.formats import SLIDE_SUFFIXES, find_files
@@ -27,8 +30,10 @@ from slidesage_backend.analyses.selection import select_inputs
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.tables import Cohort, Segmenter
 from slidesage_backend.concepts.service import concept_from_files
+from slidesage_backend.dictionaries import service as dictionaries
 from slidesage_backend.encoders import hub_token
 from slidesage_backend.models.tables import Model
+from slidesage_backend.results.context import Questions
 from slidesage_backend.site import Site
 from slidesage_cli import registering
 from slidesage_cli.columns import ColumnOptions, choose_mapping, describe_mapping
@@ -49,6 +54,9 @@ class Inputs:
     outcomes: Path | None
     columns: ColumnOptions
     concepts: Path | None
+    dictionary: str | None
+    stain: str
+    questions: Questions
     no_concepts: bool
     templates: Path | None
     model: Path | None
@@ -74,6 +82,7 @@ def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) 
     with site.writing() as db:
         analysis = registering.found_or_new(db, Analysis, cohort_id=cohort.id, name=registering.NAME)
         cohort = db.get_one(Cohort, cohort.id)
+        cohort.stain, analysis.questions = inputs.stain, inputs.questions.model_dump()
         changes = _concepts(db, site, cohort, inputs)
         registering.register_slides(db, site, cohort, slides, inputs.mpp, inputs.segmenter)
         if features:
@@ -92,7 +101,9 @@ def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) 
 
 def _check_inputs_are_safe(inputs: Inputs, out: Path) -> None:
     read = [inputs.outcomes, inputs.concepts, inputs.templates, inputs.model and inputs.model / PREDICTIONS_FILE]
-    written = {(out / name).resolve() for name in ("predictions.csv", "concepts.csv", "summary.json")}
+    written = {
+        (out / name).resolve() for name in ("summary.json", "tables.xlsx", *(f"{table}.csv" for table in TABLES))
+    }
     if clash := next((path for path in read if path and path.resolve() in written), None):
         raise SlideSageError(f"The results would replace {clash}, which is an input. Choose another --out.")
 
@@ -105,7 +116,10 @@ def _read_outcomes(inputs: Inputs) -> tuple[Path, ColumnMapping, list[Outcome]] 
     table = read_table(inputs.outcomes.read_bytes(), inputs.columns.sheet)
     mapping = choose_mapping(table, inputs.columns)
     console.print(describe_mapping(mapping))
-    return inputs.outcomes, mapping, read_outcomes(table, mapping)
+    outcomes, asked = read_outcomes(table, mapping), inputs.questions
+    for column in filter(None, [*asked.covariates, asked.subgroups, asked.site]):
+        cells_of(column, [other_columns(outcome, mapping) for outcome in outcomes])
+    return inputs.outcomes, mapping, outcomes
 
 
 def _find(inputs: Inputs) -> tuple[list[Path], list[Path]]:
@@ -145,12 +159,19 @@ def _with_model(
 
 def _concepts(db: Session, site: Site, cohort: Cohort, inputs: Inputs) -> dict[str, object]:
     changes: dict[str, object] = {"terms": []} if inputs.no_concepts else {}
+    named = SHIPPED[inputs.dictionary] if inputs.dictionary else None
+    if named and inputs.concepts:
+        raise SlideSageError("Pass either --dictionary or --concepts.")
     if inputs.concepts and inputs.concepts.is_dir():
         examples = find_examples(inputs.concepts).items()
         concepts = [concept_from_files(db, site, cohort.id, name, images).id for name, images in examples]
         changes = {"terms": [], "example_concepts": concepts}
     elif inputs.concepts:
-        changes = {"terms": tidy_terms(read_lines(inputs.concepts))}
+        named = read_dictionary(inputs.concepts.read_bytes(), inputs.concepts.name)
+        if inputs.concepts.suffix.lower() == ".json":
+            dictionaries.save(db, cohort.owner_id, named)
+    if named:
+        changes = {"terms": list(named.terms), "templates": list(named.templates)}
     if inputs.templates:
         changes["templates"] = tidy_templates(read_lines(inputs.templates))
     return changes

@@ -12,8 +12,16 @@ def _in(panel: str) -> Any:
     return lambda text, *names, **rest: Option(*names, help=text, rich_help_panel=panel, **rest)
 
 
-_table, _concept, _training, _frozen, _imported = map(
-    _in, ("Outcome table", "Concepts", "Training", "A frozen model", "Features from elsewhere")
+_table, _concept, _training, _asked, _frozen, _imported = map(
+    _in,
+    (
+        "Outcome table",
+        "Concepts",
+        "Training",
+        "Other columns of the table",
+        "A frozen model",
+        "Features from elsewhere",
+    ),
 )
 
 
@@ -37,9 +45,13 @@ def run(
     slide: Annotated[str | None, _table("The column of slide names. Otherwise file names are matched to ids.")] = None,
     sheet: Annotated[str | None, _table("The workbook's sheet. By default the first.")] = None,
     decimal: Annotated[Literal[".", ","] | None, _table("The decimal mark, where the values do not show it.")] = None,
+    time_unit: Annotated[Literal["days", "months", "years"] | None, _table("Where the column's name lacks it.")] = None,
     concepts: Annotated[
-        Path | None, _concept("A text file of terms, or a folder with a sub-folder of images for each.", exists=True)
+        Path | None,
+        _concept("A file of terms, an exported dictionary, or a sub-folder of images for each.", exists=True),
     ] = None,
+    dictionary: Annotated[Literal["sage", "renal"] | None, _concept("One that ships. By default the paper's.")] = None,
+    stain: Annotated[str, _concept("It takes the place of H&E in the templates.")] = "H&E",
     no_concepts: Annotated[bool, _concept("Only the model and its attention.", "--no-concepts")] = False,
     templates: Annotated[Path | None, _concept("Prompts with CLASSNAME in each.", exists=True, dir_okay=False)] = None,
     concept_encoder: Annotated[str | None, _concept("A second encoder, to score the concepts with.")] = None,
@@ -49,6 +61,11 @@ def run(
     one_slide_each: Annotated[
         bool, _training("Draw a slide per patient instead of pooling.", "--one-slide-each")
     ] = False,
+    text_only: Annotated[bool, _training("Train on the patches' similarities to the terms.", "--text-only")] = False,
+    sites_apart: Annotated[str | None, _training("A column whose values no two folds share.")] = None,
+    covariate: Annotated[list[str] | None, _asked("One that the model should add to. May be repeated.")] = None,
+    subgroups: Annotated[str | None, _asked("One to give the profile by.")] = None,
+    site: Annotated[str | None, _asked("The site, to check as a shortcut. By default one that is so named.")] = None,
     model: Annotated[
         Path | None, _frozen("A model.zip, a checkpoint, or a folder of predictions and attention.", exists=True)
     ] = None,
@@ -66,6 +83,7 @@ def run(
     """Train a model, or apply a frozen one, and explain it. Run it again to resume."""
     from slidesage.features.importing.layout import Layout
     from slidesage.mil.cards import Meaning
+    from slidesage_backend.results.context import Questions
     from slidesage_cli import run as command
     from slidesage_cli.columns import ColumnOptions
 
@@ -77,8 +95,11 @@ def run(
         segmenter=tissue,
         layout=Layout(features_name, coords_name, coords_unit, patch_side),
         outcomes=outcomes,
-        columns=ColumnOptions(patient, time, event, event_value, slide, sheet, decimal, label),
+        columns=ColumnOptions(patient, time, event, event_value, slide, sheet, decimal, label, time_unit),
         concepts=concepts,
+        dictionary=dictionary,
+        stain=stain.strip() or "H&E",
+        questions=Questions.model_construct(covariates=covariate or [], subgroups=subgroups, site=site),
         no_concepts=no_concepts,
         templates=templates,
         model=model,
@@ -95,6 +116,8 @@ def run(
         "one_slide_each": one_slide_each,
         "quick": quick,
         "gated": gated,
+        "text_only": text_only,
+        "sites_apart": sites_apart,
         "seed": seed,
     }
     command.run(inputs, options, out, device)

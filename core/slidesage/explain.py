@@ -37,4 +37,4 @@ def explain(
             raise ModelError(f"The attention of patient {patient} does not sum to one. Apply the softmax first.")
         patients.append(attend(patient, bag, weights))
     profile = concept_profile(list(concepts), joined(patients).concept_scores(directions), predicted, folds, seed)
-    return [profile[position] for position in favourable_first(profile)]
+    return sorted(profile, key=favourable_first)

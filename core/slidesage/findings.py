@@ -1,12 +1,25 @@
 """All that an analysis found, as plain values. The dashboard, the report and the exported tables are views of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from slidesage.assessment import Assessment
-from slidesage.concepts.profile import Association
+from slidesage.concepts.evidence import Evidence
+from slidesage.concepts.structure import Structure
+from slidesage.mil.cards import Development
+from slidesage.multiplicity import is_significant
+from slidesage.outcomes.endpoint import Endpoint
 from slidesage.outcomes.mapping import TimeUnit
 from slidesage.outcomes.roster import Roster
+from slidesage.resampling import Estimate
+from slidesage.scrutiny.calibration import Calibration, calibrate
+from slidesage.scrutiny.shortcuts import Shortcut
+
+Family = Literal["dictionary", "tried", "artefact"]
+"""Each has a correction of its own for the number of tests."""
+
+COHORT_TISSUE = "this cohort's average tissue"
+_STRONG_ARTEFACT = 0.5
 
 RiskGroup = Literal["low", "intermediate", "high"]
 RISK_GROUPS: tuple[RiskGroup, ...] = get_args(RiskGroup)
@@ -23,13 +36,41 @@ class GalleryPatch:
     side_px: int
     score: float
 
+    @property
+    def square(self) -> tuple[int, ...]:
+        """Which patch it is, whatever it was scored for."""
+        return self.patient, self.slide, self.x_px, self.y_px, self.side_px
+
 
 @dataclass(frozen=True)
-class ConceptFinding:
-    association: Association
-    source: Literal["text", "examples"]
-    scores: list[float]
-    """One for each patient of the roster."""
+class ConceptFinding(Evidence):
+    family: Family
+    background: str | None
+    """What a concept from examples is relative to. None for one from text."""
+    gallery: list[GalleryPatch]
+    verdicts: list[bool | None] = field(default_factory=list)
+    """Whether each patch of the gallery shows the concept, where someone has said."""
+
+    @property
+    def name(self) -> str:
+        return self.association.concept
+
+    @property
+    def source(self) -> Literal["text", "examples"]:
+        return "examples" if self.background else "text"
+
+    @property
+    def tally(self) -> tuple[int, int]:
+        """How many patches were marked right, and how many wrong."""
+        return self.verdicts.count(True), self.verdicts.count(False)
+
+
+@dataclass(frozen=True)
+class MissingKind:
+    """A cluster of attended patches that explains some of what the dictionary leaves."""
+
+    gain: float
+    r: float
     gallery: list[GalleryPatch]
 
 
@@ -40,6 +81,20 @@ class Measured:
     assessment: Assessment
     concepts: list[ConceptFinding]
     """From the highest r to the lowest."""
+    artefacts: list[ConceptFinding]
+    sharpening: Estimate | None
+    """The dictionary's mean Δ|r|."""
+    structure: Structure | None
+    missing: list[MissingKind]
+    versions: dict[str, str]
+    """Of the programs that computed them."""
+
+
+@dataclass(frozen=True)
+class InputFile:
+    kind: str
+    name: str
+    sha256: str
 
 
 @dataclass(frozen=True)
@@ -62,7 +117,9 @@ class PatientFinding:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Findings(Measured):
+    """Its concepts include those that were tried afterwards."""
+
     cohort: str
     analysis: str
     simulated: bool
@@ -70,10 +127,45 @@ class Findings:
     """Only a sample of each slide's patches was used."""
     roster: Roster
     time_unit: TimeUnit | None
-    assessment: Assessment
-    concepts: list[ConceptFinding]
     settings: dict[str, str | int | float | bool | list[str]]
     notes: list[str]
+    tries: int
+    """How many concepts were tried after the run, those since deleted included."""
+    shortcuts: list[Shortcut]
+    curve_unit: TimeUnit | None
+    curves_fit_outcomes: bool
+    """False where a frozen model's unit of time may not be this cohort's."""
+    development: Development | None
+    inputs: list[InputFile]
+
+    @property
+    def dictionary(self) -> list[ConceptFinding]:
+        return [concept for concept in self.concepts if concept.family == "dictionary"]
+
+    @property
+    def endpoint(self) -> Endpoint | None:
+        return self.assessment.endpoint(self.roster.observed)
+
+    @property
+    def calibration(self) -> Calibration | None:
+        endpoint, curves = self.endpoint, self.assessment.curves if self.curves_fit_outcomes else []
+        return calibrate(endpoint, curves) if endpoint else None
+
+    @property
+    def warnings(self) -> list[str]:
+        """A sentence for each sign that the model has taken a shortcut."""
+        found = []
+        for shortcut in filter(lambda one: one.flagged, self.shortcuts):
+            name, within = shortcut.factor.name, shortcut.concordance_within
+            left = f" Among patients who share it, the {self.metric} is {within:.2f}." if within else ""
+            found.append(f"Possible shortcut: {name} accounts for {shortcut.share:.0%} of the prediction.{left}")
+        for artefact in (one.association for one in self.artefacts):
+            if is_significant(artefact.q) and abs(artefact.r or 0) >= _STRONG_ARTEFACT:
+                found.append(
+                    f"Possible shortcut: the prediction goes with '{artefact.concept}' (r = {artefact.r:+.2f}). "
+                    "Look at its patches, since an encoder can take tissue for an artefact."
+                )
+        return found
 
     @property
     def metric(self) -> str:

@@ -11,6 +11,7 @@ from slidesage.concepts.attended import attend, joined
 from slidesage.concepts.dictionary import TEMPLATES
 from slidesage.concepts.directions import example_direction, prompt_vectors, text_direction
 from slidesage.concepts.examples import find_examples, read_example
+from slidesage.concepts.missing import missing_clusters
 from slidesage.concepts.profile import concept_profile
 from slidesage.encoders.folders import find_encoder
 from slidesage.encoders.towers import load_image_tower, load_text_tower
@@ -39,16 +40,16 @@ def embed_tiles(data, spec, folder):
 
 @pytest.fixture(scope="module", params=["examples", "text"])
 def space(request, data):
-    """The tiles that bags are drawn from, and how to get the directions of debris and of lymphocytes."""
+    """The tiles that bags are drawn from, and how to get the directions of the first three kinds."""
     if request.param == "examples":
         spec = find_encoder("resnet18")
         vectors = embed_tiles(data, spec, fetch(spec, Path("none")))
-        means = np.stack([unit(kind[:EXAMPLES]).mean(axis=0) for kind in vectors[:2]])
+        means = np.stack([unit(kind[:EXAMPLES]).mean(axis=0) for kind in vectors[:3]])
         return [kind[EXAMPLES:] for kind in vectors], lambda attended: example_direction(means, attended.background)
     folder = request.getfixturevalue("tiny_clip")
     spec = find_encoder(str(folder))
     tower = load_text_tower(spec, folder, CPU)
-    directions = np.stack([text_direction(prompt_vectors(kind, TEMPLATES, tower)) for kind in KINDS[:2]])
+    directions = np.stack([text_direction(prompt_vectors(kind, TEMPLATES, tower)) for kind in KINDS[:3]])
     return embed_tiles(data, spec, folder), lambda _: directions
 
 
@@ -61,13 +62,22 @@ def analyse(space, seed, adverse, favourable):
     models = sweep(bags, planted.survival, fold, QUICK, seed=seed).models
     predicted = predict_by_fold([model.predict for model in models], fold, bags)
     score, attended = predicted.outputs[:, 0], joined(list(map(attend, range(200), bags, predicted.attention)))
-    profile = concept_profile(KINDS[:2], attended.concept_scores(directions(attended)), score, fold, seed)
-    return survival_performance(planted.survival, score, fold).mean, *(row.r for row in profile)
+    scores = attended.concept_scores(directions(attended))
+    profile = concept_profile(KINDS[:2], scores[:, :2], score, fold, seed)
+
+    def share_of_first_missing_cluster(left_out):
+        first, *_ = missing_clusters(attended, scores[:, [1 - left_out, 2]], score, fold, seed)
+        kinds = planted.kinds[attended.top.patient, attended.top.row][first.members]
+        print(f"  {KINDS[left_out]} left out: gain {first.gain:.2f}, r {first.r:+.2f}", np.bincount(kinds, minlength=5))
+        return np.mean(kinds == left_out)
+
+    found = [share_of_first_missing_cluster(kind) for kind in (0, 1)]
+    return survival_performance(planted.survival, score, fold).mean, *(row.r for row in profile), *found
 
 
 @pytest.mark.parametrize(("adverse", "favourable"), [(0, 1), (1, 0)], ids=["as planted", "reversed"])
 def test_the_planted_effect_is_found_with_the_right_signs(space, adverse, favourable):
-    c_index, *r = np.mean([analyse(space, seed, adverse, favourable) for seed in SEEDS], axis=0)
+    c_index, *r, debris, lymphocytes = np.mean([analyse(space, seed, adverse, favourable) for seed in SEEDS], axis=0)
     print(f"C-index {c_index:.3f}, debris r {r[0]:+.2f}, lymphocytes r {r[1]:+.2f}")
     assert c_index >= 0.68
     assert r[adverse] <= -0.5

@@ -15,9 +15,14 @@ from slidesage_backend.site import Site
 from slidesage_worker.loaded import measure_machine
 from slidesage_worker.runner import run_job
 
+_YIELDING = 10
+"""Hours of embedding give way to someone who is waiting for a typed concept, or panning a slide."""
+
 
 def work(site: Site, queues: Sequence[str]) -> None:
     """Take jobs one at a time until stopped. The solo pool keeps the encoder loaded, and never forks under CUDA."""
+    if list(queues) == ["heavy"] and hasattr(os, "nice"):
+        os.nice(_YIELDING)  # Before torch starts its threads, which inherit it.
     if "heavy" in queues:
         measure_machine(site)
     broker = Broker(site)

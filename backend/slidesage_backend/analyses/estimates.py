@@ -1,11 +1,11 @@
 """The time and the disk that an analysis will take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 
 from sqlalchemy.orm import Session
 
-from slidesage.mil.protocol import FOLDS, GRID, QUICK, Setting
+from slidesage.mil.protocol import FOLDS, GRID, QUICK, SHUFFLES, Setting
 from slidesage_backend.analyses.recipe import embedding
 from slidesage_backend.analyses.selection import Selection
 from slidesage_backend.analyses.sources import Source
@@ -35,7 +35,17 @@ def patches_in(source: Source, step: EmbedSlide) -> int:
     return min(whole, step.sample or whole)
 
 
-def estimate(db: Session, machine: Machine | None, selection: Selection) -> Estimate:
+def estimate_together(db: Session, machine: Machine | None, selections: Sequence[Selection]) -> Estimate:
+    """Features that several of them need are counted once."""
+    planned = set[str]()
+    each = [vars(estimate(db, machine, selection, planned)) for selection in selections]
+    total = {field.name: sum(one[field.name] or 0 for one in each) for field in fields(Estimate)}
+    return Estimate(**total) if machine else replace(Estimate(**total), embedding_s=None, training_s=None)
+
+
+def estimate(db: Session, machine: Machine | None, selection: Selection, planned: set[str] | None = None) -> Estimate:
+    """`planned` has the keys of features that will be there by then, and gains those of this analysis."""
+    planned = set() if planned is None else planned
     weights = {spec.name: last_weights(db, spec) or "" for spec in selection.encoders}
     patches = sum(source.patches or 0 for source in selection.sources.values())
     dimensions = selection.imported.dimensions if selection.imported else 0
@@ -45,6 +55,8 @@ def estimate(db: Session, machine: Machine | None, selection: Selection) -> Esti
         steps = {source_id: of(source) for source_id, source in selection.sources.items()}
         counts = {source_id: patches_in(selection.sources[source_id], step) for source_id, step in steps.items()}
         done = {key for key, job in jobs_by_key(db, (s.key for s in steps.values())).items() if job.state == "done"}
+        done |= planned
+        planned.update(step.key for step in steps.values())
         missing = {source_id: count for source_id, count in counts.items() if steps[source_id].key not in done}
         slides, to_embed = slides | missing.keys(), to_embed + sum(missing.values())
         disk_bytes += sum(missing.values()) * (4 * spec.dimensions + 16)
@@ -55,7 +67,10 @@ def estimate(db: Session, machine: Machine | None, selection: Selection) -> Esti
 
     if machine is None:
         return Estimate(len(slides), patches, to_embed, disk_bytes, None, None)
-    settings = () if selection.model else QUICK if selection.settings.quick else GRID
+    settings = [] if selection.model else [*(QUICK if selection.settings.quick else GRID)]
+    settings += settings[:1] * (SHUFFLES if selection.sites else 0)
+    if selection.settings.text_only:
+        dimensions = len(selection.terms) * len(selection.templates)
     training = _training_s(machine, settings, len(selection.roster.members), patches * dimensions)
     return Estimate(len(slides), patches, to_embed, disk_bytes, seconds, training)
 

@@ -9,7 +9,7 @@ from slidesage_backend.analyses.selection import Selection
 
 _HOW_TO_GET_CONCEPTS = (
     "so there is a model and its attention but no concept profile. To get one, add example images of each concept "
-    "(on the command line, --concepts FOLDER), or choose an encoder that reads text."
+    "(on the command line, --concepts FOLDER), mark patches on a slide, or choose an encoder that reads text."
 )
 
 
@@ -30,6 +30,8 @@ def selection_notes(selection: Selection) -> list[str]:
             notes.append("No concepts were chosen, so there is a model and its attention but no concept profile.")
         else:
             notes.append(f"{encoder.title} does not read text, {_HOW_TO_GET_CONCEPTS}")
+    if (named := selection.dictionary) and not named.curated_by_pathologist:
+        notes.append(f"The dictionary '{named.name}' was not curated by a pathologist. Check its example patches.")
     if unseen := sum(source.scan is None for source in selection.sources.values()):
         notes.append(
             f"There are no maps or example patches for {counted(unseen, 'feature file')}. Those need coordinates, "

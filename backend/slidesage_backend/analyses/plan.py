@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
+from slidesage.concepts.dictionary import ARTEFACTS
 from slidesage.mil.cards import OURS
+from slidesage.mil.protocol import SHUFFLES
 from slidesage.outcomes.matching import possible_ids
 from slidesage.outcomes.roster import Member, Roster
 from slidesage.outcomes.targets import Observed
-from slidesage_backend.analyses.recipe import Recipe, Result
+from slidesage_backend.analyses.recipe import Recipe, Result, sites_of, views_of
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts import steps
 from slidesage_backend.artifacts.steps import EmbedSlide, Step
@@ -24,6 +26,7 @@ class Plan:
     embedding: list[tuple[str, EmbedSlide]]
     """With the id of each one's source."""
     predicting: list[Step]
+    by_chance: list[Step]
     explaining: list[Step]
     jobs: dict[str, Job]
     """Of those steps that have one, by key."""
@@ -32,7 +35,8 @@ class Plan:
 
     @property
     def steps(self) -> list[Step]:
-        return [*self.concepts, *(step for _, step in self.embedding), *self.predicting, *self.explaining]
+        embedding = (step for _, step in self.embedding)
+        return [*self.concepts, *embedding, *self.predicting, *self.by_chance, *self.explaining]
 
     @property
     def given(self) -> set[str]:
@@ -52,23 +56,24 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
     features = {slide.id: recipe.sources[slide.id].imported or own[slide.id].key for slide in roster.slides}
     concept_features = {source: second[source].key for source in features} if second else features
 
-    terms, examples, projection = _concept_steps(recipe, features)
-    predicting = _prediction_steps(recipe, roster, _bags(roster, features))
-    views = [
-        [_view(recipe, slide.id, concept_features[slide.id]) for slide in member.slides] for member in roster.members
-    ]
-    gathered = steps.GatherAttended(
+    terms, artefacts = (
+        (recipe.concepts.reading(t) for t in (recipe.concepts.terms, ARTEFACTS)) if recipe.concepts else (None, None)
+    )
+    examples, projection = _concept_steps(recipe, features)
+    predicting, by_chance = _prediction_steps(recipe, roster, _bags(roster, features), terms, projection)
+    views = views_of(recipe, roster, concept_features)
+    attended = steps.GatherAttended(
         predictions=predicting[-1].key,
         bags=_bags(roster, features),
         concept_bags=_bags(roster, concept_features),
         slide_mpp=[[view.slide_mpp if second else None for view in patient] for patient in views],
         projection=_key(projection),
     )
-    attended = gathered if recipe.concepts else None
     profile = steps.ExplainModel(
         predictions=predicting[-1].key,
-        attended=_key(attended),
+        attended=attended.key,
         terms=_key(terms),
+        artefacts=_key(artefacts),
         examples=_key(examples),
         names=[*recipe.concepts.terms, *recipe.concepts.examples] if recipe.concepts else [],
         observed=roster.observed,
@@ -76,14 +81,15 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
         explained_class=recipe.settings.explained_class,
         was_in_training=_was_in_training(recipe, roster),
         scores_are_percentiles=bool(recipe.model and recipe.model.card.family == OURS and not recipe.classes),
+        by_chance=[step.key for step in by_chance],
         views=views,
         seed=recipe.settings.seed,
     )
 
-    concepts: list[Step] = [step for step in (terms, examples, projection) if step]
-    explaining: list[Step] = [step for step in (attended, profile) if step]
-    jobs |= jobs_by_key(db, (step.key for step in (*concepts, *predicting, *explaining)))
-    every = (*concepts, *(step for _, step in embedding), *predicting, *explaining)
+    concepts: list[Step] = [step for step in (terms, artefacts, examples, projection) if step]
+    others = (*concepts, *predicting, *by_chance, attended, profile)
+    jobs |= jobs_by_key(db, (step.key for step in others))
+    every = (*others, *(step for _, step in embedding))
     result = Result(
         recipe=recipe.model_copy(update={"roster": roster}),
         features=features,
@@ -91,10 +97,11 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
         projection=_key(projection),
         trained=None if recipe.model else predicting[0].key,
         predictions=predicting[-1].key,
+        attended=attended.key,
         profile=profile.key,
         keys=sorted({key for step in every for key in (step.key, *step.inputs)}),
     )
-    return Plan(concepts, embedding, predicting, explaining, jobs, recipe, result)
+    return Plan(concepts, embedding, predicting, by_chance, [attended, profile], jobs, recipe, result)
 
 
 def latest_plan(db: Session, analysis: Analysis) -> Plan | None:
@@ -119,19 +126,12 @@ def _bags(roster: Roster, features: dict[str, str]) -> list[list[str]]:
     return [[features[slide.id] for slide in member.slides] for member in roster.members]
 
 
-def _view(recipe: Recipe, source_id: str, features: str) -> steps.View:
-    scan = recipe.sources[source_id].scan
-    return steps.View(features=features, slide_mpp=scan.mpp if scan else None, files=scan.files if scan else [])
-
-
-def _concept_steps(recipe: Recipe, features: dict[str, str]) -> tuple[Step | None, Step | None, Step | None]:
-    """The terms, the examples and the projection."""
+def _concept_steps(recipe: Recipe, features: dict[str, str]) -> tuple[Step | None, Step | None]:
+    """The examples and the projection."""
     if (concepts := recipe.concepts) is None:
-        return None, None, None
+        return None, None
     of = {"encoder": concepts.encoder, "weights_sha256": concepts.space.weights_sha256}
-    terms = examples = projection = None
-    if concepts.terms:
-        terms = steps.ReadTerms(terms=concepts.terms, templates=recipe.settings.templates, **of)
+    examples = projection = None
     if concepts.examples:
         examples = steps.EmbedExamples(
             images=list(concepts.examples.values()),
@@ -144,15 +144,35 @@ def _concept_steps(recipe: Recipe, features: dict[str, str]) -> tuple[Step | Non
         foreign = not recipe.predictor and not recipe.scorer
         imported = {key: recipe.sources[source].name for source, key in features.items()} if foreign else {}
         projection = steps.FindProjection(dimensions=concepts.dimensions, imported=imported, **of)
-    return terms, examples, projection
+    return examples, projection
 
 
-def _prediction_steps(recipe: Recipe, roster: Roster, bags: list[list[str]]) -> list[Step]:
+def _prediction_steps(
+    recipe: Recipe, roster: Roster, bags: list[list[str]], terms: Step | None, projection: Step | None
+) -> tuple[list[Step], list[Step]]:
+    """Those that lead to the predictions, and those that find what chance is."""
+    settings = recipe.settings
     if model := recipe.model:
         names = [(member.patient, [slide.name for slide in member.slides]) for member in roster.members]
-        return [steps.ApplyModel(model=model.key, meaning=model.meaning, bags=bags, names=names)]
-    trained = steps.TrainModel(bags=bags, observed=roster.observed, settings=recipe.grid, seed=recipe.settings.seed)
-    return [trained, steps.PredictHeldOut(model=trained.key, bags=bags)]
+        applied = steps.ApplyModel(
+            model=model.key, meaning=model.meaning, bags=bags, names=names, repeat_of=settings.repeat_of
+        )
+        return [applied], []
+    trained = steps.TrainModel(
+        bags=bags,
+        observed=roster.observed,
+        settings=recipe.grid,
+        seed=settings.seed,
+        sites=sites_of(roster, recipe.sites),
+        prompts=_key(terms) if settings.text_only else None,
+        projection=_key(projection) if settings.text_only else None,
+        repeat_of=settings.repeat_of,
+    )
+    shuffles = range(SHUFFLES if recipe.sites else 0)
+    by_chance: list[Step] = [
+        steps.TrainOnShuffled(**trained.model_dump(), model=trained.key, shuffle=n) for n in shuffles
+    ]
+    return [trained, steps.PredictHeldOut(model=trained.key, bags=bags)], by_chance
 
 
 def _was_in_training(recipe: Recipe, roster: Roster) -> list[bool]:

@@ -1,13 +1,14 @@
 """An analysis's inputs, frozen when it starts. What the user changes afterwards does not disturb it."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel
 
 from slidesage.errors import CohortError, EncoderError
 from slidesage.features.store import FeatureSpace, feature_space
+from slidesage.findings import InputFile
 from slidesage.mil.protocol import GRID, QUICK, Setting, assign_folds
 from slidesage.outcomes.mapping import TimeUnit
 from slidesage.outcomes.roster import Roster
@@ -18,7 +19,7 @@ from slidesage_backend.analyses.notes import selection_notes
 from slidesage_backend.analyses.selection import Embedder, Selection
 from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.analyses.sources import Source
-from slidesage_backend.artifacts.steps import EmbedSlide
+from slidesage_backend.artifacts.steps import EmbedSlide, ReadTerms, View
 
 
 class Embedding(BaseModel):
@@ -42,7 +43,16 @@ class Concepts(BaseModel):
     """Of the stored features that are scored."""
     needs_projection: bool
     terms: list[str]
+    templates: list[str]
+    """Empty where the encoder does not read text."""
+    dictionary: str | None
     examples: dict[str, list[str]]
+
+    def reading(self, terms: Sequence[str]) -> ReadTerms | None:
+        if not (terms and self.templates):
+            return None
+        weights = self.space.weights_sha256
+        return ReadTerms(terms=list(terms), templates=self.templates, encoder=self.encoder, weights_sha256=weights)
 
 
 class Recipe(BaseModel):
@@ -50,7 +60,9 @@ class Recipe(BaseModel):
     settings: AnalysisSettings
     roster: Roster
     sources: dict[str, Source]
+    sites: dict[str, str]
     time_unit: TimeUnit | None
+    table: InputFile | None
     space: FeatureSpace
     """Of the features that the model reads."""
     predictor: Embedding | None
@@ -80,6 +92,7 @@ class Result(BaseModel):
     projection: str | None
     trained: str | None
     predictions: str
+    attended: str
     profile: str
     keys: list[str]
 
@@ -103,7 +116,9 @@ def freeze(cohort_id: uuid.UUID, selection: Selection, weights: Mapping[str, str
         settings=selection.settings,
         roster=selection.roster,
         sources=selection.sources,
+        sites=selection.sites,
         time_unit=selection.time_unit,
+        table=selection.table,
         space=space,
         predictor=predictor,
         scorer=scorer,
@@ -123,6 +138,20 @@ def _read_by_the_model(selection: Selection, predictor: Embedding | None) -> tup
     return FeatureSpace("", "", "imported", 0, 0, in_text_space=False), 0
 
 
+def views_of(recipe: Recipe, roster: Roster, features: Mapping[str, str]) -> list[list[View]]:
+    """For each slide of each patient, where these features' patches can be seen."""
+
+    def view(source: str) -> View:
+        scan = recipe.sources[source].scan
+        return View(features=features[source], slide_mpp=scan.mpp if scan else None, files=scan.files if scan else [])
+
+    return [[view(slide.id) for slide in member.slides] for member in roster.members]
+
+
+def sites_of(roster: Roster, sites: Mapping[str, str]) -> list[str]:
+    return [sites[member.patient] for member in roster.members] if sites else []
+
+
 def require_patients(roster: Roster) -> None:
     if not roster.members:
         why = (*roster.slides_left_out, *roster.patients_left_out)
@@ -135,7 +164,7 @@ def _classes(selection: Selection) -> list[str]:
     if selection.model:
         classes = list(selection.model.meaning.classes)
     else:
-        assign_folds(target := as_target(roster.observed), selection.settings.seed)
+        assign_folds(target := as_target(roster.observed), selection.settings.seed, sites_of(roster, selection.sites))
         classes = list(target.classes) if isinstance(target, Labels) else []
     if (explained := selection.settings.explained_class) not in (None, *classes):
         raise CohortError(f"There is no class '{explained}' to explain. The classes are: {listed(classes) or 'none'}.")
@@ -158,5 +187,7 @@ def _concepts(
         dimensions=spec.dimensions if selection.scorer else dimensions,
         needs_projection=spec.needs_projection,
         terms=selection.terms,
+        templates=selection.templates if spec.reads_text else [],
+        dictionary=selection.dictionary.title if selection.dictionary else None,
         examples=selection.examples,
     )

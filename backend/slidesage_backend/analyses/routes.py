@@ -11,6 +11,7 @@ from slidesage_backend.analyses.notes import roster_notes, selection_notes
 from slidesage_backend.analyses.schemas import AnalysisIn, AnalysisOut, AnalysisPreview, Draft, analysis_out
 from slidesage_backend.analyses.selection import Selection, select_inputs
 from slidesage_backend.analyses.settings import AnalysisSettings
+from slidesage_backend.analyses.status import is_out_of_date
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible
@@ -92,6 +93,23 @@ def start_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
     with caller.site.writing() as db:
         orchestration.start(db, caller.site, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
         return analysis_out(db, caller.site, analysis)
+
+
+@router.post("/analyses/{analysis_id}/again", status_code=201)
+def run_again(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
+    """Start a copy that trains anew from the stored features. Its results say whether they are the same."""
+    with caller.site.reading() as db:
+        original = get_visible(db, caller.user_id, Analysis, analysis_id)
+        if not original.result or is_out_of_date(db, original):
+            raise ConflictError("Only results that fit the present inputs can be run again. Update the analysis first.")
+        selection = select_inputs(db, original)
+    orchestration.check_ready(caller.site, original.cohort_id, selection)
+    with caller.site.writing() as db:
+        same = {name: getattr(original, name) for name in ("cohort_id", "outcome_set_id", "questions")}
+        db.add(again := Analysis(name=f"{original.name[:240]}, run again", **same))
+        again.settings = original.settings.model_copy(update={"repeat_of": original.id})
+        orchestration.start(db, caller.site, again)
+        return analysis_out(db, caller.site, again)
 
 
 @router.post("/analyses/{analysis_id}/cancel")

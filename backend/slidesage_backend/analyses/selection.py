@@ -5,11 +5,15 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
 
+from slidesage.concepts.dictionary import for_stain
+from slidesage.concepts.named import Dictionary
 from slidesage.encoders.catalogue import EncoderSpec
 from slidesage.encoders.folders import find_encoder
 from slidesage.errors import CohortError, ConceptError, TableError
+from slidesage.findings import InputFile
 from slidesage.outcomes.cells import as_code
-from slidesage.outcomes.mapping import Outcome, TimeUnit
+from slidesage.outcomes.factors import cells_of, grouping, with_site
+from slidesage.outcomes.mapping import ColumnMapping, Outcome, TimeUnit
 from slidesage.outcomes.roster import Candidate, Roster, draw_up
 from slidesage.outcomes.targets import Observed
 from slidesage.slides.patches import PatchSize
@@ -18,11 +22,13 @@ from slidesage_backend.analyses.settings import AnalysisSettings, PatientFilter
 from slidesage_backend.analyses.sources import Source, of_feature_file, of_slide
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.service import get_within
+from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.concepts.tables import Concept
+from slidesage_backend.dictionaries.service import dictionary_with
 from slidesage_backend.features.service import ImportedSpace, files_of, shared_space
 from slidesage_backend.features.tables import FeatureSet
 from slidesage_backend.outcomes.service import mapping_of, outcomes_of
-from slidesage_backend.outcomes.tables import OutcomeSet
+from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable
 from slidesage_backend.slides.service import slides_of
 
 
@@ -47,7 +53,14 @@ class Selection:
     """Of the roster's slides that are through their check, by id."""
     terms: list[str]
     examples: dict[str, list[str]]
+    templates: list[str]
+    """For the cohort's stain."""
+    dictionary: Dictionary | None
+    """The named one that has these very terms and templates."""
+    sites: dict[str, str]
+    """By patient, where folds keep them apart."""
     time_unit: TimeUnit | None
+    table: InputFile | None
 
     @property
     def still_checking(self) -> int:
@@ -73,10 +86,11 @@ def select_inputs(db: Session, analysis: Analysis) -> Selection:
     reasons = {str(left_out.slide_id): left_out.reason for left_out in settings.slides_left_out}
     candidates = [replace(candidate, problem=reasons.get(candidate.id, candidate.problem)) for candidate, _ in found]
 
-    outcomes, by_column, time_unit = _outcomes(db, analysis, candidates)
+    outcomes, mapping, table = _outcomes(db, analysis, candidates)
+    outcomes, sites = _with_sites(outcomes, None if model else settings.sites_apart)
     if model:
         outcomes, candidates = model.restrict(outcomes, candidates)
-    roster = draw_up(outcomes, candidates, by_column)
+    roster = draw_up(outcomes, candidates, by_column=bool(mapping and mapping.slide))
     if settings.one_slide_each:
         roster = roster.one_slide_each(settings.seed)
     used = {slide.id for slide in roster.slides}
@@ -91,8 +105,16 @@ def select_inputs(db: Session, analysis: Analysis) -> Selection:
             "Example images need the encoder that made the features. Confirm it, or choose a second one."
         )
     scorer = scorer if terms or examples else None
+    if settings.text_only and (scorer or model or not terms):
+        raise ConceptError("A text-only model is trained on one encoder that reads text, and on at least one term.")
+    cohort = db.get_one(Cohort, analysis.cohort_id)
     return Selection(
-        settings, predictor, imported, scorer, concept_encoder, model, roster, sources, terms, examples, time_unit
+        *(settings, predictor, imported, scorer, concept_encoder, model, roster, sources, terms, examples),
+        templates=for_stain(settings.templates, cohort.stain),
+        dictionary=dictionary_with(db, cohort.owner_id, terms, settings.templates),
+        sites=sites,
+        time_unit=mapping.time_unit if mapping else None,
+        table=table,
     )
 
 
@@ -133,17 +155,28 @@ def _candidates(
 
 def _outcomes(
     db: Session, analysis: Analysis, candidates: list[Candidate]
-) -> tuple[list[Outcome], bool, TimeUnit | None]:
-    """Also whether they name their slides, and their unit of time. Without a table, each slide is a patient."""
+) -> tuple[list[Outcome], ColumnMapping | None, InputFile | None]:
+    """Without a table, each slide is a patient."""
     if analysis.outcome_set_id is None:
         if analysis.settings.model is None:
             raise CohortError("A model can be trained only with outcomes. Choose some, or choose a trained model.")
-        return [Outcome(name, Observed(), None, (), {}) for name in {one.name for one in candidates}], False, None
+        return [Outcome(name, Observed(), None, (), {}) for name in {one.name for one in candidates}], None, None
     outcome_set = get_within(db, analysis.cohort_id, OutcomeSet, analysis.outcome_set_id)
     mapping, outcomes = mapping_of(outcome_set), outcomes_of(db, outcome_set)
     for patient_filter in analysis.settings.patients:
         outcomes = _filtered(outcomes, patient_filter)
-    return outcomes, mapping.slide is not None, mapping.time_unit
+    table = db.get_one(OutcomeTable, outcome_set.table_id)
+    return outcomes, mapping, InputFile("outcomes", table.name, table.sha256)
+
+
+def _with_sites(outcomes: list[Outcome], column: str | None) -> tuple[list[Outcome], dict[str, str]]:
+    """A patient of no known site could be of any fold's, and is left out."""
+    if column is None:
+        return outcomes, {}
+    found = grouping(column, cells_of(column, [with_site(o.patient, o.fields) for o in outcomes]))
+    sites = {o.patient: found.levels[index] for o, index in zip(outcomes, found.index, strict=True) if index >= 0}
+    reason = f"There is no one value in '{column}', by which the folds are formed."
+    return [o if o.patient in sites else replace(o, problem=o.problem or reason) for o in outcomes], sites
 
 
 def _filtered(outcomes: list[Outcome], keep: PatientFilter) -> list[Outcome]:

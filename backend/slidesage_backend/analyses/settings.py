@@ -54,6 +54,12 @@ class AnalysisSettings(Input):
     """Train one setting instead of nine."""
     gated: bool = False
     """Gated attention."""
+    text_only: bool = False
+    """The model sees only each patch's similarity to each term in each template."""
+    sites_apart: Name | None = None
+    """A column of the outcome table. Patients who share a value in it share a fold."""
+    repeat_of: uuid.UUID | None = None
+    """The analysis that this one runs again. Nothing of its training is reused."""
     explained_class: str | None = None
     """Whose probability the concepts are set against. Null for the last class."""
     seed: int = Field(0, ge=0, lt=2**31)

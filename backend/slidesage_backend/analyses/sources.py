@@ -23,6 +23,7 @@ class Scan(BaseModel):
     mpp: float
     segmenter: str
     tissue_mm2: float
+    scanner: str | None
     files: list[FileState]
 
 

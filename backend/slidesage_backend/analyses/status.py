@@ -56,6 +56,8 @@ def stages(db: Session, site: Site, analysis: Analysis) -> list[Stage]:
     if settings.features is None or settings.concept_encoder:
         found.append(_embedding(db, site, plan) if plan else _stage("Embedding patches", [None]))
     found.append(stage("Applying the model" if settings.model else "Training", lambda plan: plan.predicting[:1]))
+    if settings.sites_apart and not settings.model:
+        found.append(stage("Training on shuffled outcomes", lambda plan: plan.by_chance))
     found.append(stage("Explaining", lambda plan: [*plan.predicting[1:], *plan.explaining]))
     if analysis.state == "running":
         return found

@@ -27,6 +27,9 @@ class Analysis(OfCohort):
     """The inputs of the latest start, once its slides are checked and its encoder is ready."""
     result: Mapped[Json | None] = mapped_column(deferred=True)
     """Of the latest start that finished. It stays readable while another runs."""
+    finished_at: Mapped[datetime | None]
+    questions: Mapped[Json] = mapped_column(default=dict)
+    """Which other columns of the table to set the results against. They change no result, so they are no setting."""
 
     @property
     def settings(self) -> AnalysisSettings:

@@ -19,6 +19,9 @@ from slidesage_backend.jobs.tables import Job
 from slidesage_backend.models.tables import Model
 from slidesage_backend.site import Site
 from slidesage_backend.slides.tables import CohortSlide, Slide
+from slidesage_backend.studies.comparisons import comparison_steps
+from slidesage_backend.studies.tables import Study
+from slidesage_backend.tries.service import term_steps
 from slidesage_backend.uploads.tables import Upload
 
 _OURS = re.compile(r"[a-z-]+-[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -61,6 +64,8 @@ def _needed_keys(db: Session) -> set[str]:
         *(job.key for job in installations(db).values()),
         *(key for key, content, path in embedded if content in contents or path in unhashed),
         *(key for analysis in db.scalars(select(Analysis)) for key in keys_held_by(db, analysis)),
+        *(step.key for analysis in db.scalars(select(Analysis)) for step in term_steps(db, analysis)),
+        *(step.key for step in comparison_steps(db.scalars(select(Study)).all())),
         *(key for key in db.scalars(select(Cohort.simulation_key)) if key),
     }
 

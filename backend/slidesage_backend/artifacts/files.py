@@ -1,5 +1,7 @@
 """The names of the files inside artifacts, which the worker writes and the API reads."""
 
+from slidesage.findings import GalleryPatch
+
 THUMBNAIL = "thumbnail.jpg"
 MASK = "mask.png"
 FEATURES = "features.h5"
@@ -7,10 +9,12 @@ VECTORS = "vectors.npy"
 TEST_FOLDS = "test-folds.npy"
 PREDICTIONS = "predictions.npz"
 PROJECTION = "projection.npy"
-ATTENDED = "attended.npz"
 ATTENTION = "attention.npz"
+CONTRIBUTIONS = "contributions.npz"
+CURVES = "curves.json"
+DIRECTIONS = "directions.npz"
 MEASURED = "measured.json"
 
 
-def gallery_image(concept: int, rank: int) -> str:
-    return f"gallery-{concept}-{rank}.jpg"
+def gallery_image(patch: GalleryPatch) -> str:
+    return f"patch-{'-'.join(map(str, patch.square))}.jpg"

@@ -174,11 +174,36 @@ class OnBags(Step):
 
 
 class TrainModel(OnBags):
-    kind, version = "model", protocol.VERSION
+    kind: ClassVar[str] = "model"
+    version = protocol.VERSION
 
     observed: list[Observed]
     settings: list[Setting]
     seed: int
+    sites: list[str]
+    """Each patient's, where folds keep them apart."""
+    prompts: str | None
+    """The terms that a text-only model sees its patches through."""
+    projection: str | None
+    repeat_of: uuid.UUID | None
+    """It changes the key alone, so that the work is really done again."""
+
+    @property
+    def inputs(self) -> list[str]:
+        return [*super().inputs, *filter(None, [self.prompts, self.projection])]
+
+
+class TrainOnShuffled(TrainModel):
+    """A model's setting again, on outcomes that are shuffled within sites."""
+
+    kind = "chance"
+
+    model: str
+    shuffle: int
+
+    @property
+    def inputs(self) -> list[str]:
+        return [self.model, *super().inputs]
 
 
 class PredictHeldOut(OnBags):
@@ -197,6 +222,7 @@ class ApplyModel(PredictHeldOut):
     meaning: Meaning
     names: list[tuple[str, list[str]]]
     """Of each patient and their slides, by which predictions from files are found."""
+    repeat_of: uuid.UUID | None
 
 
 class GatherAttended(OnBags):
@@ -226,8 +252,9 @@ class ExplainModel(Step):
     kind = "profile"
 
     predictions: str
-    attended: str | None
+    attended: str
     terms: str | None
+    artefacts: str | None
     examples: str | None
     names: list[str]
     """Of the terms, then of the concepts from examples."""
@@ -236,10 +263,39 @@ class ExplainModel(Step):
     explained_class: str | None
     was_in_training: list[bool]
     scores_are_percentiles: bool
+    by_chance: list[str]
+    """The models that were trained on shuffled outcomes."""
     views: list[list[View]]
     """Of each slide of each patient."""
     seed: int
 
     @property
     def inputs(self) -> list[str]:
-        return [key for key in (self.predictions, self.attended, self.terms, self.examples) if key]
+        return [
+            self.predictions,
+            self.attended,
+            *filter(None, [self.terms, self.artefacts, self.examples]),
+            *self.by_chance,
+        ]
+
+
+class Scorer(BaseModel):
+    """One encoder's side of a comparison."""
+
+    terms: str
+    positions: list[int]
+    """Of the terms that both have."""
+    projection: str | None
+    features: list[str]
+    """Of the slides that both have."""
+
+
+class CompareEncoders(Step):
+    kind = "agreement"
+
+    scorers: tuple[Scorer, Scorer]
+    slide_mpp: list[float]
+
+    @property
+    def inputs(self) -> list[str]:
+        return [key for one in self.scorers for key in (one.terms, one.projection, *one.features) if key]

@@ -8,7 +8,7 @@ from slidesage_backend.analyses import orchestration
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.cohorts import service
-from slidesage_backend.cohorts.schemas import CohortIn, CohortOut, cohort_out
+from slidesage_backend.cohorts.schemas import CohortChange, CohortIn, CohortOut, cohort_out
 from slidesage_backend.cohorts.tables import Cohort
 
 router = APIRouter(prefix="/cohorts", tags=["Cohorts"])
@@ -24,7 +24,9 @@ def list_cohorts(caller: Caller) -> list[CohortOut]:
 @router.post("", status_code=201)
 def create_cohort(body: CohortIn, caller: Caller) -> CohortOut:
     with caller.site.writing() as db:
-        return cohort_out(db, service.create_cohort(db, caller.user_id, body.name))
+        cohort = service.create_cohort(db, caller.user_id, body.name)
+        cohort.stain = body.stain
+        return cohort_out(db, cohort)
 
 
 @router.get("/{cohort_id}")
@@ -34,10 +36,10 @@ def get_cohort(cohort_id: uuid.UUID, caller: Caller) -> CohortOut:
 
 
 @router.patch("/{cohort_id}")
-def rename_cohort(cohort_id: uuid.UUID, body: CohortIn, caller: Caller) -> CohortOut:
+def change_cohort(cohort_id: uuid.UUID, body: CohortChange, caller: Caller) -> CohortOut:
     with caller.site.writing() as db:
         cohort = service.get_cohort(db, caller.user_id, cohort_id)
-        cohort.name = body.name
+        cohort.name, cohort.stain = body.name or cohort.name, body.stain or cohort.stain
         return cohort_out(db, cohort)
 
 

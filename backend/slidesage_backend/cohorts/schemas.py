@@ -4,6 +4,7 @@ from datetime import datetime
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from slidesage.concepts.dictionary import USUAL_STAIN
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.tables import Cohort, Segmenter
 from slidesage_backend.jobs.tables import Job
@@ -13,6 +14,13 @@ from slidesage_backend.slides.tables import CohortSlide
 
 class CohortIn(Input):
     name: Name
+    stain: Name = USUAL_STAIN
+    """It takes the place of H&E in the templates."""
+
+
+class CohortChange(Input):
+    name: Name | None = None
+    stain: Name | None = None
 
 
 class Simulation(Output):
@@ -24,6 +32,7 @@ class CohortOut(Output):
     id: uuid.UUID
     name: str
     created_at: datetime
+    stain: str
     simulated: bool
     simulation: Simulation | None
     """While the example is still being drawn."""
@@ -41,6 +50,7 @@ def cohort_out(db: Session, cohort: Cohort) -> CohortOut:
         id=cohort.id,
         name=cohort.name,
         created_at=cohort.created_at,
+        stain=cohort.stain,
         simulated=cohort.simulation_key is not None,
         simulation=Simulation.model_validate(drawing) if drawing else None,
         segmenter=cohort.segmenter,

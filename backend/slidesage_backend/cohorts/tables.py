@@ -4,6 +4,7 @@ from typing import Literal
 from sqlalchemy import ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
+from slidesage.concepts.dictionary import USUAL_STAIN
 from slidesage_backend.database import Entity
 
 Segmenter = Literal["colour", "hest"]
@@ -14,6 +15,8 @@ class Cohort(Entity):
 
     owner_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("user.id"), index=True)
     name: Mapped[str]
+    stain: Mapped[str] = mapped_column(default=USUAL_STAIN)
+    """It takes the place of H&E in the templates."""
     segmenter: Mapped[Segmenter] = mapped_column(Text, default="colour")
     """How the tissue is found on the slides that are added."""
     simulation_key: Mapped[str | None]

@@ -1,1 +1,1 @@
-"""The dictionary, and concepts given by example images."""
+"""A cohort's concepts from example images."""

@@ -4,7 +4,6 @@ import uuid
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 
-from slidesage.concepts.dictionary import PLACEHOLDER, TEMPLATES, TERMS
 from slidesage.concepts.examples import read_example
 from slidesage.slides.deep_zoom import as_jpeg
 from slidesage.slides.reader import resized
@@ -23,12 +22,6 @@ _MOST_IMAGE_BYTES = 30_000_000
 _PREVIEW_PX = 128
 
 
-class Dictionary(Output):
-    terms: list[str]
-    templates: list[str]
-    placeholder: str
-
-
 class ConceptIn(Input):
     name: Name
 
@@ -37,12 +30,6 @@ class ConceptOut(Output):
     id: uuid.UUID
     name: str
     images: list[str]
-
-
-@router.get("/dictionary")
-def get_dictionary(caller: Caller) -> Dictionary:
-    """The paper's terms and templates, which an analysis uses unless its settings give others."""
-    return Dictionary(terms=list(TERMS), templates=list(TEMPLATES), placeholder=PLACEHOLDER)
 
 
 @router.get("/cohorts/{cohort_id}/concepts")

@@ -40,10 +40,7 @@ def open_example(
         if cohort is None:
             cohort = create_cohort(db, user_id, "Example cohort")
             cohort.simulation_key = step.key
-        if (job := jobs.jobs_by_key(db, [step.key]).get(step.key)) is None:
-            jobs.request(db, step)
-        elif job.state == "failed":
-            jobs.retry(job, step)
+        jobs.ensure(db, step)
         return cohort
 
 

@@ -42,6 +42,14 @@ def request(db: Session, step: Step) -> Job:
     return job
 
 
+def ensure(db: Session, step: Step) -> None:
+    """Request it unless it is done or on its way."""
+    if (job := jobs_by_key(db, [step.key]).get(step.key)) is None:
+        request(db, step)
+    elif job.state in ("failed", "cancelled"):
+        retry(job, step)
+
+
 def check_again(db: Session, row: Checked, step: Step) -> None:
     """Make the step the row's check, in place of any earlier one."""
     if row.check_key:

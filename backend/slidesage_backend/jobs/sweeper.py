@@ -4,7 +4,9 @@ import itertools
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from kombu.exceptions import OperationalError
 
 from slidesage_backend.analyses.orchestration import advance_all
 from slidesage_backend.jobs.broker import Broker
@@ -42,6 +44,11 @@ def sweeping(site: Site, broker: Broker) -> Iterator[None]:
             if stop.wait(_TICK_S):
                 return
 
+    def send_now() -> None:
+        with suppress(OperationalError):  # The loop will notice that the message was lost.
+            broker.send_new()
+
+    site.send_new_jobs = send_now
     thread = threading.Thread(target=loop, name="sweeper", daemon=True)
     thread.start()
     try:

@@ -17,7 +17,8 @@ from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.folders.service import allowed_path
 from slidesage_backend.models import service
 from slidesage_backend.models.tables import Model
-from slidesage_backend.results.routes import Finished
+from slidesage_backend.results.access import Finished
+from slidesage_backend.results.downloads import model_zip
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, read_body
 
 router = APIRouter(tags=["Models"])
@@ -88,7 +89,7 @@ def import_model(body: ModelPath, caller: Caller) -> ModelOut:
 @router.post("/analyses/{analysis_id}/model", status_code=201)
 def keep_model(results: Finished, caller: Caller) -> ModelOut:
     """Keep the five models that an analysis trained, to apply them to other slides."""
-    content, name = results.model_zip(), f"{results.findings.analysis} ({results.findings.cohort})"[:255]
+    content, name = model_zip(results), f"{results.findings.analysis} ({results.findings.cohort})"[:255]
     with caller.site.writing() as db:
         return _out(service.take_bytes(db, caller.site, caller.user_id, name, ".zip", content))
 

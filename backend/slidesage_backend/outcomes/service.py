@@ -1,3 +1,4 @@
+import hashlib
 import uuid
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -20,7 +21,7 @@ _MAPPING = TypeAdapter(ColumnMapping)
 
 
 def store_table(db: Session, site: Site, cohort_id: uuid.UUID, name: str, content: bytes) -> OutcomeTable:
-    db.add(table := OutcomeTable(cohort_id=cohort_id, name=name))
+    db.add(table := OutcomeTable(cohort_id=cohort_id, name=name, sha256=hashlib.sha256(content).hexdigest()))
     db.flush()
     with written_whole(table_path(site, table)) as temporary:
         temporary.write_bytes(content)

@@ -21,6 +21,7 @@ class OutcomeTable(OfCohort):
     __tablename__ = "outcome_table"
 
     name: Mapped[str]
+    sha256: Mapped[str]
 
 
 class OutcomeSet(OfCohort):

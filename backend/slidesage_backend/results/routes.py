@@ -1,26 +1,24 @@
-import mimetypes
+"""The profile, its tissue, and the downloads."""
+
 import uuid
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Query, Response
 
+from slidesage.arrays import Floats
+from slidesage.findings import GalleryPatch
+from slidesage.slides.patches import PatchGrid
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.cohorts.service import get_visible
 from slidesage_backend.errors import NotFoundError
+from slidesage_backend.results.access import Artifacts, Finished, finished
+from slidesage_backend.results.downloads import downloads
 from slidesage_backend.results.schemas import ConceptDetail, PatchMap, ResultsOut, concept_detail, results_out
-from slidesage_backend.results.service import Results, results_of
+from slidesage_backend.schema import attachment
 from slidesage_backend.slides.images import Jpeg, cached_jpeg
 
 router = APIRouter(prefix="/analyses/{analysis_id}", tags=["Results"])
 
-
-def _results(analysis_id: uuid.UUID, caller: Caller) -> Results:
-    with caller.site.reading() as db:
-        return results_of(db, caller.site, get_visible(db, caller.user_id, Analysis, analysis_id))
-
-
-Finished = Annotated[Results, Depends(_results)]
+_Corner = Annotated[int, Query(ge=-(2**31), lt=2**31)]
 
 
 @router.get("/results")
@@ -28,32 +26,49 @@ def get_results(results: Finished) -> ResultsOut:
     return results_out(results)
 
 
-@router.get("/concepts/{concept}")
-def get_concept(analysis_id: uuid.UUID, concept: int, results: Finished) -> ConceptDetail:
-    results.check_concept(concept)
-    return concept_detail(results, analysis_id, concept)
+@router.get("/concept")
+def get_concept(name: str, results: Finished) -> ConceptDetail:
+    """Of the dictionary, tried afterwards, or an artefact."""
+    return concept_detail(results, results.concept(name))
 
 
-@router.get("/concepts/{concept}/patches/{rank}", response_class=Jpeg)
-def get_gallery_patch(concept: int, rank: int, results: Finished) -> Jpeg:
-    return cached_jpeg(results.gallery_jpeg(concept, rank))
+@router.get("/slides/{slide_id}/patch", response_class=Jpeg)
+def get_patch(
+    slide_id: uuid.UUID,
+    x_px: _Corner,
+    y_px: _Corner,
+    side_px: Annotated[int, Query(ge=1, le=32_768)],
+    stored: Artifacts,
+) -> Jpeg:
+    return cached_jpeg(stored.jpeg(GalleryPatch(*stored.position(slide_id), x_px, y_px, side_px, 0)))
 
 
 @router.get("/slides/{slide_id}/map")
-def get_map(slide_id: uuid.UUID, results: Finished, concept: int | None = None) -> PatchMap:
-    """Each patch's cosine to a concept or, without one, its attention in the fold that held the patient out.
+def get_map(
+    slide_id: uuid.UUID,
+    stored: Artifacts,
+    caller: Caller,
+    layer: Literal["attention", "contribution"] = "attention",
+    concept: str | None = None,
+) -> PatchMap:
+    """Each patch's cosine to the named concept or, without one, a layer from the fold that held the patient out.
 
-    Attention sums to one over all of a patient's slides.
+    Over all of a patient's slides, attention sums to one, and contributions to their risk less the reference risk.
     """
-    grid, values = results.patch_map(slide_id, concept)
-    x_px, y_px = grid.corners_px.T.tolist()
-    return PatchMap(side_px=grid.side_px, x_px=x_px, y_px=y_px, values=values.tolist())
+    place = stored.position(slide_id)
+    if concept is not None:
+        return _map(*stored.concept_map(*place, finished(stored.analysis_id, caller).direction(concept)))
+    return _map(stored.read.grid(*place), (stored.attention if layer == "attention" else stored.contributions)(*place))
 
 
 @router.get("/downloads/{name}", response_class=Response)
 def download(name: str, results: Finished) -> Response:
-    """`report.html`, `summary.json`, `predictions.csv`, `concepts.csv` or `model.zip`."""
-    if name not in results.downloads:
+    """One of the results' `downloads`: `report.html`, `summary.json`, `model.zip`, `tables.xlsx`, or a table as CSV."""
+    if (make := downloads(results).get(name)) is None:
         raise NotFoundError("download")
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(results.downloads[name](), media_type=mimetypes.guess_type(name)[0], headers=headers)
+    return attachment(name, make())
+
+
+def _map(grid: PatchGrid, values: Floats) -> PatchMap:
+    x_px, y_px = grid.corners_px.T.tolist()
+    return PatchMap(side_px=grid.side_px, x_px=x_px, y_px=y_px, values=values.tolist())

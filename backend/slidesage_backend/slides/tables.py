@@ -23,6 +23,7 @@ class SurveySummary:
     sha256: str | None = None
     segmenter: str | None = None
     """What made the mask, with its version or its weights."""
+    scanner: str | None = None
 
 
 class SlideFile(Base):

@@ -1,9 +1,13 @@
 """What a model attends to in each patient, kept so that any concept can be scored with no feature file opened."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +15,42 @@ from slidesage.arrays import Flags, Floats, Integers, unit
 from slidesage.concepts.directions import Background
 
 _ATTENDED_SHARE = 0.1
-_MOST_ATTENDED = 64
-_MOST_SAMPLED = 64
+_MOST_KEPT = 64
+_ROWS_AT_ONCE = 2048
+
+
+class Found(NamedTuple):
+    patient: int
+    row: int
+    """In that patient's bag."""
+    score: float
+
+
+@dataclass(frozen=True)
+class Patches:
+    """Some of each patient's patches."""
+
+    patient: Integers
+    row: Integers
+    vectors: Floats
+    """Of length one, in float16."""
+
+    def scores(self, directions: Floats) -> Floats:
+        """For a direction [dimensions], or several [dimensions, directions]."""
+        starts = range(0, len(self.vectors), _ROWS_AT_ONCE)
+        return np.concatenate([self.vectors[i : i + _ROWS_AT_ONCE].astype(np.float32) @ directions for i in starts])
+
+    def best(self, direction: Floats, count: int, among: Flags, of_a_patient: int = 1) -> list[Found]:
+        """Those that score highest. `among` has a flag for each patch."""
+        scores, taken = self.scores(direction), Counter[int]()
+
+        def has_room(patch: int) -> bool:
+            taken[self.patient[patch]] += 1
+            return taken[self.patient[patch]] <= of_a_patient
+
+        best_first = np.argsort(-scores, kind="stable")
+        chosen = islice(filter(has_room, best_first[among[best_first]]), count)
+        return [Found(int(self.patient[patch]), int(self.row[patch]), float(scores[patch])) for patch in chosen]
 
 
 @dataclass(frozen=True)
@@ -21,48 +59,56 @@ class Attended:
     """[patients, dimensions]: Σ_i a_i x̂_i. It is shorter than one, and stays so."""
     uniform: Floats
     """[patients, dimensions]: the same with equal weights."""
-    top_patient: Integers
-    """[top patches]: whose each of the most attended patches is."""
-    top_patch: Integers
-    """[top patches]: its row in that patient's bag."""
-    top_vectors: Floats
-    """[top patches, dimensions], of length one."""
-    sample: Floats
-    """[sampled patches, dimensions], of length one: patches from all over each patient, whatever their attention."""
+    top: Patches
+    """The most attended."""
+    sample: Patches
+    """From all over each patient, whatever their attention."""
 
     @cached_property
     def background(self) -> Background:
         """The cohort's tissue."""
-        return Background.of(self.uniform.mean(axis=0), self.sample)
+        return Background.of(self.uniform.mean(axis=0), self.sample.vectors)
 
     def concept_scores(self, directions: Floats) -> Floats:
         """S_j = Σ_i a_i cos(x_i, t_j) = (Σ_i a_i x̂_i) · t̂_j, as [patients, concepts]."""
         return self.weighted @ directions.T
 
-    def examples(self, direction: Floats, count: int, showable: Flags | None = None) -> list[tuple[int, int, float]]:
-        """Patient, patch and score of the attended patches that score highest, each from another patient."""
-        scores = self.top_vectors.astype(np.float32) @ direction
-        best_first = np.argsort(-scores, kind="stable")
-        if showable is not None:
-            best_first = best_first[showable[self.top_patient[best_first]]]
-        _, firsts = np.unique(self.top_patient[best_first], return_index=True)
-        chosen = best_first[np.sort(firsts)[:count]]
-        return [(int(self.top_patient[row]), int(self.top_patch[row]), float(scores[row])) for row in chosen]
+    def save(self, folder: Path) -> None:
+        np.save(folder / "patients.npy", [self.weighted, self.uniform])
+        for part, patches in {"top": self.top, "sample": self.sample}.items():
+            for name, values in vars(patches).items():
+                np.save(folder / f"{part}-{name}.npy", values)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Attended":
+        """The patches stay on the disk until they are read."""
+
+        def patches(part: str) -> Patches:
+            return Patches(*(np.asarray(np.load(folder / f"{part}-{f.name}.npy", "r")) for f in fields(Patches)))
+
+        weighted, uniform = np.load(folder / "patients.npy")
+        return cls(weighted, uniform, patches("top"), patches("sample"))
 
 
 def attend(patient: int, features: Floats, attention: Floats) -> Attended:
     """One patient, from features [patches, dimensions] and attention [patches] that sums to one."""
     vectors = unit(features)
-    top = np.argsort(-attention, kind="stable")[: min(_MOST_ATTENDED, math.ceil(_ATTENDED_SHARE * len(attention)))]
-    return Attended(
-        weighted=(attention @ vectors)[None],
-        uniform=vectors.mean(axis=0)[None],
-        top_patient=np.full(len(top), patient),
-        top_patch=top,
-        top_vectors=vectors[top].astype(np.float16),
-        sample=vectors[:: math.ceil(len(vectors) / _MOST_SAMPLED)].astype(np.float16),
-    )
+
+    def patches(rows: Integers) -> Patches:
+        return Patches(np.full(len(rows), patient), rows, vectors[rows].astype(np.float16))
+
+    top = np.argsort(-attention, kind="stable")[: min(_MOST_KEPT, math.ceil(_ATTENDED_SHARE * len(attention)))]
+    sample = np.arange(0, len(vectors), math.ceil(len(vectors) / _MOST_KEPT))
+    return Attended((attention @ vectors)[None], vectors.mean(axis=0)[None], patches(top), patches(sample))
 
 
 def joined(patients: Sequence[Attended]) -> Attended:
-    return Attended(**{field: np.concatenate([vars(one)[field] for one in patients]) for field in vars(patients[0])})
+    def patches(parts: list[Patches]) -> Patches:
+        return Patches(*(np.concatenate([vars(part)[field.name] for part in parts]) for field in fields(Patches)))
+
+    return Attended(
+        np.concatenate([one.weighted for one in patients]),
+        np.concatenate([one.uniform for one in patients]),
+        patches([one.top for one in patients]),
+        patches([one.sample for one in patients]),
+    )

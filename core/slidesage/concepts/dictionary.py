@@ -1,4 +1,4 @@
-"""The terms and templates of the SAGE paper, and those that users give in their place."""
+"""Terms and templates: the SAGE paper's, and those that users give in their place."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from slidesage.errors import ConceptError
 from slidesage.files import as_text
 
 PLACEHOLDER = "CLASSNAME"
+USUAL_STAIN = "H&E"
 MOST_TERMS = 200
 LONGEST_TERM = 120
 MOST_TEMPLATES = 100
@@ -68,6 +69,16 @@ TEMPLATES = (
 )
 """Lu et al., Nature Medicine 2024."""
 
+ARTEFACTS = ("pen marks", "out-of-focus blur", "tissue folds", "blood")
+"""Scored beside every dictionary, since a model can predict from them where they differ between sites or surgeons."""
+
+
+def for_stain(templates: Iterable[str], stain: str) -> list[str]:
+    """With the stain in place of H&E, and the article that goes with it."""
+    spelled_out = stain[:2].isupper() or stain[1:2] == "&"
+    article = "an" if stain[0].upper() in ("AEFHILMNORSX" if spelled_out else "AEIOU") else "a"
+    return [re.sub(r"(\ban? )?H&E", lambda m: f"{article} {stain}" if m[1] else stain, one) for one in templates]
+
 
 def tidy_terms(terms: Iterable[str]) -> list[str]:
     """Without blanks, stray spaces or repeats."""
@@ -92,9 +103,13 @@ def tidy_templates(templates: Iterable[str]) -> list[str]:
 
 def read_lines(path: Path) -> list[str]:
     """The terms or templates in a text file, one per line. Lines that start with # are comments."""
-    lines = [line for line in _distinct_lines(as_text(path.read_bytes()).splitlines()) if not line.startswith("#")]
+    return entries(as_text(path.read_bytes()), path.name)
+
+
+def entries(text: str, file_name: str) -> list[str]:
+    lines = [line for line in _distinct_lines(text.splitlines()) if not line.startswith("#")]
     if not lines:
-        raise ConceptError(f"'{path.name}' is empty. Write one entry per line.")
+        raise ConceptError(f"'{file_name}' is empty. Write one entry per line.")
     return lines
 
 

@@ -1,5 +1,6 @@
 """A concept is a direction in an encoder's space. A patch's score is its cosine to that direction."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from slidesage.slides.reader import resized
 
 EncodeText = Callable[[Sequence[str]], Floats]
 
+_MOST_SAMPLED = 16_000
 _SHRINKAGE = 0.02
 """Of the total variance, added along every axis so that the noise of a few examples is not magnified."""
 
@@ -28,8 +30,8 @@ class Background:
     @classmethod
     def of(cls, mean: Floats, sample: Floats) -> "Background":
         """From the mean unit vector, and a sample [patches, dimensions] of unit vectors."""
-        centred = sample.astype(np.float32) - mean
-        covariance = centred.T @ centred / len(sample)
+        centred = sample[:: math.ceil(len(sample) / _MOST_SAMPLED)].astype(np.float32) - mean
+        covariance = centred.T @ centred / len(centred)
         floor = _SHRINKAGE * max(np.trace(covariance), 1e-6)
         return cls(mean, np.linalg.inv(covariance + floor * np.eye(len(mean), dtype=np.float32)))
 
@@ -53,13 +55,16 @@ def example_mean(
     return mean
 
 
-def example_direction(mean: Floats, background: Background) -> Floats:
+def example_direction(mean: Floats, background: Background, counter_mean: Floats | None = None) -> Floats:
     """What sets the examples apart from the background: Fisher's discriminant, for means [..., dimensions].
 
     The plain difference of means lies mostly along the few axes on which all tissue varies, such as pale against dark,
     so look-alikes would share its score. Dividing by the background's covariance discounts those axes.
+
+    Counter-examples count for half of what is subtracted. Alone, a few would rule out nothing but their own kind.
     """
-    return unit((mean - background.mean) @ background.precision)
+    against = background.mean if counter_mean is None else (background.mean + counter_mean) / 2
+    return unit((mean - against) @ background.precision)
 
 
 def projected(features: Floats, projection: Floats | None) -> Floats:
@@ -68,5 +73,5 @@ def projected(features: Floats, projection: Floats | None) -> Floats:
 
 
 def patch_scores(features: Path, direction: Floats, projection: Floats | None = None) -> Floats:
-    """s_i = cos(x_i, t), for each patch of a feature file."""
+    """s_i = cos(x_i, t), for each patch of a feature file. Several directions are the columns of a matrix."""
     return np.concatenate([unit(projected(block, projection)) @ direction for block in feature_blocks(features)])

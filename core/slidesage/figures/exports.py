@@ -3,11 +3,21 @@
 import json
 from dataclasses import asdict
 
-from slidesage.figures.spreadsheets import as_csv
-from slidesage.findings import Findings
+from slidesage.figures.methods import methods_paragraph
+from slidesage.figures.spreadsheets import Rows
+from slidesage.findings import ConceptFinding, Findings
+from slidesage.outcomes.regression import Effect
+from slidesage.resampling import Estimate
+from slidesage.scrutiny.clinic import Clinic
+from slidesage.scrutiny.shortcuts import Shortcut
+
+TABLES = (
+    *("predictions", "concepts", "artefacts", "concept_correlations", "subgroups"),
+    *("shortcuts", "covariates", "calibration", "left_out", "inputs"),
+)
 
 
-def summary_json(findings: Findings) -> str:
+def summary_json(findings: Findings, clinic: Clinic) -> str:
     found, roster = findings.assessment, findings.roster
     performance = asdict(found.performance) if found.performance else None
     if found.classes:
@@ -25,30 +35,105 @@ def summary_json(findings: Findings) -> str:
         "slides": len(roster.slides),
         **measures,
         "better_than_chance": findings.better_than_chance,
+        "warnings": findings.warnings,
+        "shortcuts": list(map(_shortcut_row, findings.shortcuts)),
+        "explained_by_dictionary": findings.structure.explained if findings.structure else None,
+        "mean_delta_abs_r": asdict(findings.sharpening) if findings.sharpening else None,
+        "added_value": asdict(clinic.added_value) if clinic.added_value else None,
         "simulated": findings.simulated,
         "first_look": findings.first_look,
         "settings": findings.settings,
-        "notes": findings.notes,
+        "versions": findings.versions,
+        "methods": methods_paragraph(findings),
+        "notes": [*findings.notes, *clinic.problems],
         "patients_left_out": [asdict(left_out) for left_out in roster.patients_left_out],
         "slides_left_out": [asdict(left_out) for left_out in roster.slides_left_out],
     }
     return json.dumps(summary, indent=2) + "\n"
 
 
-def predictions_csv(findings: Findings) -> bytes:
+def tables(findings: Findings, clinic: Clinic) -> dict[str, Rows]:
+    """Those that have rows, by name. Each that speaks of concepts says whether the model beats chance."""
+    structure, calibration, roster = findings.structure, findings.calibration, findings.roster
+    correlations = zip(structure.concepts, structure.correlation, strict=True) if structure else ()
+    of_concepts: dict[str, Rows] = {
+        "concepts": [concept_row(findings, concept) for concept in findings.concepts],
+        "artefacts": [concept_row(findings, concept) for concept in findings.artefacts],
+        "concept_correlations": [
+            {"concept": name} | {f"r: {other}": r for other, r in zip(structure.concepts, row, strict=True)}
+            for name, row in correlations
+            if structure
+        ],
+        "subgroups": [
+            {"column": clinic.subgroups_by, "value": group.name, "patients": group.patients}
+            | {"concordance": group.concordance, **row}
+            for group in clinic.subgroups
+            for row in [*map(asdict, group.profile)] or [{}]
+        ],
+    }
+    found: dict[str, Rows] = {
+        "predictions": _predictions(findings),
+        **{name: [{**row, **about_the_model(findings)} for row in rows] for name, rows in of_concepts.items()},
+        "shortcuts": list(map(_shortcut_row, findings.shortcuts)),
+        "covariates": [
+            {"term": term.name, **_flat("without_", term.without), **_flat("with_model_", term.with_score)}
+            for term in (clinic.added_value.terms if clinic.added_value else [])
+        ],
+        "calibration": [
+            {"horizon": calibration.horizon, "patients": group.patients, "predicted": group.predicted}
+            | _flat("observed_", group.observed)
+            for group in (calibration.groups if calibration else [])
+            if calibration
+        ],
+        "left_out": [
+            {"kind": kind, **asdict(entry)}
+            for kind, entries in (("patient", roster.patients_left_out), ("slide", roster.slides_left_out))
+            for entry in entries
+        ],
+        "inputs": list(map(asdict, findings.inputs)),
+    }
+    return {name: rows for name, rows in found.items() if rows}
+
+
+def concept_row(findings: Findings, concept: ConceptFinding) -> dict[str, object]:
+    groups = findings.structure.groups if findings.structure and concept.family == "dictionary" else []
+    group = next((group for group in groups if concept.name in group.concepts), None)
+    return {
+        **asdict(concept.association),
+        "source": concept.source,
+        "background": concept.background,
+        "family": concept.family,
+        "correction": "Holm" if concept.family == "tried" else "Benjamini-Hochberg",
+        "folds_agreeing": concept.folds_agreeing,
+        **_flat("outcome_", concept.outcome),
+        **_flat("uniform_r_", concept.uniform),
+        **_flat("delta_abs_r_", concept.sharpening),
+        "own_part": group.own[group.concepts.index(concept.name)] if group else None,
+        "near_duplicates": "; ".join(name for name in group.concepts if name != concept.name) if group else None,
+        **dict(zip(("marked_right", "marked_wrong"), concept.tally, strict=True)),
+    }
+
+
+def about_the_model(findings: Findings) -> dict[str, object]:
+    tested = {True: "true", False: "false", None: "not tested"}[findings.better_than_chance]
+    return {"prediction": findings.assessment.explained_class or "longer survival", "model_better_than_chance": tested}
+
+
+def _predictions(findings: Findings) -> Rows:
     rows = []
     for position, patient in enumerate(findings.patients):
-        row = {name: value for name, value in asdict(patient).items() if value is not None and name != "probabilities"}
+        row = {name: value for name, value in vars(patient).items() if value is not None and name != "probabilities"}
         row |= {name: int(row[name]) for name in ("event", "was_in_training") if name in row}
-        row |= {
-            f"probability: {c}": p
-            for c, p in zip(findings.assessment.classes, patient.probabilities or [], strict=True)
-        }
-        rows.append(row | {f"score: {one.association.concept}": one.scores[position] for one in findings.concepts})
-    return as_csv(rows)
+        chances = zip(findings.assessment.classes, patient.probabilities or [], strict=True)
+        row |= {f"probability: {name}": chance for name, chance in chances}
+        rows.append(row | {f"score: {concept.name}": concept.scores[position] for concept in findings.concepts})
+    return rows
 
 
-def concepts_csv(findings: Findings) -> bytes:
-    tested = {True: "true", False: "false", None: "not tested"}[findings.better_than_chance]
-    about = {"prediction": findings.assessment.explained_class or "longer survival", "model_better_than_chance": tested}
-    return as_csv([asdict(concept.association) | {"source": concept.source} | about for concept in findings.concepts])
+def _shortcut_row(shortcut: Shortcut) -> dict[str, object]:
+    return vars(shortcut) | {"factor": shortcut.factor.name, "flagged": shortcut.flagged}
+
+
+def _flat(prefix: str, numbers: Effect | Estimate | None) -> dict[str, object]:
+    fields = vars(numbers).items() if numbers else ()
+    return {(prefix + name).removesuffix("_value"): value for name, value in fields if value is not None}

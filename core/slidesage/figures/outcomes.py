@@ -1,5 +1,6 @@
 """The chart that sets predictions against outcomes, whichever kind they are."""
 
+from slidesage.figures.poles import stamped
 from slidesage.figures.style import Chart, as_label, layout
 from slidesage.figures.survival import risk_group_curves
 from slidesage.findings import Findings
@@ -8,9 +9,10 @@ from slidesage.outcomes.classification import Agreement
 
 def outcome_chart(findings: Findings) -> Chart | None:
     found = findings.assessment
-    if found.agreement:
-        return confusion_chart(found.classes, found.agreement)
-    return risk_group_curves(findings) if found.performance else None
+    if found.performance is None and found.agreement is None:
+        return None
+    chart = confusion_chart(found.classes, found.agreement) if found.agreement else risk_group_curves(findings)
+    return stamped(chart, findings, of_concepts=False)
 
 
 def confusion_chart(classes: list[str], agreement: Agreement) -> Chart:

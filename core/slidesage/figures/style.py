@@ -1,6 +1,7 @@
 """The look that all charts share."""
 
 import html
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,13 @@ FAVOURABLE, NEUTRAL, ADVERSE = "#2166ac", "#8a8f98", "#b2182b"
 
 TOWARDS_CLASS, AWAY_FROM_CLASS = "#762a83", "#1b7837"
 """From PRGn. A class is neither favourable nor adverse."""
+
+INK = "#555b63"
+SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
+"""Okabe and Ito's, for series that are neither good nor bad."""
+
+LEGEND = {"showlegend": True, "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}}
+R_AXIS = {"range": [-1.02, 1.02], "zeroline": True, "zerolinecolor": NEUTRAL}
 
 _GRID = "rgba(128, 128, 128, 0.18)"
 
@@ -23,6 +31,24 @@ class Chart:
     how_to_read: str
     data: list[Trace]
     layout: dict[str, Any]
+    caveat: str | None = None
+    """To be shown on its face, wherever it goes."""
+    origin: str = ""
+    """What it is of, for when it leaves the page as a file."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """For reading. The same numbers are exported in full."""
+
+    title: str
+    how_to_read: str
+    columns: list[str]
+    rows: list[list[str]]
+    caveat: str | None = None
+
+
+Panel = Chart | Table
 
 
 def as_label(text: str) -> str:
@@ -30,11 +56,28 @@ def as_label(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-def layout(x: dict[str, Any], y: dict[str, Any], height: int, **rest: Any) -> dict[str, Any]:
-    def axis(given: dict[str, Any]) -> dict[str, Any]:
-        title = {"text": given.get("title"), "standoff": 10}
-        return {"automargin": True, "fixedrange": True, "gridcolor": _GRID, "zeroline": False, **given, "title": title}
+def by_row(labels: Sequence[str]) -> dict[str, Any]:
+    """An axis with these labels at 0, 1, 2 and so on, from the top down."""
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(as_label, labels))}
+    return ticks | {"showgrid": False, "range": [len(labels) - 0.4, -0.6]}
 
+
+def height_for(rows: int) -> int:
+    return 90 + max(26 * rows, min(44 * rows, 260))
+
+
+def whiskers(intervals: Sequence[tuple[float, float, float] | None], colour: str = INK) -> dict[str, Any]:
+    """Error bars from each value, its low end and its high end."""
+    above, below = ([abs(one[end] - one[0]) if one else 0 for one in intervals] for end in (2, 1))
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1.3, "width": 3}
+
+
+def axis(given: dict[str, Any]) -> dict[str, Any]:
+    title = {"text": given.get("title"), "standoff": 10}
+    return {"automargin": True, "fixedrange": True, "gridcolor": _GRID, "zeroline": False, **given, "title": title}
+
+
+def layout(x: dict[str, Any], y: dict[str, Any], height: int, **rest: Any) -> dict[str, Any]:
     return {
         "xaxis": axis(x),
         "yaxis": axis(y),

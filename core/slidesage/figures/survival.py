@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slidesage.figures.style import ADVERSE, FAVOURABLE, NEUTRAL, Chart, Trace, layout
+from slidesage.figures.style import ADVERSE, FAVOURABLE, LEGEND, NEUTRAL, Chart, Trace, layout
 from slidesage.findings import RISK_GROUPS, Findings
 from slidesage.outcomes.mapping import TimeUnit
 from slidesage.outcomes.survival import Survival, kaplan_meier
@@ -32,8 +32,7 @@ def risk_group_curves(findings: Findings) -> Chart:
 def _chart(title: str, reading: str, traces: list[Trace], unit: TimeUnit | None) -> Chart:
     x = {"title": f"Time ({unit})" if unit else "Time", "rangemode": "tozero"}
     y = {"title": "Without the event", "range": [0, 1.03], "tickformat": ".0%"}
-    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
-    return Chart(title, reading, traces, layout(x, y, 360, showlegend=True, legend=legend))
+    return Chart(title, reading, traces, layout(x, y, 360, **LEGEND))
 
 
 def _curve(name: str, survival: Survival, colour: str) -> list[Trace]:

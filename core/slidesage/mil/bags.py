@@ -8,6 +8,7 @@ import numpy as np
 
 from slidesage.arrays import Floats
 from slidesage.features.store import read_features
+from slidesage.mil.text_only import Lens
 
 
 class Bags(Protocol):
@@ -21,8 +22,8 @@ class Bags(Protocol):
 class FileBags:
     """Bags read from feature files. As many as fit the budget stay in memory, and the rest are read each time."""
 
-    def __init__(self, files: Sequence[Sequence[Path]], budget_bytes: int = 3 << 30) -> None:
-        self._files = files
+    def __init__(self, files: Sequence[Sequence[Path]], budget_bytes: int = 3 << 30, lens: Lens | None = None) -> None:
+        self._files, self._lens = files, lens
         self._room = budget_bytes
         self._kept: dict[int, Floats] = {}
 
@@ -33,6 +34,7 @@ class FileBags:
         if patient in self._kept:
             return self._kept[patient]
         bag = np.concatenate([read_features(file) for file in self._files[patient]])
+        bag = self._lens(bag) if self._lens else bag
         if bag.nbytes <= self._room:
             self._room -= bag.nbytes
             self._kept[patient] = bag

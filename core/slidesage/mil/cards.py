@@ -11,8 +11,11 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
+from slidesage.concepts.profile import Association
 from slidesage.errors import ModelError
 from slidesage.features.store import FeatureSpace
+from slidesage.outcomes.concordance import Performance
+from slidesage.outcomes.mapping import TimeUnit
 
 OURS, FILES = "SlideSage", "Predictions and attention"
 CARD_FILE = "model.json"
@@ -41,6 +44,8 @@ class Meaning:
 class FoldRecord:
     bin_edges: list[float]
     epoch: int
+    reference_logits: list[float]
+    """Of the training patients' mean patch. Contributions are measured from there."""
     held_out_scores: list[float] = field(default_factory=list)
     """Sorted. A new patient's percentile is taken among these."""
 
@@ -72,6 +77,18 @@ class TrainingSet:
 
 
 @dataclass(frozen=True)
+class Development:
+    """How the model did where it was trained, to set beside how it does elsewhere."""
+
+    cohort: str
+    patients: int
+    performance: Performance | None
+    explained_class: str | None
+    concept_encoder: str | None
+    profile: list[Association]
+
+
+@dataclass(frozen=True)
 class ModelCard:
     family: str
     output_count: int
@@ -80,11 +97,16 @@ class ModelCard:
     """A checkpoint does not record it, so the user says."""
     space: FeatureSpace | None = None
     folds: list[FoldRecord] = field(default_factory=list)
+    time_unit: TimeUnit | None = None
+    """Of the bin edges."""
     trained_on: TrainingSet | None = None
+    development: Development | None = None
     patients: list[str] = field(default_factory=list)
     """Whose predictions are given, where the model is only files."""
     slides: list[str] = field(default_factory=list)
     """Whose attention is given."""
+    sha256: str = ""
+    """Of the weights or the predictions, as they were stored on being taken in."""
     format: Literal[1] = 1
 
 

@@ -3,6 +3,7 @@
 import shutil
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,11 +14,13 @@ from scipy.special import expit
 
 from slidesage.arrays import Floats
 from slidesage.errors import ModelError
+from slidesage.files import content_hash
 from slidesage.mil import checkpoints
 from slidesage.mil.cards import CARD_FILE, OURS, Meaning, ModelCard, card_json, fold_file, read_card
 from slidesage.mil.fold_models import FoldModel, load_models, predict
 from slidesage.mil.given import PREDICTIONS_FILE, take_given
-from slidesage.mil.predictions import Predictor
+from slidesage.mil.predictions import Prediction, Predictor
+from slidesage.outcomes.survival import Curve
 
 _CHECKPOINT_FILE = "checkpoint.safetensors"
 _MOST_MEMBERS = 100_000
@@ -29,6 +32,7 @@ def take_in(path: Path, out: Path, scratch: Path) -> ModelCard:
     if path.suffix == ".zip":
         path = _unpacked(path, scratch / "unpacked")
     card = _take_folder(path, out) if path.is_dir() else _take_checkpoint(path, out)
+    card = replace(card, sha256=content_hash(sorted(out.iterdir())))
     (out / CARD_FILE).write_bytes(card_json(card))
     return card
 
@@ -52,15 +56,20 @@ def percentile_among(scores: Sequence[float], score: float) -> float:
     return float(np.interp(score, values, shares))
 
 
-def _together(models: Sequence[FoldModel], bag: Floats) -> tuple[Floats, Floats]:
+def _together(models: Sequence[FoldModel], bag: Floats) -> Prediction:
     """The folds' mean. Each has its own scale of survival, so it is their percentiles that are averaged."""
-    outputs, attention = zip(*(model.predict(bag) for model in models), strict=True)
-    if models[0].meaning.outputs != "classes":
+    each = [model.predict(bag) for model in models]
+    outputs, curve = [one.outputs for one in each], None
+    if curves := [one.curve for one in each if one.curve]:
         among = (model.record.held_out_scores for model in models)
-        outputs = tuple(
-            np.array([percentile_among(scores, own[0])]) for scores, own in zip(among, outputs, strict=True)
-        )
-    return np.mean(outputs, axis=0), np.mean(attention, axis=0)
+        outputs = [np.array([percentile_among(scores, own[0])]) for scores, own in zip(among, outputs, strict=True)]
+        end = min(one.time[-1] for one in curves)
+        times = sorted({time for one in curves for time in one.time if time <= end})
+        curve = Curve(times, [float(np.mean([one.at(time) for one in curves])) for time in times])
+    attention, shares = (
+        np.mean([getattr(one, part) for one in each], axis=0) for part in ("attention", "contributions")
+    )
+    return Prediction(np.mean(outputs, axis=0), attention, shares, curve)
 
 
 def _take_checkpoint(path: Path, out: Path) -> ModelCard:
@@ -80,7 +89,7 @@ def _take_folder(folder: Path, out: Path) -> ModelCard:
     card = read_card(described.parent)
     try:
         _together(load_models(described.parent), np.zeros((1, card.dimensions or 0), np.float32))
-    except (OSError, SafetensorError, KeyError, RuntimeError, ValueError) as error:
+    except (OSError, SafetensorError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise ModelError(f"The exported model is incomplete ({error}). Export it again.") from error
     for number in range(len(card.folds)):
         shutil.copyfile(described.with_name(fold_file(number)), out / fold_file(number))

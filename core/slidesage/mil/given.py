@@ -12,7 +12,7 @@ from scipy.special import expit, softmax
 from slidesage.arrays import Floats
 from slidesage.errors import ModelError
 from slidesage.mil.cards import FILES, Meaning, ModelCard, read_card
-from slidesage.mil.predictions import Predictions
+from slidesage.mil.predictions import Prediction, Predictions
 from slidesage.outcomes.cells import as_number, decimal_mark
 from slidesage.outcomes.tables import Table, read_table
 from slidesage.slides.formats import find_files
@@ -64,7 +64,8 @@ def given_predictions(
         bags = [np.concatenate([of_slide(*slide) for slide in its_slides]) for its_slides in slides]
         attention = [softmax(bag) if stored["are_logits"] else bag / bag.sum() for bag in bags]
         rows = [row_of[patient] for patient in patients]
-        return Predictions(_as_meant(stored["outputs"][rows], meaning), stored["fold"][rows], attention)
+        outputs = _as_meant(stored["outputs"][rows], meaning)
+        return Predictions(list(map(Prediction, outputs, attention)), stored["fold"][rows])
 
 
 def _as_meant(outputs: Floats, meaning: Meaning) -> Floats:

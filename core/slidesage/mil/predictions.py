@@ -7,24 +7,40 @@ import numpy as np
 
 from slidesage.arrays import Floats, Integers
 from slidesage.mil.bags import Bags
+from slidesage.outcomes.survival import Curve
 from slidesage.progress import Progress, tracked, unwatched
 
-Predictor = Callable[[Floats], tuple[Floats, Floats]]
-"""A bag to its outputs and its attention."""
+
+@dataclass(frozen=True)
+class Prediction:
+    outputs: Floats
+    """The prognostic score [1], or the classes' probabilities."""
+    attention: Floats
+    contributions: Floats | None = None
+    """[patches, outputs]: to the risk, or to each probability. It takes a linear head and the training mean."""
+    curve: Curve | None = None
+
+
+Predictor = Callable[[Floats], Prediction]
 
 
 @dataclass(frozen=True)
 class Predictions:
-    outputs: Floats
-    """[patients, 1], higher for longer survival, or [patients, classes] of probabilities."""
+    patients: list[Prediction]
     fold: Integers
     """Outputs are comparable only within a fold. A frozen model has one."""
-    attention: list[Floats]
+
+    @property
+    def outputs(self) -> Floats:
+        return np.stack([patient.outputs for patient in self.patients])
+
+    @property
+    def attention(self) -> list[Floats]:
+        return [patient.attention for patient in self.patients]
 
 
 def predict_by_fold(
     predictors: Sequence[Predictor], fold: Integers, bags: Bags, progress: Progress = unwatched
 ) -> Predictions:
     """Each patient through the model of their fold, which in cross-validation is the one that held them out."""
-    predicted = [predictors[fold[patient]](bags[patient]) for patient in tracked(range(len(fold)), progress)]
-    return Predictions(np.stack([outputs for outputs, _ in predicted]), fold, [attention for _, attention in predicted])
+    return Predictions([predictors[fold[one]](bags[one]) for one in tracked(range(len(fold)), progress)], fold)

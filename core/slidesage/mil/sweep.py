@@ -91,8 +91,11 @@ def sweep(
         bests = [train_fold(number, objective) for number, objective in enumerate(objectives)]
     validation = np.mean([[best.merit for best in of_fold] for of_fold in bests], axis=0)
     chosen = int(validation.argmax())
-    models = [
-        FoldModel(of_fold[chosen].weights, objective.meaning, FoldRecord(objective.bin_edges, of_fold[chosen].epoch))
-        for of_fold, objective in zip(bests, objectives, strict=True)
-    ]
+    means, models = np.stack([bags[patient].mean(axis=0) for patient in range(len(bags))]), []
+    for number, (of_fold, objective) in enumerate(zip(bests, objectives, strict=True)):
+        best, mean = of_fold[chosen], torch.from_numpy(means[split(fold, number).train].mean(axis=0))
+        reference = (best.weights["head.weight"] @ mean + best.weights["head.bias"]).tolist()
+        models.append(
+            FoldModel(best.weights, objective.meaning, FoldRecord(objective.bin_edges, best.epoch, reference))
+        )
     return Sweep(settings[chosen], models, dict(zip(settings, validation.tolist(), strict=True)))

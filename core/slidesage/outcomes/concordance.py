@@ -1,14 +1,15 @@
 """Harrell's C-index, and whether a cross-validated one is better than chance."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, stdtr
 
 from slidesage.arrays import Flags, Floats, Integers
 from slidesage.outcomes.survival import Survival
-from slidesage.resampling import bootstrap_counts, mean_where_defined, members_by_fold
+from slidesage.resampling import Z_95, bootstrap_counts, mean_where_defined, members_by_fold
 
 FOLD_CORRELATION = math.sqrt(1.5)
 """Folds share training patients, so their mean varies this much more than that of independent folds would.
@@ -84,6 +85,15 @@ def survival_performance(survival: Survival, score: Floats, fold: Integers, seed
         value, resampled = share_in_order(pairs, score[members], bootstrap_counts(len(members), random))
         folds.append(FoldStatistic(value, permutation_variance(pairs, score[members]), resampled))
     return over_folds(folds, FOLD_CORRELATION)
+
+
+def against_retraining(performance: Performance, by_chance: Sequence[float]) -> Performance:
+    """For folds that keep sites apart, where no factor is known: `by_chance` is what shuffled outcomes reached."""
+    centre, spread, count = max(0.5, float(np.mean(by_chance))), float(np.std(by_chance, ddof=1)), len(by_chance)
+    t = (performance.mean - centre) / max(1e-9, spread * math.sqrt(1 + 1 / count))
+    low, high = np.clip(performance.mean + np.array([-Z_95, Z_95]) * spread, 0, 1).tolist()
+    low, high = min(low, performance.ci_low), max(high, performance.ci_high)
+    return replace(performance, ci_low=low, ci_high=high, p=float(stdtr(count - 1, -t)))
 
 
 def permutation_variance(pairs: Flags, score: Floats) -> float:

@@ -12,6 +12,7 @@ from slidesage.outcomes.targets import Observed
 from slidesage.wording import listed
 
 TimeUnit = Literal["days", "months", "years"]
+DAYS_IN: dict[TimeUnit, float] = {"days": 1, "months": 365.25 / 12, "years": 365.25}
 
 MOST_CLASSES = 40
 
@@ -26,7 +27,7 @@ class ColumnMapping:
     slide: str | None = None
     """Without it, slides are matched by file name."""
     time_unit: TimeUnit | None = None
-    """Labels the axes. No result depends on it."""
+    """Labels the axes, and lets a frozen model's predicted curves be set against another cohort's times."""
     decimal: DecimalMark | None = None
     sheet: str | None = None
     label: str | None = None

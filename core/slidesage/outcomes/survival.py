@@ -27,11 +27,24 @@ class KaplanMeier:
     time: Floats
     surviving: Floats
     at_risk: Integers
+    events: Integers
     censored: Integers
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A predicted survival curve, from time zero to the last finite bin edge."""
+
+    time: list[float]
+    surviving: list[float]
+
+    def at(self, time: float) -> float:
+        """With a constant hazard within each bin."""
+        return float(np.exp(np.interp(time, self.time, np.log(np.maximum(self.surviving, 1e-12)))))
 
 
 def kaplan_meier(survival: Survival) -> KaplanMeier:
     times, at_time, leaving = np.unique(survival.time, return_inverse=True, return_counts=True)
     events = np.bincount(at_time[survival.event], minlength=len(times))
     at_risk = np.cumsum(leaving[::-1])[::-1]
-    return KaplanMeier(times, np.cumprod(1 - events / at_risk), at_risk, leaving - events)
+    return KaplanMeier(times, np.cumprod(1 - events / at_risk), at_risk, events, leaving - events)

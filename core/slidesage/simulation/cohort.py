@@ -12,10 +12,12 @@ from PIL import Image
 from slidesage.arrays import Pixels
 from slidesage.concepts.examples import find_examples, read_example
 from slidesage.errors import ConceptError
+from slidesage.figures.spreadsheets import Rows, as_csv
 from slidesage.outcomes.mapping import ColumnMapping
 from slidesage.progress import Progress, unwatched
+from slidesage.resampling import percentiles
 from slidesage.simulation import drawing
-from slidesage.simulation.planted import plant
+from slidesage.simulation.planted import Planted, plant
 from slidesage.simulation.slide_files import write_slide
 from slidesage.slides.reader import resized
 
@@ -92,10 +94,11 @@ def simulate_cohort(
     patches: int = PATCHES,
     seed: int = 0,
     progress: Progress = unwatched,
+    effect: tuple[str, str] | None = None,
 ) -> None:
-    """Write `slides/`, `outcomes.csv` and `concepts/`."""
+    """Write `slides/`, `outcomes.csv` and `concepts/`. `effect` names other adverse and favourable kinds."""
     random = np.random.default_rng(seed)
-    adverse, favourable = tiles.kinds.index(tiles.adverse), tiles.kinds.index(tiles.favourable)
+    adverse, favourable = map(tiles.kinds.index, effect or (tiles.adverse, tiles.favourable))
     planted = plant(patients, patches, len(tiles.kinds), adverse, favourable, random)
     names = [f"SIM-{number:03}" for number in range(1, patients + 1)]
     (folder / "slides").mkdir(parents=True)
@@ -104,13 +107,25 @@ def simulate_cohort(
         write_slide(folder / "slides" / f"{name}.tiff", pixels, drawing.TILE_MPP, (1, 2, 8))
         progress(done / patients)
 
-    rows = zip(names, planted.survival.time.tolist(), planted.survival.event.tolist(), strict=True)
-    lines = [f"{MAPPING.patient},{MAPPING.time},{MAPPING.event}", *(f"{n},{t},{e:d}" for n, t, e in rows)]
-    (folder / "outcomes.csv").write_text("\n".join(lines) + "\n")
+    (folder / "outcomes.csv").write_bytes(as_csv(_table(names, planted, random)))
     for kind in tiles.kinds:
         (folder / "concepts" / kind).mkdir(parents=True)
         for number, example in enumerate(tiles.examples(kind)):
             Image.fromarray(example).save(folder / "concepts" / kind / f"{number:02}.jpg", quality=90)
+
+
+def _table(names: list[str], planted: Planted, random: np.random.Generator) -> Rows:
+    """The stage knows part of what the slides do. Age and site mean nothing."""
+    noisy = percentiles(planted.log_hazard + random.normal(0, 2, len(names)))
+    columns = {
+        "patient": names,
+        "months": planted.survival.time.tolist(),
+        "died": planted.survival.event.astype(int).tolist(),
+        "stage": [("I", "II", "III")[int(3 * share)] for share in noisy],
+        "age": random.integers(45, 85, len(names)).tolist(),
+        "site": [f"Site {'ABCDE'[site]}" for site in random.permutation(len(names)) % 5],
+    }
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def _section(tiles: list[Pixels], random: np.random.Generator) -> Pixels:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from slidesage.arrays import Integers
+from slidesage.arrays import Floats, Integers
 from slidesage.outcomes.survival import Survival
 
 EFFECT = 5.0
@@ -16,6 +16,7 @@ _FOLLOW_UP_MONTHS = (24, 120)
 class Planted:
     kinds: Integers
     """[patients, patches]: the kind of tissue in each patch."""
+    log_hazard: Floats
     survival: Survival
 
 
@@ -25,6 +26,10 @@ def plant(
     mixtures = random.dirichlet(np.ones(kinds), patients)
     drawn = np.stack([random.choice(kinds, patches, p=mixture) for mixture in mixtures])
     log_hazard = EFFECT * ((drawn == adverse).mean(axis=1) - (drawn == favourable).mean(axis=1))
+    return Planted(drawn, log_hazard, follow_up_of(log_hazard, random))
+
+
+def follow_up_of(log_hazard: Floats, random: np.random.Generator) -> Survival:
     event_time = random.exponential(_TYPICAL_MONTHS * np.exp(-log_hazard))
-    follow_up = random.uniform(*_FOLLOW_UP_MONTHS, patients)
-    return Planted(drawn, Survival(np.minimum(event_time, follow_up).round(2), event_time <= follow_up))
+    follow_up = random.uniform(*_FOLLOW_UP_MONTHS, len(log_hazard))
+    return Survival(np.minimum(event_time, follow_up).round(2), event_time <= follow_up)

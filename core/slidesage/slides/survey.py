@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +14,7 @@ from slidesage.errors import SlideError
 from slidesage.progress import Progress, unwatched
 from slidesage.slides.reader import Slide, resized
 from slidesage.slides.scale import declared_scale
+from slidesage.slides.scanner import scanner_of
 from slidesage.slides.tissue import MASK_MPP, tissue_mask
 
 Status = Literal["ok", "needs_scale", "no_tissue", "unreadable"]
@@ -37,6 +38,7 @@ class Survey:
     """Stretched over the whole slide."""
     thumbnail: Pixels | None = None
     """From the pyramid, with the mask outlined. Label and macro images, which can name the patient, are never read."""
+    scanner: str | None = None
 
 
 def survey_slide(
@@ -54,7 +56,8 @@ def survey_slide(
     try:
         slide = Slide(path)
         declared, problem = declared_scale(slide.properties)
-        return _survey(slide, mpp or declared or if_unstated_mpp, problem, segment, progress)
+        found = _survey(slide, mpp or declared or if_unstated_mpp, problem, segment, progress)
+        return replace(found, scanner=scanner_of(slide.properties))
     except SlideError as error:
         return Survey("unreadable", str(error))
 

@@ -1,16 +1,22 @@
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
-from slidesage.concepts.directions import example_mean, prompt_vectors
+from slidesage.arrays import Floats
+from slidesage.concepts.agreement import patch_agreement
+from slidesage.concepts.directions import example_mean, patch_scores, prompt_vectors, text_direction
 from slidesage.concepts.examples import read_example
 from slidesage.errors import CohortError
-from slidesage.features.store import feature_blocks
+from slidesage.features.store import feature_blocks, read_grid
 from slidesage.progress import tracked
+from slidesage.resampling import mean_where_defined
+from slidesage.slides.patches import PatchGrid
 from slidesage.wording import listed
 from slidesage_backend.artifacts import files
-from slidesage_backend.artifacts.steps import EmbedExamples, FindProjection, ReadTerms
+from slidesage_backend.artifacts.steps import CompareEncoders, EmbedExamples, FindProjection, ReadTerms, Scorer
 from slidesage_backend.concepts.service import example_path, examples_folder
+from slidesage_backend.results.stored import stored_projection
 from slidesage_worker.loaded import weights_of
 from slidesage_worker.work import Made, Work
 
@@ -57,3 +63,16 @@ def find_projection(step: FindProjection, work: Work) -> Made:
     if not names[True]:
         np.save(work.out / files.PROJECTION, load_projection(weights.spec, weights.folder, step.dimensions))
     return Made({"already_projected": bool(names[True])})
+
+
+def compare(step: CompareEncoders, work: Work) -> Made:
+    """For each term, the mean over slides of how alike the two encoders rank a slide's patches."""
+
+    def side(scorer: Scorer) -> Iterator[tuple[Floats, PatchGrid]]:
+        directions = text_direction(np.load(work.site.artifact(scorer.terms) / files.VECTORS)[scorer.positions])
+        projection = stored_projection(work.site, scorer.projection)
+        for path, mpp in zip(map(work.features, scorer.features), tracked(step.slide_mpp, work.progress), strict=True):
+            yield patch_scores(path, directions.T, projection), read_grid(path, mpp)
+
+    by_slide = [patch_agreement(*one, *other) for one, other in zip(*map(side, step.scorers), strict=True)]
+    return Made({"r": [None if np.isnan(r) else float(r) for r in mean_where_defined(np.stack(by_slide))]})

@@ -1,29 +1,34 @@
+import platform
 from contextlib import suppress
-from dataclasses import replace
-from functools import lru_cache
+from importlib.metadata import version
+from itertools import groupby
 
 import numpy as np
 
 from slidesage.arrays import Floats
 from slidesage.assessment import Assessment, assess
 from slidesage.concepts.attended import Attended, attend, joined
+from slidesage.concepts.dictionary import ARTEFACTS
 from slidesage.concepts.directions import example_direction, projected, text_direction
-from slidesage.concepts.profile import concept_profile, favourable_first
+from slidesage.concepts.evidence import Evidence, examine
+from slidesage.concepts.missing import missing_clusters
+from slidesage.concepts.profile import favourable_first
+from slidesage.concepts.ranking import Ranking
+from slidesage.concepts.structure import concept_structure
 from slidesage.errors import CohortError
 from slidesage.features.overlap import transfer
 from slidesage.features.store import read_features, read_grid
-from slidesage.findings import ConceptFinding, GalleryPatch, Measured
+from slidesage.findings import COHORT_TISSUE, ConceptFinding, Family, GalleryPatch, Measured, MissingKind
 from slidesage.progress import tracked
-from slidesage.slides.deep_zoom import as_jpeg
-from slidesage.slides.reader import Box, DamagedRegionError, Slide
+from slidesage.slides.reader import DamagedRegionError
 from slidesage_backend.artifacts import files
 from slidesage_backend.artifacts.steps import ExplainModel, GatherAttended
-from slidesage_backend.results.service import MEASURED, stored_projection
-from slidesage_backend.slides.files import unchanged_path
+from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.results.patches import Places, patch_jpeg
+from slidesage_backend.results.stored import CURVES, MEASURED, stored_projection
 from slidesage_worker.work import Made, Work
 
-_GALLERY_PATCHES = 12
-_GALLERY_PX = 256
+_PROGRAMS = ("slidesage", "torch", "numpy", "scipy", "timm", "open_clip_torch", "transformers", "openslide-bin")
 
 
 def gather(step: GatherAttended, work: Work) -> Made:
@@ -43,13 +48,55 @@ def gather(step: GatherAttended, work: Work) -> Made:
                 )
             features = np.concatenate([projected(read_features(work.features(key)), projection) for key in bag])
             patients.append(attend(patient, features, attention / attention.sum()))
-    np.savez(work.out / files.ATTENDED, **vars(joined(patients)))
+    joined(patients).save(work.out)
     return Made()
 
 
 def explain(step: ExplainModel, work: Work) -> Made:
-    with np.load(work.site.artifact(step.predictions) / files.PREDICTIONS) as predictions:
-        assessment = assess(
+    """Writes the numbers, the directions, and the galleries' images."""
+    assessment, attended = _assess(step, work), Attended.load(work.site.artifact(step.attended))
+    prediction, fold, places = assessment.score, np.array(assessment.fold), Places(work.site, step.views)
+    ranking, endpoint = Ranking(prediction, fold, step.seed), assessment.endpoint(step.observed)
+    terms, of_artefacts = (_from_text(work, key, attended) for key in (step.terms, step.artefacts))
+    directions = np.vstack([terms, _from_examples(work, step.examples, attended)])
+    evidence, sharpening = examine(step.names, directions, attended, ranking, endpoint)
+    suspects, _ = examine(ARTEFACTS[: len(of_artefacts)], of_artefacts, attended, ranking, endpoint)
+
+    def family(name: Family, measured: list[Evidence], vectors: Floats, from_text: int) -> list[ConceptFinding]:
+        found = [
+            ConceptFinding(
+                **vars(evidence),
+                family=name,
+                background=None if j < from_text else COHORT_TISSUE,
+                gallery=places.gallery(attended.top, vectors[j]),
+            )
+            for j, evidence in enumerate(measured)
+        ]
+        return sorted(found, key=lambda concept: favourable_first(concept.association))
+
+    concepts = family("dictionary", evidence, directions, len(terms))
+    artefacts = family("artefact", suspects, of_artefacts, len(of_artefacts))
+    names = [one.association.concept for one in (*suspects, *evidence)]
+    np.savez(work.out / files.DIRECTIONS, names=names, vectors=np.vstack([of_artefacts, directions]))
+    scores = attended.concept_scores(directions)
+    missing = [
+        MissingKind(cluster.gain, cluster.r, places.gallery(attended.top, cluster.direction, cluster.members))
+        for cluster in missing_clusters(attended, scores, prediction, fold, step.seed)
+    ]
+    _save_images(work, places, [one.gallery for one in (*concepts, *artefacts)] + [one.gallery for one in missing])
+    structure = concept_structure(step.names, scores, prediction, fold)
+    versions = {name: version(name) for name in _PROGRAMS} | {"python": platform.python_version()}
+    measured = Measured(assessment, concepts, artefacts, sharpening, structure, missing, versions)
+    (work.out / files.MEASURED).write_bytes(MEASURED.dump_json(measured))
+    return Made()
+
+
+def _assess(step: ExplainModel, work: Work) -> Assessment:
+    folder = work.site.artifact(step.predictions)
+    with work.site.reading() as db:
+        by_chance = [db.get_one(Artifact, key).summary["performance"] for key in step.by_chance]
+    with np.load(folder / files.PREDICTIONS) as predictions:
+        return assess(
             predictions["outputs"],
             predictions["fold"],
             step.observed,
@@ -57,68 +104,31 @@ def explain(step: ExplainModel, work: Work) -> Made:
             explained_class=step.explained_class,
             was_in_training=step.was_in_training,
             scores_are_percentiles=step.scores_are_percentiles,
+            curves=CURVES.validate_json((folder / files.CURVES).read_bytes()),
+            by_chance=by_chance,
             seed=step.seed,
         )
-    concepts = []
-    if step.attended:
-        with np.load(work.site.artifact(step.attended) / files.ATTENDED) as stored:
-            concepts = _with_images(step, work, _concepts(step, work, Attended(**stored), assessment))
-    (work.out / files.MEASURED).write_bytes(MEASURED.dump_json(Measured(assessment, concepts)))
-    return Made()
 
 
-def _concepts(step: ExplainModel, work: Work, attended: Attended, assessment: Assessment) -> list[ConceptFinding]:
-    from_text, directions = _directions(step, work, attended)
-    scores = attended.concept_scores(directions)
-    profile = concept_profile(step.names, scores, assessment.score, np.array(assessment.fold), step.seed)
-    order, showable = favourable_first(profile), np.array([all(view.files for view in views) for views in step.views])
-    np.save(work.out / files.VECTORS, directions[order])
-    return [
-        ConceptFinding(
-            profile[j],
-            "text" if j < from_text else "examples",
-            scores[:, j].tolist(),
-            [_locate(step, work, *found) for found in attended.examples(directions[j], _GALLERY_PATCHES, showable)],
-        )
-        for j in order
-    ]
+def _from_text(work: Work, key: str | None, attended: Attended) -> Floats:
+    """[concepts, dimensions], with no rows where there is no key."""
+    return text_direction(np.load(work.site.artifact(key) / files.VECTORS)) if key else attended.weighted[:0]
 
 
-def _directions(step: ExplainModel, work: Work, attended: Attended) -> tuple[int, Floats]:
-    """How many are from text, and all of them as [concepts, dimensions]."""
-    terms, examples = (
-        np.load(work.site.artifact(key) / files.VECTORS) if key else None for key in (step.terms, step.examples)
-    )
-    from_text = [] if terms is None else list(text_direction(terms))
-    from_examples = [] if examples is None else list(example_direction(examples, attended.background))
-    return len(from_text), np.stack(from_text + from_examples)
+def _from_examples(work: Work, key: str | None, attended: Attended) -> Floats:
+    if key is None:
+        return attended.weighted[:0]
+    return example_direction(np.load(work.site.artifact(key) / files.VECTORS), attended.background)
 
 
-def _locate(step: ExplainModel, work: Work, patient: int, row: int, score: float) -> GalleryPatch:
-    """From a row of a patient's bag to its place on one of their slides."""
-    for slide, view in enumerate(step.views[patient]):
-        grid = read_grid(work.features(view.features), view.slide_mpp)
-        if row < len(grid):
-            x_px, y_px = grid.corners_px[row].tolist()
-            return GalleryPatch(patient, slide, x_px, y_px, grid.side_px, score)
-        row -= len(grid)
-    raise IndexError(row)
-
-
-def _with_images(step: ExplainModel, work: Work, concepts: list[ConceptFinding]) -> list[ConceptFinding]:
-    """Save the galleries' images. A patch that is damaged, which imported features cannot know, is dropped."""
-
-    @lru_cache(maxsize=1)
-    def opened(patient: int, slide: int) -> Slide:
-        return Slide(unchanged_path(work.site, step.views[patient][slide].files))
-
-    images, patches = {}, {patch for concept in concepts for patch in concept.gallery}
-    for patch in tracked(sorted(patches, key=lambda patch: (patch.patient, patch.slide)), work.progress):
-        box = Box(patch.x_px, patch.y_px, patch.side_px, patch.side_px)
-        with suppress(DamagedRegionError):
-            images[patch] = as_jpeg(opened(patch.patient, patch.slide).read(box, _GALLERY_PX, _GALLERY_PX))
-    kept = [replace(concept, gallery=[patch for patch in concept.gallery if patch in images]) for concept in concepts]
-    for number, concept in enumerate(kept):
-        for rank, patch in enumerate(concept.gallery):
-            (work.out / files.gallery_image(number, rank)).write_bytes(images[patch])
-    return kept
+def _save_images(work: Work, places: Places, galleries: list[list[GalleryPatch]]) -> None:
+    """A patch that is damaged, which imported features cannot know, is taken out of its gallery."""
+    patches = sorted({patch.square: patch for gallery in galleries for patch in gallery}.items())
+    in_turn = tracked([patch for _, patch in patches], work.progress)
+    for place, of_slide in groupby(in_turn, lambda patch: (patch.patient, patch.slide)):
+        slide = places.open(*place)
+        for patch in of_slide:
+            with suppress(DamagedRegionError):
+                (work.out / files.gallery_image(patch)).write_bytes(patch_jpeg(slide, patch))
+    for gallery in galleries:
+        gallery[:] = [patch for patch in gallery if (work.out / files.gallery_image(patch)).exists()]

@@ -47,10 +47,8 @@ def _survey(step: SurveySlide, work: Work, segment: Segmenter | None, segmenter:
         Image.fromarray(found.mask).save(work.out / files.MASK)
         sha256 = content_hash([work.site.root / file.path for file in step.files], part_of(work.progress, 0.5, 1))
     unchanged_path(work.site, step.files)  # It may have been still on its way from the scanner.
-    summary = SurveySummary(
-        found.status, found.problem, found.width_px, found.height_px, found.mpp, found.tissue_mm2, sha256, segmenter
-    )
-    return Made(asdict(summary))
+    size = found.width_px, found.height_px, found.mpp, found.tissue_mm2
+    return Made(asdict(SurveySummary(found.status, found.problem, *size, sha256, segmenter, found.scanner)))
 
 
 def simulate(step: SimulateCohort, work: Work) -> Made:

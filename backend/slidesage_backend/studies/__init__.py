@@ -1,0 +1,1 @@
+"""Analyses of several cohorts and encoders, side by side."""

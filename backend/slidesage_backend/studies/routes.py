@@ -1,0 +1,151 @@
+import uuid
+from collections.abc import Sequence
+
+from fastapi import APIRouter, Response
+from sqlalchemy import select
+
+from slidesage.errors import CohortError, SlideSageError
+from slidesage_backend.accounts.access import Caller
+from slidesage_backend.analyses import orchestration
+from slidesage_backend.analyses.estimates import estimate_together
+from slidesage_backend.analyses.selection import Selection, select_inputs
+from slidesage_backend.analyses.status import is_out_of_date
+from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.cohorts.service import get_visible
+from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.encoders.service import check_offered, recorded_machine
+from slidesage_backend.errors import NotFoundError
+from slidesage_backend.jobs.service import ensure
+from slidesage_backend.schema import Input, Name, attachment
+from slidesage_backend.studies import schemas, service
+from slidesage_backend.studies.comparisons import comparison_steps
+from slidesage_backend.studies.design import designed
+from slidesage_backend.studies.schemas import StudyDraft, StudyIn, StudyOut, study_out
+from slidesage_backend.studies.tables import Study, StudyMember
+
+router = APIRouter(prefix="/studies", tags=["Studies"])
+
+
+class StudyName(Input):
+    name: Name
+
+
+@router.get("")
+def list_studies(caller: Caller) -> list[schemas.StudySummary]:
+    with caller.site.reading() as db:
+        studies = db.scalars(select(Study).filter_by(owner_id=caller.user_id).order_by(Study.created_at.desc()))
+        return list(map(schemas.study_summary, studies))
+
+
+@router.post("/preview")
+def preview_study(body: StudyDraft, caller: Caller) -> schemas.StudyPreview:
+    """What it would cost, and whether it can start. Nothing is stored."""
+    try:
+        selections = _ready(caller, _designed(caller, "Study", body))
+    except SlideSageError as error:
+        return schemas.StudyPreview(analyses=0, seconds=None, disk_bytes=0, problem=str(error))
+    with caller.site.reading() as db:
+        cost = estimate_together(db, recorded_machine(caller.site), selections)
+    seconds = None if cost.embedding_s is None or cost.training_s is None else cost.embedding_s + cost.training_s
+    return schemas.StudyPreview(analyses=len(selections), seconds=seconds, disk_bytes=cost.disk_bytes, problem=None)
+
+
+@router.post("", status_code=201)
+def create_study(body: StudyIn, caller: Caller) -> StudyOut:
+    """Makes and starts the design's analyses: all of them or, where one cannot start, none."""
+    if not (body.design or body.analyses):
+        raise CohortError("The study is empty. Choose cohorts and encoders, or analyses that exist.")
+    _ready(caller, new := _designed(caller, body.name, body))
+    with caller.site.writing() as db:
+        existing = [get_visible(db, caller.user_id, Analysis, one) for one in dict.fromkeys(body.analyses)]
+        members = [StudyMember(analysis=analysis, position=n) for n, analysis in enumerate([*new, *existing])]
+        db.add(study := Study(owner_id=caller.user_id, name=body.name, members=members))
+        db.flush()
+        for analysis in new:
+            orchestration.start(db, caller.site, analysis)
+        for step in comparison_steps([study]):
+            ensure(db, step)
+        return study_out(db, caller.site, study)
+
+
+@router.get("/{study_id}")
+def get_study(study_id: uuid.UUID, caller: Caller) -> StudyOut:
+    with caller.site.reading() as db:
+        return study_out(db, caller.site, service.get_study(db, caller.user_id, study_id))
+
+
+@router.patch("/{study_id}", status_code=204)
+def rename_study(study_id: uuid.UUID, body: StudyName, caller: Caller) -> None:
+    with caller.site.writing() as db:
+        service.get_study(db, caller.user_id, study_id).name = body.name
+
+
+@router.post("/{study_id}/start", status_code=204)
+def start_study(study_id: uuid.UUID, caller: Caller) -> None:
+    """Resume or update each analysis that needs it."""
+    with caller.site.reading() as db:
+        analyses = service.get_study(db, caller.user_id, study_id).analyses
+        due = [a for a in analyses if a.state != "running" and (a.state != "done" or is_out_of_date(db, a))]
+    _ready(caller, due)
+    with caller.site.writing() as db:
+        for analysis in due:
+            orchestration.start(db, caller.site, get_visible(db, caller.user_id, Analysis, analysis.id))
+        for step in comparison_steps([service.get_study(db, caller.user_id, study_id)]):
+            ensure(db, step)
+
+
+@router.post("/{study_id}/cancel", status_code=204)
+def cancel_study(study_id: uuid.UUID, caller: Caller) -> None:
+    with caller.site.writing() as db:
+        for analysis in service.get_study(db, caller.user_id, study_id).analyses:
+            orchestration.cancel(db, analysis)
+
+
+@router.delete("/{study_id}", status_code=204)
+def delete_study(study_id: uuid.UUID, caller: Caller) -> None:
+    """Its analyses stay in their cohorts."""
+    with caller.site.writing() as db:
+        db.delete(service.get_study(db, caller.user_id, study_id))
+    clean_up(caller.site)
+
+
+@router.get("/{study_id}/results")
+def get_study_results(study_id: uuid.UUID, caller: Caller) -> schemas.StudyResultsOut:
+    """Of the analyses that have finished so far."""
+    with caller.site.reading() as db:
+        results = service.study_results(db, caller.site, study := service.get_study(db, caller.user_id, study_id))
+        stale = [a.name for a in study.analyses if a.state != "running" and is_out_of_date(db, a)]
+    return schemas.study_results_out(results, stale)
+
+
+@router.get("/{study_id}/downloads/{name}", response_class=Response)
+def download_of_study(study_id: uuid.UUID, name: str, caller: Caller) -> Response:
+    """One of the results' `downloads`."""
+    with caller.site.reading() as db:
+        results = service.study_results(db, caller.site, service.get_study(db, caller.user_id, study_id))
+    if (make := results.downloads.get(name)) is None:
+        raise NotFoundError("download")
+    return attachment(name, make())
+
+
+def _designed(caller: Caller, name: str, draft: StudyDraft) -> list[Analysis]:
+    if draft.design is None:
+        return []
+    encoders = [check_offered(caller.site, encoder) for encoder in dict.fromkeys(draft.design.encoders)]
+    with caller.site.reading() as db:
+        return list(designed(db, caller.user_id, name, draft.design, encoders))
+
+
+def _ready(caller: Caller, analyses: Sequence[Analysis]) -> list[Selection]:
+    """Raises for the first that cannot start, and names it."""
+    selections = []
+    for analysis in analyses:
+        try:
+            with caller.site.reading() as db:
+                cohort = db.get_one(Cohort, analysis.cohort_id).name
+                selections.append(select_inputs(db, analysis))
+            orchestration.check_ready(caller.site, analysis.cohort_id, selections[-1])
+        except SlideSageError as error:
+            raise SlideSageError(f"In '{cohort}': {error}") from error
+    return selections

@@ -1,0 +1,60 @@
+"""From marked patches to a direction, and to the patches nearest it. Their stored features are all that it takes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from slidesage.arrays import Floats, unit
+from slidesage.concepts.attended import Found
+from slidesage.concepts.directions import example_direction, projected
+from slidesage.errors import ConceptError
+from slidesage.features.store import read_rows
+from slidesage.findings import COHORT_TISSUE, GalleryPatch
+from slidesage.wording import counted
+from slidesage_backend.artifacts import files
+from slidesage_backend.results.stored import Stored
+from slidesage_backend.tries.tables import Marks, Spot
+
+_NEAREST = 24
+_NEAREST_OF_A_PATIENT = 2
+
+
+def marked_patch(stored: Stored, spot: Spot) -> tuple[GalleryPatch, int]:
+    """The patch that holds the spot, and its row in the slide's features."""
+    place = stored.position(spot.slide_id)
+    grid = stored.scored.grid(*place)
+    from_centre = np.abs(grid.corners_px + grid.side_px / 2 - (spot.x_px, spot.y_px)).max(axis=1)
+    if from_centre[row := int(from_centre.argmin())] > grid.side_px / 2:
+        raise ConceptError("A marked point lies on none of this analysis's patches. Mark tissue that its maps cover.")
+    x_px, y_px = grid.corners_px[row].tolist()
+    return GalleryPatch(*place, x_px, y_px, grid.side_px, 0), row
+
+
+def marked_direction(stored: Stored, marks: Marks) -> Floats:
+    counter = _mean(stored, marks.counter_examples) if marks.counter_examples else None
+    return example_direction(_mean(stored, marks.examples), stored.attended.background, counter)
+
+
+def background_of(marks: Marks) -> str:
+    counter = len(marks.counter_examples)
+    return f"{COHORT_TISSUE} and {counted(counter, 'counter-example')}, in equal parts" if counter else COHORT_TISSUE
+
+
+def nearest(stored: Stored, marks: Marks) -> list[GalleryPatch]:
+    """Among the patches that the run kept of each patient, attended or not, less those that are marked."""
+    direction, places, spots = marked_direction(stored, marks), stored.scored, marks.examples + marks.counter_examples
+    found: dict[tuple[int, int], Found] = {}
+    for patches in (stored.attended.top, stored.attended.sample):
+        best = patches.best(direction, _NEAREST + len(spots), places.showable[patches.patient], _NEAREST_OF_A_PATIENT)
+        found |= {(one.patient, one.row): one for one in best}
+    marked = {marked_patch(stored, spot)[0].square for spot in spots}
+    best_first = places.locate(sorted(found.values(), key=lambda one: -one.score)[: _NEAREST + len(spots)])
+    return [patch for patch in best_first if patch.square not in marked][:_NEAREST]
+
+
+def _mean(stored: Stored, spots: Sequence[Spot]) -> Floats:
+    rows = {
+        (stored.scored.views[p.patient][p.slide].features, row) for p, row in (marked_patch(stored, s) for s in spots)
+    }
+    vectors = [read_rows(stored.site.artifact(key) / files.FEATURES, np.array([row]))[0] for key, row in sorted(rows)]
+    return np.asarray(unit(projected(np.stack(vectors), stored.projection)).mean(axis=0))

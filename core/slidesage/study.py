@@ -1,0 +1,71 @@
+"""Analyses side by side: a row for each cohort, and an arm for each kind of model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from slidesage.concepts.agreement import rank_agreement
+from slidesage.findings import Findings
+
+
+@dataclass(frozen=True)
+class Cell:
+    row: str
+    arm: str
+    findings: Findings
+
+    @property
+    def label(self) -> str:
+        """The row, with what must not be overlooked about it."""
+        explained, beats = self.findings.assessment.explained_class, self.findings.better_than_chance
+        marks = [explained and f"towards {explained}", {True: "", False: "not above chance", None: "not tested"}[beats]]
+        return f"{self.row} ({', '.join(filter(None, marks))})" if any(marks) else self.row
+
+
+@dataclass(frozen=True)
+class PatchAgreement:
+    row: str
+    encoders: tuple[str, str]
+    slides: int
+    r: dict[str, float]
+    """For each concept, the mean over slides of Spearman's r between the two encoders' patch scores."""
+
+
+@dataclass(frozen=True)
+class RankAgreement:
+    one: Cell
+    other: Cell
+    r: float | None
+    concepts: int
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    cells: list[Cell]
+    patch_agreements: list[PatchAgreement]
+
+    @property
+    def rows(self) -> list[str]:
+        return list(dict.fromkeys(cell.row for cell in self.cells))
+
+    @property
+    def arms(self) -> dict[str, list[Cell]]:
+        return {arm: [cell for cell in self.cells if cell.arm == arm] for arm in (cell.arm for cell in self.cells)}
+
+    @property
+    def rank_agreements(self) -> Iterator[RankAgreement]:
+        """Between each two arms, within each cohort."""
+        for row in self.rows:
+            for pair in combinations((cell for cell in self.cells if cell.row == row and cell.findings.dictionary), 2):
+                profiles = ([concept.association for concept in cell.findings.dictionary] for cell in pair)
+                yield RankAgreement(*pair, *rank_agreement(*profiles))
+
+
+def by_mean_r(cells: list[Cell]) -> list[str]:
+    """The concepts of these cells' dictionaries, the most favourable first."""
+    found: dict[str, list[float]] = {}
+    for cell in cells:
+        for concept in cell.findings.dictionary:
+            found.setdefault(concept.name, []).append(concept.association.r or 0)
+    return sorted(found, key=lambda name: -sum(found[name]) / len(found[name]))
