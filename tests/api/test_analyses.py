@@ -4,17 +4,11 @@ import shutil
 from dataclasses import asdict
 
 import pytest
-from sqlalchemy import select
 
 from slidesage.simulation.cohort import MAPPING
 from slidesage.simulation.slide_files import write_slide
-from slidesage_backend.jobs.tables import Job
+from tests.support.jobs import attempts
 from tests.support.slides import block_of_tissue, damage_tiles
-
-
-def attempts(site, kind):
-    with site.reading() as db:
-        return sum(db.scalars(select(Job.attempt).where(Job.kind == kind)))
 
 
 def preview(api, cohort, outcome_set, **settings):
@@ -74,7 +68,7 @@ def test_a_changed_input_marks_the_result_and_redoes_only_what_follows_it(api, s
     api.put(f"/analyses/{analysis}", name="A", outcome_set_id=outcome_set, settings=quick | {"terms": ["stroma"]})
     assert update() == [40, 1, 2]
 
-    table = api.upload_table(cohort, (cohort_files / "outcomes.csv").read_bytes().replace(b",0\n", b",1\n", 1))
+    table = api.upload_table(cohort, (cohort_files / "outcomes.csv").read_bytes().replace(b",0,", b",1,", 1))
     api.put(f"/outcome-sets/{outcome_set}", name="Newer", table_id=table["id"], mapping=asdict(MAPPING))
     assert update() == [40, 2, 3]
 
@@ -129,20 +123,20 @@ def test_wrong_weights_fail_before_any_slide_is_embedded(api, site, inbox, cohor
 
 def test_several_slides_of_a_patient_are_one_bag_whose_maps_fit_each_slide(api, own_files, quick):
     write_slide(own_files / "slides/SIM-001_b.tiff", block_of_tissue(2048), 0.5)
-    analysis = api.start_analysis(*api.import_cohort(own_files), **quick)
+    analysis = api.start_analysis(*api.import_cohort(own_files), **quick | {"terms": ["stroma"]})
     results = api.results(analysis)
     slides = results["patients"][0]["slides"]
     attention, scores = (
         [value for s in slides for value in api.get(f"/analyses/{analysis}/slides/{s['id']}/map", **layer)["values"]]
-        for layer in ({}, {"concept": 1})
+        for layer in ({}, {"concept": "stroma"})
     )
     assert (len(slides), sum(attention)) == (2, pytest.approx(1))
-    concept = api.get(f"/analyses/{analysis}/concepts/1")
+    concept = api.get(f"/analyses/{analysis}/concept", name="stroma")
     in_scatter = concept["scatter_chart"]["data"][0]["x"][0]
     assert sum(a * s for a, s in zip(attention, scores, strict=True)) == pytest.approx(in_scatter, abs=1e-5)
 
     for patch in concept["gallery"]:
-        layer = api.get(f"/analyses/{analysis}/slides/{patch['slide_id']}/map", concept=1)
+        layer = api.get(f"/analyses/{analysis}/slides/{patch['slide_id']}/map", concept="stroma")
         there = dict(zip(zip(layer["x_px"], layer["y_px"], strict=True), layer["values"], strict=True))
         assert there[patch["x_px"], patch["y_px"]] == pytest.approx(patch["score"], abs=2e-3)
     assert len({patch["patient"] for patch in concept["gallery"]}) == 12

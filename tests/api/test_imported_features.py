@@ -59,7 +59,7 @@ def test_imported_features_give_what_their_slides_give_and_maps_once_slides_are_
     api.post(f"/analyses/{analysis}/start")
     confirmed = api.results(analysis)
     assert r_of(confirmed) == pytest.approx(r_of(from_slides))
-    assert (confirmed["patients"][0]["slides"][0]["id"], api.get(f"/analyses/{analysis}/concepts/0")["gallery"]) == (
+    assert (confirmed["patients"][0]["slides"][0]["id"], api.first_concept(analysis)["gallery"]) == (
         None,
         [],
     )
@@ -71,7 +71,7 @@ def test_imported_features_give_what_their_slides_give_and_maps_once_slides_are_
     layer = api.get(f"/analyses/{analysis}/slides/{slide}/map")
     with h5py.File(embedded / "SIM-001.h5") as file:
         assert ([layer["x_px"], layer["y_px"]], layer["side_px"]) == (file["coords"][:].T.tolist(), tiles.side_px)
-    assert len(api.get(f"/analyses/{analysis}/concepts/0")["gallery"]) == 12
+    assert len(api.first_concept(analysis)["gallery"]) == 12
 
 
 def test_files_that_do_not_belong_are_refused_by_name(api, inbox, cohort_files, embedded):
@@ -139,7 +139,7 @@ def test_stored_conch_features_are_projected_unless_they_are_already(
         api.put(f"/models/{model}", name=name, meaning={"outputs": "risk"})
         analysis = api.start_analysis(cohort, outcome_set, features=feature_set["id"], model=model, terms=["necrosis"])
         api.results(analysis)
-        return api.get(f"/analyses/{analysis}/concepts/0")["scatter_chart"]["data"][0]["x"]
+        return api.first_concept(analysis)["scatter_chart"]["data"][0]["x"]
 
     try:
         projection = load_projection(spec, folder)
@@ -159,7 +159,7 @@ def test_a_second_encoder_with_other_patches_scores_the_concepts(api, inbox, coh
     results = api.results(analysis)
     assert r_of(results)[tiles.adverse] < 0 < r_of(results)[tiles.favourable]
     layer = f"/analyses/{analysis}/slides/{results['patients'][0]['slides'][0]['id']}/map"
-    assert (api.get(layer)["side_px"], api.get(layer, concept=0)["side_px"]) == (tiles.side_px, 256)
+    assert (api.get(layer)["side_px"], api.get(layer, concept=tiles.adverse)["side_px"]) == (tiles.side_px, 256)
 
 
 def test_a_first_look_says_so_and_is_completed_without_redoing_a_patch(api, site, cohort_files, embedded, quick):

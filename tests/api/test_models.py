@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 
 import h5py
 import numpy as np
@@ -14,7 +15,7 @@ from safetensors.torch import save_file
 
 from slidesage.mil.checkpoints import build_network
 from slidesage.outcomes.mapping import ColumnMapping
-from slidesage.simulation.cohort import simulate_cohort
+from slidesage.simulation.cohort import MAPPING, simulate_cohort
 
 
 def porpoise(outputs):
@@ -42,7 +43,8 @@ def test_an_exported_model_applies_to_new_patients_and_knows_its_own(api, inbox,
     with zipfile.ZipFile(io.BytesIO(exported)) as archive:
         assert sorted(archive.namelist()) == [*(f"fold-{n}.safetensors" for n in range(5)), "model.json"]
         assert "SIM-" not in archive.read("model.json").decode()
-        assert json.loads(archive.read("model.json"))["space"]["encoder"] == "tiny-clip"
+        card = json.loads(archive.read("model.json"))
+    assert card["space"]["encoder"] == "tiny-clip"
     api.request("POST", "/models/upload", params={"name": "ours.zip"}, content=exported)
     model = api.checked_model()
     assert (model["status"], model["patch_px"]) == ("ok", tiles.side_px)
@@ -62,6 +64,17 @@ def test_an_exported_model_applies_to_new_patients_and_knows_its_own(api, inbox,
     )
     assert results["performance"]["folds"] == [pytest.approx(theirs)]
     assert theirs > 0.6
+    there, here = (dict(zip(t["customdata"], t["x"], strict=True)) for t in results["validation_chart"]["data"])
+    for shown, of in ((there, api.results(trained)), (here, results)):
+        assert shown == {one["association"]["concept"]: one["association"]["r"] for one in of["concepts"]}
+
+    in_years = replace(MAPPING, time_unit="years")
+    yearly = api.add_outcomes(cohort, (inbox / "new/outcomes.csv").read_bytes(), in_years)
+    api.results(converted := api.start_analysis(cohort, yearly, **frozen, same_ids_as_training=False))
+    last_edge = min(fold["bin_edges"][-1] for fold in card["folds"])
+    assert api.get(f"/analyses/{converted}/patients/1")["curve_chart"]["data"][0]["x"][-1] == pytest.approx(
+        last_edge / 12
+    )
 
     alone = api.new_cohort()
     api.upload(alone, inbox / "new/slides/SIM-002.tiff", "SIM-002_b.tiff")

@@ -22,6 +22,23 @@ def choose(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def saved_by(page, menu, item, folder):
+    """The file that an item of a menu downloads."""
+    button(page, menu).click()
+    with page.expect_download() as saved:
+        page.get_by_role("menuitem", name=item).click()
+    saved.value.save_as(path := folder / saved.value.suggested_filename)
+    page.get_by_role("menu").wait_for(state="hidden")
+    return path
+
+
+def drawn(scope, title):
+    """The traces and the layout of a chart on the screen, and the chart itself."""
+    chart = scope.get_by_role("img", name=title, exact=True)
+    chart.locator(".cartesianlayer").wait_for(state="attached")
+    return *chart.evaluate("plot => [plot.data, plot.layout]"), chart
+
+
 def click_in_chart(page, mark):
     """Plotly takes clicks on a layer over its marks, and picks the one that the pointer has come to rest on."""
     mark.scroll_into_view_if_needed()

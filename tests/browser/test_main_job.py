@@ -7,7 +7,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import button, choose, click_in_chart, new_cohort, pick_files
+from tests.browser.gestures import button, choose, click_in_chart, new_cohort, pick_files, saved_by
 from tests.conftest import TEST_DATA
 from tests.support.slides import write_bad_slides
 
@@ -79,7 +79,7 @@ def start_analysis(page, encoder, tiles, examples):
     page.get_by_role("link", name=re.compile("Analyses.*Next step")).click()
     page.get_by_role("link", name="New analysis").click()
     page.get_by_role("radio", name=encoder.name).click()
-    page.get_by_label("Terms").fill(f"{tiles.adverse}\n{tiles.favourable}\n")
+    page.get_by_label("Terms", exact=True).fill(f"{tiles.adverse}\n{tiles.favourable}\n")
     pick_files(page, "Choose a folder", examples)
     expect(page.get_by_role("checkbox", name="like these")).to_be_checked()
     choose(page, "Leave a slide out", "unscaled")
@@ -117,14 +117,16 @@ def read_the_dashboard(page, tiles):
     patients = page.get_by_role("region", name="Patients")
     patients.get_by_role("button", name="Patient", exact=True).click()
     expect(patients.get_by_role("link").first).to_have_text("SIM-001")
+    page.get_by_role("tab", name="Methods").click()
     button(page, "3 slides left out").click()
     expect(page.get_by_role("row", name="unscaled A control block")).to_be_visible()
+    page.get_by_role("tab", name="Profile", exact=True).click()
 
 
 def look_at_tissue(page, tiles):
     back = page.get_by_role("link", name="Overall survival")
     patch = page.get_by_role("link", name="Patch from").first
-    patient = patch.inner_text().strip()
+    patient = patch.locator("img").get_attribute("title")
     expect(patch.locator("img")).not_to_have_js_property("naturalWidth", 0)
     patch.click()
     expect(page.get_by_role("complementary")).to_contain_text(re.compile(f"Patient{patient}.*Fold \\d of 5"))
@@ -155,11 +157,7 @@ def switch_to_the_real_slide(page):
 
 def download(page, folder):
     for label in ("Report", "Patients and predictions", "Concept profile", "Summary"):
-        button(page, "Download").click()
-        with page.expect_download() as saved:
-            page.get_by_role("menuitem", name=label).click()
-        saved.value.save_as(folder / saved.value.suggested_filename)
-        expect(page.get_by_role("menu")).to_be_hidden()
+        saved_by(page, "Download", label, folder)
     for name, rows in {"predictions.csv": 40, "concepts.csv": 3}.items():
         assert len(list(csv.DictReader((folder / name).read_text().splitlines()))) == rows
     c_index = f"{json.loads((folder / 'summary.json').read_text())['c_index']['mean']:.2f}"
@@ -167,6 +165,7 @@ def download(page, folder):
     page.context.set_offline(True)
     page.goto((folder / "report.html").as_uri())
     expect(page.locator(".headline")).to_contain_text(c_index)
-    expect(page.locator(".barlayer .point")).to_have_count(3)
-    expect(page.locator(".chart:has(.trace)")).to_have_count(2 + 3)
+    expect(page.locator(".chart").first.locator(".barlayer .point")).to_have_count(3)
+    expect(page.locator(".concept .chart:has(.trace)")).to_have_count(3)
+    expect(page.locator(".chart:not(:has(.cartesianlayer))")).to_have_count(0)
     expect(page.locator(".patches img").first).not_to_have_js_property("naturalWidth", 0)

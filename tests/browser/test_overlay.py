@@ -36,8 +36,8 @@ def viewer(start_server, open_page, tmp_path):
     x_px, y_px = zip(*corners, strict=True)
     answers = {
         "": {"id": str(analysis), "name": "Marked", "state": "done", "result_key": "key"},
-        "/results": {"concepts": [], "patients": []},
-        f"/slides/{slide}/map": {
+        "/results": {"concepts": [], "artefacts": [], "patients": []},
+        f"/slides/{slide}/map*": {
             "side_px": SIDE_PX,
             "x_px": x_px,
             "y_px": y_px,

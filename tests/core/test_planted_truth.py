@@ -68,7 +68,6 @@ def analyse(space, seed, adverse, favourable):
     def share_of_first_missing_cluster(left_out):
         first, *_ = missing_clusters(attended, scores[:, [1 - left_out, 2]], score, fold, seed)
         kinds = planted.kinds[attended.top.patient, attended.top.row][first.members]
-        print(f"  {KINDS[left_out]} left out: gain {first.gain:.2f}, r {first.r:+.2f}", np.bincount(kinds, minlength=5))
         return np.mean(kinds == left_out)
 
     found = [share_of_first_missing_cluster(kind) for kind in (0, 1)]
@@ -79,6 +78,8 @@ def analyse(space, seed, adverse, favourable):
 def test_the_planted_effect_is_found_with_the_right_signs(space, adverse, favourable):
     c_index, *r, debris, lymphocytes = np.mean([analyse(space, seed, adverse, favourable) for seed in SEEDS], axis=0)
     print(f"C-index {c_index:.3f}, debris r {r[0]:+.2f}, lymphocytes r {r[1]:+.2f}")
+    print(f"Left out, they make up {debris:.0%} and {lymphocytes:.0%} of the first missing cluster")
     assert c_index >= 0.68
     assert r[adverse] <= -0.5
     assert r[favourable] >= 0.5
+    assert min(debris, lymphocytes) > 0.5

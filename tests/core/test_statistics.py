@@ -8,7 +8,8 @@ from lifelines import KaplanMeierFitter
 from lifelines.utils import concordance_index
 from scipy import stats
 
-from slidesage.concepts.profile import benjamini_hochberg, concept_profile
+from slidesage.concepts.profile import concept_profile
+from slidesage.multiplicity import benjamini_hochberg, holm
 from slidesage.outcomes.concordance import c_index, comparable_pairs, permutation_variance, survival_performance
 from slidesage.outcomes.survival import Survival, kaplan_meier
 from slidesage.resampling import percentiles_within
@@ -123,7 +124,12 @@ def test_a_constant_score_is_not_estimable_and_leaves_the_others_alone():
 @seeded
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=30))
 def test_q_values_are_those_of_scipy(p):
-    assert benjamini_hochberg(np.array(p)) == pytest.approx(stats.false_discovery_control(p))
+    assert benjamini_hochberg(p) == pytest.approx(stats.false_discovery_control(p))
+
+
+def test_holm_counts_discarded_tests_and_passes_over_those_that_could_not_be_made():
+    assert holm([0.04, None, 0.01, 0.011]) == [pytest.approx(0.04), None, pytest.approx(0.03), pytest.approx(0.03)]
+    assert holm([0.04, 0.01], discarded=3) == pytest.approx([0.16, 0.05])
 
 
 def test_percentiles_never_compare_two_folds():

@@ -11,10 +11,11 @@ from slidesage.mil.abmil import Abmil, prognostic_score, survival_loss
 from slidesage.mil.fold_models import load_models, save_models
 from slidesage.mil.objectives import fit_objective
 from slidesage.mil.predictions import predict_by_fold
-from slidesage.mil.protocol import Setting, assign_folds, bin_edges, split
+from slidesage.mil.protocol import Setting, assign_folds, bin_edges, shuffled_within, split
 from slidesage.mil.sweep import Checkpoints, sweep
 from slidesage.outcomes.concordance import survival_performance
 from slidesage.outcomes.survival import Survival
+from slidesage.outcomes.targets import Labels
 
 SMALL = (Setting(2e-3, 8),)
 
@@ -137,6 +138,39 @@ def test_held_out_predictions_find_a_signal_only_where_there_is_one(signal, low,
     assert performance.better_than_chance == bool(signal)
 
 
+@pytest.mark.parametrize("of_classes", [False, True])
+def test_patches_add_up_to_the_prediction_less_that_of_the_mean_training_patch(of_classes):
+    bags, survival, fold = cohort()
+    target = Labels(("a", "b", "c"), np.argsort(np.argsort(survival.time)) % 3) if of_classes else survival
+    model = sweep(bags, target, fold, SMALL).models[0]
+    reference = model.predict(np.mean([bags[patient].mean(axis=0) for patient in split(fold, 0).train], axis=0)[None])
+    assert reference.contributions == pytest.approx(0, abs=1e-6)
+    for bag in (bags[0], 40 * bags[1]):
+        found = model.predict(bag)
+        change = (found.outputs - reference.outputs) * (1 if of_classes else -1)
+        assert abs(change).max() > 1e-3
+        assert found.contributions.sum(axis=0) == pytest.approx(change, abs=1e-5)
+
+
+def test_the_sign_of_a_patch_is_the_way_that_it_moves_the_risk():
+    bags, survival, fold = cohort()
+    model = sweep(bags, survival, fold, SMALL).models[0]
+    shares = model.predict(bags[0]).contributions[:, 0]
+    raising, lowering = (model.predict(bags[0][[row]]).outputs[0] for row in (shares.argmax(), shares.argmin()))
+    assert raising < model.predict(bags[0]).outputs[0] < lowering
+
+
+def test_whole_sites_go_to_a_fold_and_keep_their_outcomes_when_shuffled():
+    _, survival, _ = cohort(200)
+    sites = np.random.default_rng(0).integers(17, size=200).astype(str)
+    fold, donor = assign_folds(survival, 0, sites.tolist()), shuffled_within(sites.tolist(), 0)
+    assert all(len(set(fold[sites == site])) == 1 for site in sites)
+    assert np.ptp(np.bincount(fold, survival.event)) < survival.event.sum() / 10
+    assert ((sites[donor] == sites).all(), (donor != np.arange(200)).mean() > 0.8) == (True, True)
+    with pytest.raises(CohortError, match="takes 5 sites, one for each fold, and there are 2"):
+        assign_folds(survival, 0, ["a", "b"] * 100)
+
+
 def test_the_stored_vector_gives_the_papers_concept_score():
     random = np.random.default_rng(0)
     features, attention, concept = random.normal(size=(30, 6)), random.dirichlet(np.ones(30)), random.normal(size=6)
@@ -144,4 +178,4 @@ def test_the_stored_vector_gives_the_papers_concept_score():
     attended = attend(0, features, attention)
     assert attended.concept_scores(unit(concept)[None])[0, 0] == pytest.approx(attention @ cosines)
     top_tenth = np.argsort(attention)[-3:]
-    assert attended.examples(unit(concept), 5)[0][:2] == (0, top_tenth[cosines[top_tenth].argmax()])
+    assert attended.top.best(unit(concept), 5, np.ones(3, bool))[0][:2] == (0, top_tenth[cosines[top_tenth].argmax()])

@@ -1,6 +1,8 @@
 """The REST API as a program would use it."""
 
 import base64
+import csv
+import io
 from dataclasses import asdict
 
 from slidesage.simulation.cohort import MAPPING
@@ -68,9 +70,9 @@ class Api:
             self.request("POST", f"/concepts/{concept}/images", content=image.read_bytes())
         return concept
 
-    def import_cohort(self, files):
+    def import_cohort(self, files, name="Cohort"):
         """The ids of a cohort with these slides in place, and of its outcome set."""
-        cohort = self.new_cohort()
+        cohort = self.new_cohort(name)
         self.post(f"/cohorts/{cohort}/slides", paths=[str(files / "slides")])
         return cohort, self.add_outcomes(cohort, (files / "outcomes.csv").read_bytes())
 
@@ -108,3 +110,13 @@ class Api:
         ended = self.ended(analysis)
         assert ended["state"] == "done", ended["error"]
         return self.get(f"/analyses/{analysis}/results")
+
+    def first_concept(self, analysis):
+        name = self.results(analysis)["concepts"][0]["association"]["concept"]
+        return self.get(f"/analyses/{analysis}/concept", name=name)
+
+    def download(self, analysis, name):
+        return self.request("GET", f"/analyses/{analysis}/downloads/{name}")
+
+    def table(self, analysis, name):
+        return list(csv.DictReader(io.StringIO(self.download(analysis, f"{name}.csv").text)))

@@ -22,9 +22,9 @@ CONFIG = {
 }
 
 
-def train_tiny_clip(tiles, folder, steps=160):
-    random = np.random.default_rng(0)
-    torch.manual_seed(0)
+def train_tiny_clip(tiles, folder, steps=160, seed=0):
+    random = np.random.default_rng(seed)
+    torch.manual_seed(seed)
     labels = np.repeat(np.arange(len(tiles.kinds)), 120)
     pixels = np.stack([resized(tiles.for_slide(tiles.kinds[label], random), SIDE_PX, SIDE_PX) for label in labels])
     images = torch.from_numpy(pixels).permute(0, 3, 1, 2) / 127.5 - 1

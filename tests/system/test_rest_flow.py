@@ -55,14 +55,12 @@ def test_from_slides_and_a_table_to_an_explained_model(
     assert max(r[tiles.adverse], r["like these"]) < 0 < r[tiles.favourable]
     assert list(r.values()) == sorted(r.values(), reverse=True)
 
-    patch = api.get(f"/analyses/{analysis}/concepts/0")["gallery"][0]
+    patch = api.first_concept(analysis)["gallery"][0]
     for image in (patch["image_url"], f"/slides/{patch['slide_id']}/tiles/9/0/0"):
         assert api.request("GET", image).content.startswith(b"\xff\xd8")
     assert patch["x_px"] in api.get(f"/analyses/{analysis}/slides/{patch['slide_id']}/map")["x_px"]
 
-    downloads = {
-        name: api.request("GET", f"/analyses/{analysis}/downloads/{name}").text for name in results["downloads"]
-    }
+    downloads = {name: api.download(analysis, name).text for name in results["downloads"]}
     assert results["verdict"] in downloads["report.html"]
     rows = list(csv.DictReader(io.StringIO(downloads["predictions.csv"])))
     by_fold = [

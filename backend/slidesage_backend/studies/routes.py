@@ -115,7 +115,7 @@ def get_study_results(study_id: uuid.UUID, caller: Caller) -> schemas.StudyResul
     """Of the analyses that have finished so far."""
     with caller.site.reading() as db:
         results = service.study_results(db, caller.site, study := service.get_study(db, caller.user_id, study_id))
-        stale = [a.name for a in study.analyses if a.state != "running" and is_out_of_date(db, a)]
+        stale = any(a.state != "running" and is_out_of_date(db, a) for a in study.analyses)
     return schemas.study_results_out(results, stale)
 
 

@@ -66,7 +66,7 @@ class StudyOut(Output):
     """Null until there are results. It changes when they do."""
 
 
-class Column(Output):
+class StudyColumn(Output):
     label: str
     cohort_id: uuid.UUID
     analysis_id: uuid.UUID
@@ -81,13 +81,14 @@ class Arm(Output):
     """One kind of model across the cohorts."""
 
     name: str
-    columns: list[Column]
+    columns: list[StudyColumn]
     heatmap: Chart
     gallery: list[GalleryRow]
     ablation: list[Panel]
 
 
 class StudyResultsOut(Output):
+    out_of_date: bool
     warnings: list[str]
     performance: Table
     comparisons: list[Panel]
@@ -117,13 +118,14 @@ def study_out(db: Session, site: Site, study: Study) -> StudyOut:
     )
 
 
-def study_results_out(results: StudyResults, out_of_date: list[str]) -> StudyResultsOut:
+def study_results_out(results: StudyResults, out_of_date: bool) -> StudyResultsOut:
     study = results.study
     warnings = [f"{cell.row}, {cell.arm}. {warning}" for cell in study.cells for warning in cell.findings.warnings]
     if any(cell.findings.simulated for cell in study.cells):
         warnings.append("This study includes simulated patients.")
     return StudyResultsOut(
-        warnings=[*(f"'{name}' is out of date. Update the study." for name in out_of_date), *warnings],
+        out_of_date=out_of_date,
+        warnings=warnings,
         performance=figures.performance_table(study),
         comparisons=figures.comparison_panels(study),
         arms=[_arm(results, arm) for arm in figures.arm_figures(study)],
@@ -139,7 +141,7 @@ def _member(db: Session, analysis: Analysis) -> MemberOut:
 def _arm(results: StudyResults, arm: figures.ArmFigures) -> Arm:
     stored = list(map(results.stored_for, arm.cells))
     columns = [
-        Column(label=cell.label, cohort_id=one.recipe.cohort_id, analysis_id=one.analysis_id)
+        StudyColumn(label=cell.label, cohort_id=one.recipe.cohort_id, analysis_id=one.analysis_id)
         for cell, one in zip(arm.cells, stored, strict=True)
     ]
     gallery = [

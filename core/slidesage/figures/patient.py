@@ -14,7 +14,7 @@ def curve_chart(findings: Findings, patient: int) -> Chart | None:
     own, fold, observed = curves[patient], findings.assessment.fold, findings.roster.members[patient].observed
     traces = [{"name": "This patient", "y": own.surviving, "line": {"color": SERIES[0], "width": 2.5}}]
     alike = [curve.surviving for curve, its_fold in zip(curves, fold, strict=True) if its_fold == fold[patient]]
-    if len(alike) >= FEWEST_PATIENTS:
+    if len(fold) >= FEWEST_PATIENTS:
         median = np.median(alike, axis=0).tolist()
         traces.append({"name": "The median patient", "y": median, "line": {"color": NEUTRAL, "dash": "dot"}})
     marks = []

@@ -77,6 +77,7 @@ def _shortcut_chart(findings: Findings, shortcut: Shortcut) -> Chart:
     patients = {
         "y": findings.assessment.risk_percentile[known].tolist(),
         "text": [as_label(findings.roster.members[i].patient) for i in np.flatnonzero(known)],
+        "customdata": np.flatnonzero(known).tolist(),
         "marker": {"color": SERIES[0], "size": 5, "opacity": 0.5},
         "hoverinfo": "text",
     }

@@ -1,9 +1,11 @@
 import { Checkbox, Group, NumberInput } from "@mantine/core";
+import type { Schemas } from "../api/client";
 import { AdvancedPanel } from "../components/AdvancedPanel";
+import { Lines } from "../dictionaries/Lines";
 import type { Encoder } from "../models/encoders";
 import { number } from "../wording";
-import { Templates } from "./lines";
 import type { SettingsProps } from "./settings";
+import { SitesApart } from "./SitesApart";
 
 /** A number field gives a string while it is empty or half typed. */
 const orNull = (typed: number | string) => Number(typed) || null;
@@ -12,9 +14,10 @@ interface Props extends SettingsProps {
   encoder?: Encoder;
   conceptEncoder?: Encoder;
   trains: boolean;
+  outcomeSet?: Schemas["OutcomeSetOut"];
 }
 
-export function Advanced({ encoder, conceptEncoder, trains, settings, onChange }: Props) {
+export function Advanced({ encoder, conceptEncoder, trains, outcomeSet, settings, onChange }: Props) {
   const field = { allowNegative: false, hideControls: true };
   return (
     <AdvancedPanel>
@@ -71,6 +74,15 @@ export function Advanced({ encoder, conceptEncoder, trains, settings, onChange }
             checked={settings.gated}
             onChange={(event) => onChange({ gated: event.currentTarget.checked })}
           />
+          {(encoder?.reads_text || settings.text_only) && (
+            <Checkbox
+              label="Text-only model"
+              description="The model sees only how much each patch resembles each term. If it does as well, the terms hold what matters."
+              checked={settings.text_only}
+              onChange={(event) => onChange({ text_only: event.currentTarget.checked })}
+            />
+          )}
+          {outcomeSet && <SitesApart outcomeSet={outcomeSet} settings={settings} onChange={onChange} />}
         </>
       )}
       <Checkbox
@@ -79,7 +91,7 @@ export function Advanced({ encoder, conceptEncoder, trains, settings, onChange }
         checked={settings.one_slide_each}
         onChange={(event) => onChange({ one_slide_each: event.currentTarget.checked })}
       />
-      {conceptEncoder?.reads_text && <Templates settings={settings} onChange={onChange} />}
+      {conceptEncoder?.reads_text && <Lines list="templates" lists={settings} onChange={onChange} />}
     </AdvancedPanel>
   );
 }

@@ -18,11 +18,11 @@ import { ConceptEncoder } from "./ConceptEncoder";
 import { ExampleConcepts } from "./ExampleConcepts";
 import { FrozenModel } from "./FrozenModel";
 import { Inputs } from "./Inputs";
-import { Terms } from "./lines";
 import { PatientSubset } from "./PatientSubset";
 import { tidied, type Settings } from "./settings";
 import { SlidesLeftOut } from "./SlidesLeftOut";
 import { Summary } from "./Summary";
+import { Terms } from "./Terms";
 import { usePreview } from "./usePreview";
 
 const KINDS = [
@@ -60,13 +60,19 @@ export function AnalysisForm({ existing, initial }: Props) {
     setOutcomeSetId(id);
     // Its classes, and in another table its columns, are not those of the last one.
     const sameTable = outcomeSets.find((each) => each.id === id)?.table_id === outcomeSet?.table_id;
-    onChange({ explained_class: null, ...(!sameTable && { patients: [] }) });
+    onChange({ explained_class: null, ...(!sameTable && { patients: [], sites_apart: null }) });
   }
 
   function switchTo(training: boolean) {
     setTrains(training);
     // The patches that a model filled in would otherwise stay on, unseen behind "Advanced".
-    onChange({ model: null, explained_class: null, ...(settings.model && { patch_px: null, magnification: null }) });
+    onChange({
+      model: null,
+      explained_class: null,
+      text_only: false,
+      sites_apart: null,
+      ...(settings.model && { patch_px: null, magnification: null }),
+    });
   }
 
   // Once created it is changed, not created again, should starting fail and be tried anew.
@@ -138,7 +144,7 @@ export function AnalysisForm({ existing, initial }: Props) {
           <Inputs encoders={encoders} slides={slides} featureSets={featureSets} {...form} />
           <Section
             title="Concepts"
-            hint="The histology in which the model is explained. The model itself is trained without them."
+            hint={`The histology in which the model is explained, in slides stained with ${cohort.stain}. The cohort's menu changes the stain.`}
           >
             <Terms encoder={conceptEncoder} {...form} />
             <ExampleConcepts {...form} />
@@ -151,7 +157,13 @@ export function AnalysisForm({ existing, initial }: Props) {
             <Boundary height={60}>{outcomeSet && <PatientSubset outcomeSet={outcomeSet} {...form} />}</Boundary>
             <SlidesLeftOut slides={featureSet?.files ?? slides} {...form} />
           </Section>
-          <Advanced encoder={encoder} conceptEncoder={conceptEncoder} trains={trains} {...form} />
+          <Advanced
+            encoder={encoder}
+            conceptEncoder={conceptEncoder}
+            trains={trains}
+            outcomeSet={outcomeSet}
+            {...form}
+          />
         </Stack>
       </Grid.Col>
       <Grid.Col span={4}>

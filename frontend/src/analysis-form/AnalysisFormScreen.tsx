@@ -1,6 +1,6 @@
 import { useSuspenseQueries } from "@tanstack/react-query";
 import { useParams } from "react-router";
-import { analysesQuery, conceptsQuery, dictionaryQuery, encodersQuery, outcomeSetsQuery } from "../api/queries";
+import { analysesQuery, conceptsQuery, dictionariesQuery, encodersQuery, outcomeSetsQuery } from "../api/queries";
 import { NotFound } from "../app/NotFound";
 import { useCohort } from "../cohort/useCohort";
 import { useInputs } from "../cohort/useInputs";
@@ -11,13 +11,13 @@ import { defaultSettings } from "./settings";
 export function AnalysisFormScreen() {
   const { cohort, links } = useCohort();
   const { analysisId } = useParams();
-  const [analyses, outcomeSets, encoders, dictionary, concepts] = useSuspenseQueries({
+  const [analyses, outcomeSets, encoders, dictionaries, concepts] = useSuspenseQueries({
     queries: [
       // The form copies its first values once, so they must not come from a list that is out of date.
       { ...analysesQuery(cohort.id), queryKey: ["analyses", cohort.id, "to edit"], gcTime: 0 },
       outcomeSetsQuery(cohort.id),
       encodersQuery,
-      dictionaryQuery,
+      dictionariesQuery,
       conceptsQuery(cohort.id),
     ],
   });
@@ -27,7 +27,7 @@ export function AnalysisFormScreen() {
 
   const outcomeSetId = existing ? existing.outcome_set_id : (outcomeSets.data.at(-1)?.id ?? null);
   const settings = {
-    ...defaultSettings(encoders.data.default, dictionary.data, concepts.data),
+    ...defaultSettings(encoders.data.default, dictionaries.data[0]!, concepts.data),
     features: onlyFeatures ? featureSets.at(-1)!.id : null,
     ...existing?.settings,
   };

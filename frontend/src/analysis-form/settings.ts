@@ -1,4 +1,5 @@
 import type { Schemas } from "../api/client";
+import { filled } from "../dictionaries/dictionaries";
 
 export type Settings = Required<Schemas["AnalysisSettings"]>;
 
@@ -10,7 +11,7 @@ export interface SettingsProps {
 
 export function defaultSettings(
   encoder: string,
-  dictionary: Schemas["Dictionary"],
+  dictionary: Schemas["DictionaryOut"],
   examples: Schemas["ConceptOut"][],
 ): Settings {
   return {
@@ -30,6 +31,9 @@ export function defaultSettings(
     one_slide_each: false,
     quick: false,
     gated: false,
+    text_only: false,
+    sites_apart: null,
+    repeat_of: null,
     explained_class: null,
     seed: 0,
   };
@@ -37,7 +41,6 @@ export function defaultSettings(
 
 /** Less what is only half typed: blank lines, and a subset whose values are not chosen yet. */
 export function tidied(settings: Settings): Settings {
-  const filled = (lines: string[]) => lines.map((line) => line.replace(/\s+/g, " ").trim()).filter(Boolean);
   return {
     ...settings,
     terms: filled(settings.terms),

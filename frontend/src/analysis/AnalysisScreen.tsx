@@ -1,10 +1,11 @@
 import { Button, Menu } from "@mantine/core";
-import { useSuspenseQuery } from "@tanstack/react-query";
+import { useMutation, useSuspenseQuery } from "@tanstack/react-query";
 import { useDeferredValue, useState } from "react";
 import { Link, useNavigate } from "react-router";
 import type { Schemas } from "../api/client";
 import { analysisQuery } from "../api/queries";
 import { usePathParam } from "../app/address";
+import { newStudyLink } from "../app/links";
 import { useCohort } from "../cohort/useCohort";
 import { Boundary } from "../components/Boundary";
 import { DeleteDialog, NameDialog } from "../components/dialogs";
@@ -14,7 +15,7 @@ import { Dashboard } from "../dashboard/Dashboard";
 import { Downloads } from "../dashboard/Downloads";
 import { KeepModel } from "../dashboard/KeepModel";
 import { Planted } from "../example/Planted";
-import { changeAnalysis, deleteAnalysis } from "./actions";
+import { changeAnalysis, deleteAnalysis, runAgain } from "./actions";
 import { RunStatus } from "./RunStatus";
 
 export function AnalysisScreen() {
@@ -50,6 +51,7 @@ function Actions({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
   const navigate = useNavigate();
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const close = () => setDialog(undefined);
+  const repeating = useMutation({ mutationFn: async () => navigate(links.analysis((await runAgain(analysis.id)).id)) });
 
   async function remove() {
     await deleteAnalysis(analysis.id);
@@ -65,6 +67,14 @@ function Actions({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
         </Button>
       )}
       <MoreMenu of="this analysis">
+        <Menu.Item disabled={analysis.state !== "done"} onClick={() => repeating.mutate()}>
+          Run again, to reproduce it
+        </Menu.Item>
+        {analysis.outcome_set_id && (
+          <Menu.Item component={Link} to={newStudyLink(analysis.outcome_set_id)}>
+            Compare with text-only and other encoders
+          </Menu.Item>
+        )}
         <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
         <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
           Delete

@@ -5,7 +5,7 @@ import { isInstalling } from "../models/encoders";
 import { answer, api, type Schemas } from "./client";
 import type { paths } from "./schema";
 
-const pollWhile = (busy: unknown, everyMs = 1000) => (busy ? everyMs : false);
+export const pollWhile = (busy: unknown, everyMs = 1000) => (busy ? everyMs : false);
 
 /** A list of thousands is dear to make, so it is asked for less often. */
 const pollWhileChecking = (items: { status: string }[] = []) =>
@@ -15,7 +15,7 @@ const pollWhileChecking = (items: { status: string }[] = []) =>
   );
 
 /** A preview follows a form as it is filled in. The last one stays on the screen until the next arrives. */
-const PREVIEW = { placeholderData: keepPreviousData, gcTime: 0, meta: { preview: true } };
+export const PREVIEW = { placeholderData: keepPreviousData, gcTime: 0, meta: { preview: true } };
 
 export const inCohort = (cohort_id: string) => ({ params: { path: { cohort_id } } });
 export const inAnalysis = (analysis_id: string) => ({ params: { path: { analysis_id } } });
@@ -103,10 +103,9 @@ export const encodersQuery = queryOptions({
     pollWhile(state.data?.encoders.some(isInstalling)) || pollWhile(!state.data?.device, 3000),
 });
 
-export const dictionaryQuery = queryOptions({
-  queryKey: ["dictionary"],
-  queryFn: () => answer(api.GET("/api/v1/dictionary")),
-  staleTime: "static",
+export const dictionariesQuery = queryOptions({
+  queryKey: ["dictionaries"],
+  queryFn: () => answer(api.GET("/api/v1/dictionaries")),
 });
 
 export const conceptsQuery = (cohortId: string) =>
@@ -139,36 +138,4 @@ export const analysisQuery = (analysisId: string) =>
     queryKey: ["analysis", analysisId],
     queryFn: () => answer(api.GET("/api/v1/analyses/{analysis_id}", inAnalysis(analysisId))),
     refetchInterval: ({ state }) => pollWhile(state.data?.state === "running"),
-  });
-
-/** The state is part of the key, since an update that only renames patients keeps its `result_key`. */
-export const resultsQuery = ({ id, result_key, state }: Schemas["AnalysisOut"]) =>
-  queryOptions({
-    queryKey: ["results", id, result_key, state],
-    queryFn: () => answer(api.GET("/api/v1/analyses/{analysis_id}/results", inAnalysis(id))),
-  });
-
-export const conceptDetailQuery = ({ id, result_key, state }: Schemas["AnalysisOut"], concept: number) =>
-  queryOptions({
-    queryKey: ["concept-detail", id, result_key, state, concept],
-    queryFn: () =>
-      answer(
-        api.GET("/api/v1/analyses/{analysis_id}/concepts/{concept}", {
-          params: { path: { analysis_id: id, concept } },
-        }),
-      ),
-  });
-
-/** Attention, or the scores of the concept at this position. */
-export const mapQuery = ({ id, result_key }: Schemas["AnalysisOut"], slide_id: string, concept?: number) =>
-  queryOptions({
-    queryKey: ["map", id, result_key, slide_id, concept],
-    queryFn: () =>
-      answer(
-        api.GET("/api/v1/analyses/{analysis_id}/slides/{slide_id}/map", {
-          params: { path: { analysis_id: id, slide_id }, query: { concept } },
-        }),
-      ),
-    staleTime: "static",
-    gcTime: 60_000,
   });

@@ -84,8 +84,8 @@ export interface paths {
         delete: operations["delete_cohort"];
         options?: never;
         head?: never;
-        /** Rename Cohort */
-        patch: operations["rename_cohort"];
+        /** Change Cohort */
+        patch: operations["change_cohort"];
         trace?: never;
     };
     "/api/v1/example": {
@@ -511,26 +511,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/dictionary": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Dictionary
-         * @description The paper's terms and templates, which an analysis uses unless its settings give others.
-         */
-        get: operations["get_dictionary"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/cohorts/{cohort_id}/concepts": {
         parameters: {
             query?: never;
@@ -604,6 +584,87 @@ export interface paths {
         post?: never;
         /** Delete Concept */
         delete: operations["delete_concept"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dictionaries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Dictionaries
+         * @description The paper's comes first. To use one, give its terms and templates in an analysis's settings.
+         */
+        get: operations["list_dictionaries"];
+        put?: never;
+        /**
+         * Save Dictionary
+         * @description Under a name that is taken, it becomes the next version.
+         */
+        post: operations["save_dictionary"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dictionaries/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Dictionary
+         * @description The body is an exported dictionary, or a text file with a term on each line. `name` is the file's.
+         */
+        post: operations["import_dictionary"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dictionaries/{dictionary_id}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Dictionary */
+        get: operations["export_dictionary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dictionaries/{dictionary_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Dictionary
+         * @description One version. Analyses keep their own copy of its terms.
+         */
+        delete: operations["delete_dictionary"];
         options?: never;
         head?: never;
         patch?: never;
@@ -872,6 +933,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/analyses/{analysis_id}/again": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Again
+         * @description Start a copy that trains anew from the stored features. Its results say whether they are the same.
+         */
+        post: operations["run_again"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/analyses/{analysis_id}/cancel": {
         parameters: {
             query?: never;
@@ -909,14 +990,17 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/analyses/{analysis_id}/concepts/{concept}": {
+    "/api/v1/analyses/{analysis_id}/concept": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Get Concept */
+        /**
+         * Get Concept
+         * @description Of the dictionary, tried afterwards, or an artefact.
+         */
         get: operations["get_concept"];
         put?: never;
         post?: never;
@@ -926,15 +1010,15 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/analyses/{analysis_id}/concepts/{concept}/patches/{rank}": {
+    "/api/v1/analyses/{analysis_id}/slides/{slide_id}/patch": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Get Gallery Patch */
-        get: operations["get_gallery_patch"];
+        /** Get Patch */
+        get: operations["get_patch"];
         put?: never;
         post?: never;
         delete?: never;
@@ -952,9 +1036,9 @@ export interface paths {
         };
         /**
          * Get Map
-         * @description Each patch's cosine to a concept or, without one, its attention in the fold that held the patient out.
+         * @description Each patch's cosine to the named concept or, without one, a layer from the fold that held the patient out.
          *
-         *     Attention sums to one over all of a patient's slides.
+         *     Over all of a patient's slides, attention sums to one, and contributions to their risk less the reference risk.
          */
         get: operations["get_map"];
         put?: never;
@@ -974,9 +1058,350 @@ export interface paths {
         };
         /**
          * Download
-         * @description `report.html`, `summary.json`, `predictions.csv`, `concepts.csv` or `model.zip`.
+         * @description One of the results' `downloads`: `report.html`, `summary.json`, `model.zip`, `tables.xlsx`, or a table as CSV.
          */
         get: operations["download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/reliance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Reliance
+         * @description How much the dictionary explains and what it misses, which concepts move together, and what attention adds.
+         */
+        get: operations["get_reliance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/trust": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Trust
+         * @description Shortcuts, artefacts and calibration.
+         */
+        get: operations["get_trust"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/questions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Questions */
+        get: operations["get_questions"];
+        /**
+         * Ask Questions
+         * @description Nothing is trained again. The answers are in `clinic`, `trust` and the downloads.
+         */
+        put: operations["ask_questions"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/clinic": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Clinic
+         * @description The regression on the chosen covariates with and without the model, and the profile by subgroup.
+         */
+        get: operations["get_clinic"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/record": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Record */
+        get: operations["get_record"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/patients/{position}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Patient
+         * @description By their position in the results' `patients`.
+         */
+        get: operations["get_patient"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/tries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Concept
+         * @description Ask about a term, or about marked patches. It then appears in the results, and has a gallery and maps.
+         *
+         *     A term is read by a worker. One that is still `waiting` after `wait_s` will turn up in the results' `tries`.
+         *     New marks under an old name refine that concept, and count as another try.
+         */
+        post: operations["try_concept"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/tries/{try_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Discard Try
+         * @description It leaves the profile, but still counts in the correction of the others.
+         */
+        delete: operations["discard_try"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/nearest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find Nearest
+         * @description The patches across the cohort that are most like the marked ones. It shows no statistic, so it is no try.
+         */
+        post: operations["find_nearest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/verdicts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Judge Patch
+         * @description Say whether a patch of a concept's gallery shows that concept. The profile has the tally.
+         */
+        put: operations["judge_patch"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Studies */
+        get: operations["list_studies"];
+        put?: never;
+        /**
+         * Create Study
+         * @description Makes and starts the design's analyses: all of them or, where one cannot start, none.
+         */
+        post: operations["create_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Study
+         * @description What it would cost, and whether it can start. Nothing is stored.
+         */
+        post: operations["preview_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Study */
+        get: operations["get_study"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Study
+         * @description Its analyses stay in their cohorts.
+         */
+        delete: operations["delete_study"];
+        options?: never;
+        head?: never;
+        /** Rename Study */
+        patch: operations["rename_study"];
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Study
+         * @description Resume or update each analysis that needs it.
+         */
+        post: operations["start_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel Study */
+        post: operations["cancel_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Study Results
+         * @description Of the analyses that have finished so far.
+         */
+        get: operations["get_study_results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/downloads/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Of Study
+         * @description One of the results' `downloads`.
+         */
+        get: operations["download_of_study"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1072,6 +1497,7 @@ export interface components {
              *       "one_slide_each": false,
              *       "quick": false,
              *       "gated": false,
+             *       "text_only": false,
              *       "seed": 0
              *     }
              */
@@ -1273,6 +1699,22 @@ export interface components {
              */
             gated?: boolean;
             /**
+             * Text Only
+             * @description The model sees only each patch's similarity to each term in each template.
+             * @default false
+             */
+            text_only?: boolean;
+            /**
+             * Sites Apart
+             * @description A column of the outcome table. Patients who share a value in it share a fold.
+             */
+            sites_apart?: string | null;
+            /**
+             * Repeat Of
+             * @description The analysis that this one runs again. Nothing of its training is reused.
+             */
+            repeat_of?: string | null;
+            /**
              * Explained Class
              * @description Whose probability the concepts are set against. Null for the last class.
              */
@@ -1282,6 +1724,35 @@ export interface components {
              * @default 0
              */
             seed?: number;
+        };
+        /**
+         * Arm
+         * @description One kind of model across the cohorts.
+         */
+        Arm: {
+            /** Name */
+            name: string;
+            /** Columns */
+            columns: components["schemas"]["StudyColumn"][];
+            heatmap: components["schemas"]["Chart"];
+            /** Gallery */
+            gallery: components["schemas"]["GalleryRow"][];
+            /** Ablation */
+            ablation: (components["schemas"]["Chart"] | components["schemas"]["Table"])[];
+        };
+        /** Asked */
+        Asked: {
+            questions: components["schemas"]["Questions"];
+            /**
+             * Columns
+             * @description To choose from.
+             */
+            columns: string[];
+            /**
+             * Site
+             * @description The column that is taken for the site.
+             */
+            site: string | null;
         };
         /**
          * Association
@@ -1318,11 +1789,42 @@ export interface components {
             layout: {
                 [key: string]: unknown;
             };
+            /**
+             * Caveat
+             * @description To be shown on its face, wherever it goes.
+             */
+            caveat: string | null;
+            /**
+             * Origin
+             * @description What it is of, for when it leaves the page as a file.
+             * @default
+             */
+            origin: string;
+        };
+        /** ClinicOut */
+        ClinicOut: {
+            /** Panels */
+            panels: (components["schemas"]["Chart"] | components["schemas"]["Table"])[];
+            /** Problems */
+            problems: string[];
+        };
+        /** CohortChange */
+        CohortChange: {
+            /** Name */
+            name?: string | null;
+            /** Stain */
+            stain?: string | null;
         };
         /** CohortIn */
         CohortIn: {
             /** Name */
             name: string;
+            /**
+             * Stain
+             * @description It takes the place of H&E in the templates.
+             * @default H&E
+             */
+            stain?: string;
         };
         /** CohortOut */
         CohortOut: {
@@ -1338,6 +1840,8 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /** Stain */
+            stain: string;
             /** Simulated */
             simulated: boolean;
             /** @description While the example is still being drawn. */
@@ -1387,7 +1891,7 @@ export interface components {
             slide?: string | null;
             /**
              * Time Unit
-             * @description Labels the axes. No result depends on it.
+             * @description Labels the axes, and lets a frozen model's predicted curves be set against another cohort's times.
              */
             time_unit?: ("days" | "months" | "years") | null;
             /** Decimal */
@@ -1421,7 +1925,7 @@ export interface components {
             slide: string | null;
             /**
              * Time Unit
-             * @description Labels the axes. No result depends on it.
+             * @description Labels the axes, and lets a frozen model's predicted curves be set against another cohort's times.
              */
             time_unit: ("days" | "months" | "years") | null;
             /** Decimal */
@@ -1443,14 +1947,26 @@ export interface components {
         };
         /** ConceptDetail */
         ConceptDetail: {
+            /** @description With the prediction. For a concept that was tried after the run, `q` is Holm's corrected p. */
             association: components["schemas"]["Association"];
+            /** @description With the real outcome, per standard deviation. */
+            outcome: components["schemas"]["Effect"] | null;
             /** Description */
             description: string;
+            /** Facts */
+            facts: string[];
+            /**
+             * Family
+             * @enum {string}
+             */
+            family: "dictionary" | "tried" | "artefact";
             /**
              * Source
              * @enum {string}
              */
             source: "text" | "examples";
+            /** Tried Id */
+            tried_id: string | null;
             scatter_chart: components["schemas"]["Chart"];
             /**
              * Gallery
@@ -1477,14 +1993,26 @@ export interface components {
         };
         /** ConceptResult */
         ConceptResult: {
+            /** @description With the prediction. For a concept that was tried after the run, `q` is Holm's corrected p. */
             association: components["schemas"]["Association"];
+            /** @description With the real outcome, per standard deviation. */
+            outcome: components["schemas"]["Effect"] | null;
             /** Description */
             description: string;
+            /** Facts */
+            facts: string[];
+            /**
+             * Family
+             * @enum {string}
+             */
+            family: "dictionary" | "tried" | "artefact";
             /**
              * Source
              * @enum {string}
              */
             source: "text" | "examples";
+            /** Tried Id */
+            tried_id: string | null;
         };
         /**
          * Counts
@@ -1509,14 +2037,151 @@ export interface components {
             /** Slides Left Out */
             slides_left_out: components["schemas"]["LeftOut"][];
         };
-        /** Dictionary */
-        Dictionary: {
+        /** Design */
+        Design: {
+            /**
+             * Outcome Sets
+             * @description Each stands for its cohort.
+             */
+            outcome_sets: string[];
+            /**
+             * Encoders
+             * @description One that does not read text is explained in the space of each that does, or else by the cohort's examples.
+             */
+            encoders: string[];
+            /**
+             * Text Only
+             * @description Also train a text-only model with each encoder that reads text.
+             * @default true
+             */
+            text_only?: boolean;
+            /**
+             * @description What all the analyses share, such as the terms and `quick`. What the design decides is passed over.
+             * @default {
+             *       "encoder": "keep",
+             *       "same_ids_as_training": true,
+             *       "terms": [
+             *         "lymphocytes",
+             *         "plasma cells",
+             *         "macrophages",
+             *         "neutrophils",
+             *         "eosinophils",
+             *         "fibroblasts",
+             *         "endothelial cells",
+             *         "epithelial cells",
+             *         "adipocytes",
+             *         "cancer cells",
+             *         "mitotic figures",
+             *         "apoptosis",
+             *         "pleomorphism",
+             *         "hyperchromasia",
+             *         "nucleolar enlargement",
+             *         "dysplasia",
+             *         "poor differentiation",
+             *         "angiogenesis",
+             *         "desmoplasia",
+             *         "scarring",
+             *         "necrosis",
+             *         "lymphoid aggregates",
+             *         "hypercellularity",
+             *         "lymphovascular invasion",
+             *         "perineural invasion"
+             *       ],
+             *       "templates": [
+             *         "CLASSNAME.",
+             *         "a photomicrograph showing CLASSNAME.",
+             *         "a photomicrograph of CLASSNAME.",
+             *         "an image of CLASSNAME.",
+             *         "an image showing CLASSNAME.",
+             *         "an example of CLASSNAME.",
+             *         "CLASSNAME is shown.",
+             *         "this is CLASSNAME.",
+             *         "there is CLASSNAME.",
+             *         "a histopathological image showing CLASSNAME.",
+             *         "a histopathological image of CLASSNAME.",
+             *         "a histopathological photograph of CLASSNAME.",
+             *         "a histopathological photograph showing CLASSNAME.",
+             *         "shows CLASSNAME.",
+             *         "presence of CLASSNAME.",
+             *         "CLASSNAME is present.",
+             *         "an H&E stained image of CLASSNAME.",
+             *         "an H&E stained image showing CLASSNAME.",
+             *         "an H&E image showing CLASSNAME.",
+             *         "an H&E image of CLASSNAME.",
+             *         "CLASSNAME, H&E stain.",
+             *         "CLASSNAME, H&E."
+             *       ],
+             *       "example_concepts": [],
+             *       "patients": [],
+             *       "slides_left_out": [],
+             *       "one_slide_each": false,
+             *       "quick": false,
+             *       "gated": false,
+             *       "text_only": false,
+             *       "seed": 0
+             *     }
+             */
+            settings?: components["schemas"]["AnalysisSettings"];
+        };
+        /** DictionaryIn */
+        DictionaryIn: {
+            /** Name */
+            name: string;
             /** Terms */
             terms: string[];
-            /** Templates */
+            /**
+             * Templates
+             * @default [
+             *       "CLASSNAME.",
+             *       "a photomicrograph showing CLASSNAME.",
+             *       "a photomicrograph of CLASSNAME.",
+             *       "an image of CLASSNAME.",
+             *       "an image showing CLASSNAME.",
+             *       "an example of CLASSNAME.",
+             *       "CLASSNAME is shown.",
+             *       "this is CLASSNAME.",
+             *       "there is CLASSNAME.",
+             *       "a histopathological image showing CLASSNAME.",
+             *       "a histopathological image of CLASSNAME.",
+             *       "a histopathological photograph of CLASSNAME.",
+             *       "a histopathological photograph showing CLASSNAME.",
+             *       "shows CLASSNAME.",
+             *       "presence of CLASSNAME.",
+             *       "CLASSNAME is present.",
+             *       "an H&E stained image of CLASSNAME.",
+             *       "an H&E stained image showing CLASSNAME.",
+             *       "an H&E image showing CLASSNAME.",
+             *       "an H&E image of CLASSNAME.",
+             *       "CLASSNAME, H&E stain.",
+             *       "CLASSNAME, H&E."
+             *     ]
+             */
+            templates?: string[];
+            /**
+             * Curated By Pathologist
+             * @default false
+             */
+            curated_by_pathologist?: boolean;
+        };
+        /** DictionaryOut */
+        DictionaryOut: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /** Terms */
+            terms: string[];
+            /**
+             * Templates
+             * @description CLASSNAME marks where the term goes, and H&E gives way to the cohort's stain.
+             */
             templates: string[];
-            /** Placeholder */
-            placeholder: string;
+            /** Curated By Pathologist */
+            curated_by_pathologist: boolean;
+            /** Shipped */
+            shipped: boolean;
         };
         /** Draft */
         Draft: {
@@ -1586,10 +2251,27 @@ export interface components {
              *       "one_slide_each": false,
              *       "quick": false,
              *       "gated": false,
+             *       "text_only": false,
              *       "seed": 0
              *     }
              */
             settings?: components["schemas"]["AnalysisSettings"];
+        };
+        /**
+         * Effect
+         * @description A hazard ratio, or for labels an odds ratio, with Wald's 95% interval and two-sided p.
+         */
+        Effect: {
+            /** Ratio */
+            ratio: number;
+            /** Ci Low */
+            ci_low: number;
+            /** Ci High */
+            ci_high: number;
+            /** P */
+            p: number;
+            /** Q */
+            q: number | null;
         };
         /** EncoderFolder */
         EncoderFolder: {
@@ -1761,6 +2443,13 @@ export interface components {
             /** Files */
             files: components["schemas"]["FeatureFileOut"][];
         };
+        /** GalleryRow */
+        GalleryRow: {
+            /** Concept */
+            concept: string;
+            /** Patches */
+            patches: (components["schemas"]["Patch"] | null)[];
+        };
         /** ImportIn */
         ImportIn: {
             /**
@@ -1768,6 +2457,15 @@ export interface components {
              * @description Files, or folders that are searched at any depth.
              */
             paths: string[];
+        };
+        /** InputFile */
+        InputFile: {
+            /** Kind */
+            kind: string;
+            /** Name */
+            name: string;
+            /** Sha256 */
+            sha256: string;
         };
         /** Installation */
         Installation: {
@@ -1844,6 +2542,16 @@ export interface components {
             /** Files */
             files: components["schemas"]["Entry"][];
         };
+        /** Marks */
+        Marks: {
+            /** Examples */
+            examples: components["schemas"]["Spot"][];
+            /**
+             * Counter Examples
+             * @default []
+             */
+            counter_examples?: components["schemas"]["Spot"][];
+        };
         /** Match */
         Match: {
             /** Patient */
@@ -1878,6 +2586,44 @@ export interface components {
              * @default []
              */
             classes: string[];
+        };
+        /** MemberOut */
+        MemberOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Cohort Id
+             * Format: uuid
+             */
+            cohort_id: string;
+            /** Cohort */
+            cohort: string;
+            /** Name */
+            name: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "new" | "running" | "done" | "failed" | "cancelled";
+            /** Error */
+            error: string | null;
+        };
+        /**
+         * Missing
+         * @description A kind of attended tissue that the dictionary misses. Try its patches as examples to keep it as a concept.
+         */
+        Missing: {
+            /** Gain */
+            gain: number;
+            /** R */
+            r: number;
+            /** Description */
+            description: string;
+            /** Gallery */
+            gallery: components["schemas"]["Patch"][];
         };
         /** ModelIn */
         ModelIn: {
@@ -1933,6 +2679,15 @@ export interface components {
         ModelPath: {
             /** Path */
             path: string;
+        };
+        /** Nearest */
+        Nearest: {
+            /** Examples */
+            examples: components["schemas"]["Patch"][];
+            /** Counter Examples */
+            counter_examples: components["schemas"]["Patch"][];
+            /** Nearest */
+            nearest: components["schemas"]["Patch"][];
         };
         /** OutcomePreview */
         OutcomePreview: {
@@ -2004,6 +2759,11 @@ export interface components {
             score: number;
             /** Image Url */
             image_url: string;
+            /**
+             * Right
+             * @description Whether someone has said that it shows the concept.
+             */
+            right: boolean | null;
         };
         /**
          * PatchMap
@@ -2018,6 +2778,18 @@ export interface components {
             y_px: number[];
             /** Values */
             values: number[];
+        };
+        /** PatientDetail */
+        PatientDetail: {
+            curve_chart: components["schemas"]["Chart"] | null;
+            scores_chart: components["schemas"]["Chart"] | null;
+            /**
+             * Raising
+             * @description The patches that raise the risk, or the class's probability, the most. `score` is by how much.
+             */
+            raising: components["schemas"]["Patch"][];
+            /** Lowering */
+            lowering: components["schemas"]["Patch"][];
         };
         /**
          * PatientFilter
@@ -2082,6 +2854,43 @@ export interface components {
             /** Detail */
             detail: string;
         };
+        /**
+         * Questions
+         * @description Columns of the outcome table.
+         */
+        Questions: {
+            /**
+             * Covariates
+             * @default []
+             */
+            covariates?: string[];
+            /** Subgroups */
+            subgroups?: string | null;
+            /**
+             * Site
+             * @description Null for one whose name says so, or the site in TCGA barcodes.
+             */
+            site?: string | null;
+        };
+        /** Record */
+        Record: {
+            /** Methods */
+            methods: string;
+            flow: components["schemas"]["Table"];
+            /** Versions */
+            versions: {
+                [key: string]: string;
+            };
+            /** Inputs */
+            inputs: components["schemas"]["InputFile"][];
+        };
+        /** Reliance */
+        Reliance: {
+            /** Panels */
+            panels: (components["schemas"]["Chart"] | components["schemas"]["Table"])[];
+            /** Missing */
+            missing: components["schemas"]["Missing"][];
+        };
         /** ResultsOut */
         ResultsOut: {
             counts: components["schemas"]["Counts"];
@@ -2115,20 +2924,38 @@ export interface components {
              * @description To be shown wherever concepts are.
              */
             profile_caveat: string | null;
+            /**
+             * Warnings
+             * @description Signs of a shortcut.
+             */
+            warnings: string[];
             /** Notes */
             notes: string[];
             /** Time Unit */
             time_unit: ("days" | "months" | "years") | null;
             /**
              * Concepts
-             * @description From the most favourable to the most adverse. Other routes name a concept by its position here.
+             * @description From the most favourable to the most adverse.
              */
             concepts: components["schemas"]["ConceptResult"][];
+            /** Artefacts */
+            artefacts: components["schemas"]["ConceptResult"][];
+            /** Tries */
+            tries: components["schemas"]["TryOut"][];
+            /**
+             * Reads Text
+             * @description Whether a typed term can be tried.
+             */
+            reads_text: boolean;
+            /** Has Contributions */
+            has_contributions: boolean;
             /** Patients */
             patients: components["schemas"]["PatientResult"][];
             profile_chart: components["schemas"]["Chart"] | null;
             /** @description Kaplan–Meier curves by risk group, or the confusion matrix. */
             outcome_chart: components["schemas"]["Chart"] | null;
+            /** @description A frozen model's profile beside the one where it was trained. */
+            validation_chart: components["schemas"]["Chart"] | null;
             /** Settings */
             settings: {
                 [key: string]: string | number | boolean | string[];
@@ -2223,6 +3050,21 @@ export interface components {
             /** Name */
             name: string;
         };
+        /**
+         * Spot
+         * @description A point in level-0 pixels. It stands for whichever patch holds it, so it outlives a change of encoder.
+         */
+        Spot: {
+            /**
+             * Slide Id
+             * Format: uuid
+             */
+            slide_id: string;
+            /** X Px */
+            x_px: number;
+            /** Y Px */
+            y_px: number;
+        };
         /** Stage */
         Stage: {
             /** Title */
@@ -2239,6 +3081,123 @@ export interface components {
             /** Detail */
             detail: string | null;
         };
+        /** StudyColumn */
+        StudyColumn: {
+            /** Label */
+            label: string;
+            /**
+             * Cohort Id
+             * Format: uuid
+             */
+            cohort_id: string;
+            /**
+             * Analysis Id
+             * Format: uuid
+             */
+            analysis_id: string;
+        };
+        /** StudyDraft */
+        StudyDraft: {
+            /** @description Analyses to make and start. */
+            design?: components["schemas"]["Design"] | null;
+            /**
+             * Analyses
+             * @description Analyses that exist, such as a frozen model's on a second cohort.
+             * @default []
+             */
+            analyses?: string[];
+        };
+        /** StudyIn */
+        StudyIn: {
+            /** @description Analyses to make and start. */
+            design?: components["schemas"]["Design"] | null;
+            /**
+             * Analyses
+             * @description Analyses that exist, such as a frozen model's on a second cohort.
+             * @default []
+             */
+            analyses?: string[];
+            /** Name */
+            name: string;
+        };
+        /** StudyName */
+        StudyName: {
+            /** Name */
+            name: string;
+        };
+        /** StudyOut */
+        StudyOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Members */
+            members: components["schemas"]["MemberOut"][];
+            /** Running */
+            running: boolean;
+            /** @description Of the analysis whose turn it is. */
+            stage: components["schemas"]["Stage"] | null;
+            /**
+             * Problem
+             * @description Why the encoders could not be compared.
+             */
+            problem: string | null;
+            /**
+             * Result Key
+             * @description Null until there are results. It changes when they do.
+             */
+            result_key: string | null;
+        };
+        /** StudyPreview */
+        StudyPreview: {
+            /** Analyses */
+            analyses: number;
+            /** Seconds */
+            seconds: number | null;
+            /** Disk Bytes */
+            disk_bytes: number;
+            /**
+             * Problem
+             * @description Why it cannot start.
+             */
+            problem: string | null;
+        };
+        /** StudyResultsOut */
+        StudyResultsOut: {
+            /** Out Of Date */
+            out_of_date: boolean;
+            /** Warnings */
+            warnings: string[];
+            performance: components["schemas"]["Table"];
+            /** Comparisons */
+            comparisons: (components["schemas"]["Chart"] | components["schemas"]["Table"])[];
+            /** Arms */
+            arms: components["schemas"]["Arm"][];
+            /** Downloads */
+            downloads: string[];
+        };
+        /** StudySummary */
+        StudySummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Analyses */
+            analyses: number;
+            /** Running */
+            running: boolean;
+        };
         /** Suggestion */
         Suggestion: {
             /** Patient */
@@ -2249,6 +3208,22 @@ export interface components {
             event: string | null;
             /** Slide */
             slide: string | null;
+        };
+        /**
+         * Table
+         * @description For reading. The same numbers are exported in full.
+         */
+        Table: {
+            /** Title */
+            title: string;
+            /** How To Read */
+            how_to_read: string;
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: string[][];
+            /** Caveat */
+            caveat: string | null;
         };
         /** TableContents */
         TableContents: {
@@ -2286,6 +3261,61 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** Tried */
+        Tried: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** @description Null for a typed term. */
+            marks: components["schemas"]["Marks"] | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "done" | "failed";
+            /** Problem */
+            problem: string | null;
+            /** @description Null until it is done. */
+            concept: components["schemas"]["ConceptResult"] | null;
+        };
+        /** Trust */
+        Trust: {
+            /** Panels */
+            panels: (components["schemas"]["Chart"] | components["schemas"]["Table"])[];
+            artefact_chart: components["schemas"]["Chart"] | null;
+        };
+        /** TryIn */
+        TryIn: {
+            /**
+             * Name
+             * @description The term itself, unless there are marks.
+             */
+            name: string;
+            marks?: components["schemas"]["Marks"] | null;
+        };
+        /** TryOut */
+        TryOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** @description Null for a typed term. */
+            marks: components["schemas"]["Marks"] | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "done" | "failed";
+            /** Problem */
+            problem: string | null;
+        };
         /** UploadOut */
         UploadOut: {
             /**
@@ -2294,6 +3324,25 @@ export interface components {
              * @description Also the id of the slide, once the upload is complete.
              */
             id: string;
+        };
+        /** VerdictIn */
+        VerdictIn: {
+            /** Concept */
+            concept: string;
+            /**
+             * Slide Id
+             * Format: uuid
+             */
+            slide_id: string;
+            /** X Px */
+            x_px: number;
+            /** Y Px */
+            y_px: number;
+            /**
+             * Right
+             * @description Null takes a verdict back.
+             */
+            right: boolean | null;
         };
     };
     responses: never;
@@ -2515,7 +3564,7 @@ export interface operations {
             };
         };
     };
-    rename_cohort: {
+    change_cohort: {
         parameters: {
             query?: never;
             header?: never;
@@ -2526,7 +3575,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["CohortIn"];
+                "application/json": components["schemas"]["CohortChange"];
             };
         };
         responses: {
@@ -3519,35 +4568,6 @@ export interface operations {
             };
         };
     };
-    get_dictionary: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Dictionary"];
-                };
-            };
-            /** @description What is wrong, and the way out */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     list_concepts: {
         parameters: {
             query?: never;
@@ -3689,6 +4709,161 @@ export interface operations {
             header?: never;
             path: {
                 concept_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_dictionaries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DictionaryOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_dictionary: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DictionaryIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DictionaryOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_dictionary: {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DictionaryOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_dictionary: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dictionary_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_dictionary: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dictionary_id: string;
             };
             cookie?: never;
         };
@@ -4315,6 +5490,37 @@ export interface operations {
             };
         };
     };
+    run_again: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnalysisOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     cancel_analysis: {
         parameters: {
             query?: never;
@@ -4379,11 +5585,12 @@ export interface operations {
     };
     get_concept: {
         parameters: {
-            query?: never;
+            query: {
+                name: string;
+            };
             header?: never;
             path: {
                 analysis_id: string;
-                concept: number;
             };
             cookie?: never;
         };
@@ -4409,13 +5616,16 @@ export interface operations {
             };
         };
     };
-    get_gallery_patch: {
+    get_patch: {
         parameters: {
-            query?: never;
+            query: {
+                x_px: number;
+                y_px: number;
+                side_px: number;
+            };
             header?: never;
             path: {
-                concept: number;
-                rank: number;
+                slide_id: string;
                 analysis_id: string;
             };
             cookie?: never;
@@ -4445,7 +5655,8 @@ export interface operations {
     get_map: {
         parameters: {
             query?: {
-                concept?: number | null;
+                layer?: "attention" | "contribution";
+                concept?: string | null;
             };
             header?: never;
             path: {
@@ -4483,6 +5694,668 @@ export interface operations {
             path: {
                 name: string;
                 analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_reliance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reliance"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_trust: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trust"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_questions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Asked"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ask_questions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Questions"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_clinic: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClinicOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_record: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Record"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_patient: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                position: number;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PatientDetail"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    try_concept: {
+        parameters: {
+            query?: {
+                wait_s?: number;
+            };
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TryIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tried"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    discard_try: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+                try_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_nearest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Marks"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nearest"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    judge_patch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VerdictIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_studies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudySummary"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyDraft"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyPreview"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyName"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study_results: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyResultsOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_of_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+                name: string;
             };
             cookie?: never;
         };

@@ -8,5 +8,6 @@ export const urls = {
   tile: (slideId: string, level: number, column: number, row: number) =>
     `${V1}/slides/${slideId}/tiles/${level}/${column}/${row}`,
   exampleImage: (conceptId: string, image: string) => `${V1}/concepts/${conceptId}/images/${image}`,
-  download: (analysisId: string, name: string) => `${V1}/analyses/${analysisId}/downloads/${name}`,
+  dictionary: (id: string) => `${V1}/dictionaries/${id}/file`,
+  download: (of: "analyses" | "studies", id: string, name: string) => `${V1}/${of}/${id}/downloads/${name}`,
 };

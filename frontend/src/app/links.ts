@@ -9,7 +9,14 @@ function withQuery(path: string, query: Record<string, string | undefined>): str
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
-export const modelsLink = (view?: "encoders" | "trained") => withQuery("/models", { view });
+export const modelsLink = (view?: "encoders" | "trained" | "dictionaries") => withQuery("/models", { view });
+
+export const studyLink = (studyId: string) => `/studies/${studyId}`;
+
+/** With an outcome, and so its cohort, chosen already. */
+export const newStudyLink = (outcome?: string) => withQuery("/studies/new", { outcome });
+
+type Viewed = { analysis?: string; concept?: string; layer?: "contribution"; patch?: Square };
 
 export function cohortLinks(cohortId: string) {
   const root = `/cohorts/${cohortId}`;
@@ -24,8 +31,9 @@ export function cohortLinks(cohortId: string) {
     analyses: `${root}/analyses`,
     newAnalysis: `${root}/analyses/new`,
     analysis: (analysisId: string, concept?: string) => withQuery(`${root}/analyses/${analysisId}`, { concept }),
+    patient: (analysisId: string, name: string) => withQuery(`${root}/analyses/${analysisId}/patient`, { name }),
     editAnalysis: (analysisId: string) => `${root}/analyses/${analysisId}/edit`,
-    viewer: (slideId: string, { patch, ...shown }: { analysis?: string; concept?: string; patch?: Square } = {}) =>
+    viewer: (slideId: string, { patch, ...shown }: Viewed = {}) =>
       withQuery(`${root}/slides/${slideId}`, {
         ...shown,
         patch: patch && [patch.x_px, patch.y_px, patch.side_px].join("_"),

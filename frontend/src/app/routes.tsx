@@ -10,6 +10,9 @@ import { HomeScreen } from "../home/HomeScreen";
 import { ModelsScreen } from "../models/ModelsScreen";
 import { OutcomeScreen } from "../outcomes/OutcomeScreen";
 import { OutcomesTab } from "../outcomes/OutcomesTab";
+import { PatientScreen } from "../patient/PatientScreen";
+import { StudyFormScreen } from "../study/StudyFormScreen";
+import { StudyScreen } from "../study/StudyScreen";
 import { NotFound } from "./NotFound";
 import { Shell } from "./Shell";
 
@@ -21,6 +24,8 @@ export const routes: RouteObject[] = [
     children: [
       { index: true, Component: HomeScreen },
       { path: "models", Component: ModelsScreen },
+      { path: "studies/new", Component: StudyFormScreen },
+      { path: "studies/:studyId", Component: StudyScreen },
       {
         path: "cohorts/:cohortId",
         children: [
@@ -39,6 +44,7 @@ export const routes: RouteObject[] = [
           { path: "outcomes/:outcomeSetId", Component: OutcomeScreen },
           { path: "analyses/new", Component: AnalysisFormScreen },
           { path: "analyses/:analysisId", Component: AnalysisScreen },
+          { path: "analyses/:analysisId/patient", Component: PatientScreen },
           { path: "analyses/:analysisId/edit", Component: AnalysisFormScreen },
         ],
       },

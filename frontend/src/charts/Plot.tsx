@@ -6,18 +6,18 @@ import classes from "./Plot.module.css";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false };
 
-export interface PlotProps {
+export interface PlotProps<Picked> {
   chart: Schemas["Chart"];
   /** A position on the y axis to set apart with a band. */
   selectedRow?: number;
   /** Gets the `customdata` of the point that was clicked. */
-  onPick?: (position: number) => void;
+  onPick?: (picked: Picked) => void;
 }
 
-export function Plot({ chart, selectedRow, onPick }: PlotProps) {
+export function Plot({ chart, selectedRow, onPick }: PlotProps<unknown>) {
   const ref = useRef<HTMLDivElement>(null);
   const pick = useEffectEvent(({ points: [point] }: PlotMouseEvent) => {
-    if (typeof point?.customdata === "number") onPick?.(point.customdata);
+    if (point?.customdata !== undefined) onPick?.(point.customdata);
   });
 
   useEffect(() => {

@@ -1,7 +1,7 @@
 import { Menu } from "@mantine/core";
 import { useState } from "react";
 import { Navigate, Outlet, useNavigate } from "react-router";
-import { answer, api } from "../api/client";
+import { answer, api, type Schemas } from "../api/client";
 import { inCohort } from "../api/queries";
 import { Boundary } from "../components/Boundary";
 import { DeleteDialog, NameDialog } from "../components/dialogs";
@@ -34,11 +34,11 @@ function CohortMenu() {
   const { cohort } = useCohort();
   const uploads = useUploads(cohort.id);
   const navigate = useNavigate();
-  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "stain" | "delete">();
   const close = () => setDialog(undefined);
 
-  const rename = (name: string) =>
-    answer(api.PATCH("/api/v1/cohorts/{cohort_id}", { ...inCohort(cohort.id), body: { name } }));
+  const change = (body: Schemas["CohortChange"]) =>
+    answer(api.PATCH("/api/v1/cohorts/{cohort_id}", { ...inCohort(cohort.id), body }));
 
   async function remove() {
     cancelUploads(uploads);
@@ -51,12 +51,30 @@ function CohortMenu() {
     <>
       <MoreMenu of="this cohort">
         <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
+        <Menu.Item onClick={() => setDialog("stain")}>Stain: {cohort.stain}</Menu.Item>
         <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
           Delete
         </Menu.Item>
       </MoreMenu>
       {dialog === "rename" && (
-        <NameDialog title="Rename the cohort" verb="Rename" initial={cohort.name} action={rename} onClose={close} />
+        <NameDialog
+          title="Rename the cohort"
+          verb="Rename"
+          initial={cohort.name}
+          action={(name) => change({ name })}
+          onClose={close}
+        />
+      )}
+      {dialog === "stain" && (
+        <NameDialog
+          title="The cohort's stain"
+          verb="Save"
+          label="Stain"
+          description="Such as PAS or Masson's trichrome. It takes the place of H&E in the sentences that terms are read in."
+          initial={cohort.stain}
+          action={(stain) => change({ stain })}
+          onClose={close}
+        />
       )}
       {dialog === "delete" && (
         <DeleteDialog name={cohort.name} action={remove} onClose={close}>

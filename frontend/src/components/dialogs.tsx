@@ -58,17 +58,20 @@ export function DeleteDialog({ name, verb = "Delete", children, ...dialog }: Del
 }
 
 type NameProps = Pick<Props, "title" | "verb" | "onClose"> & {
+  label?: string;
+  description?: string;
   initial?: string;
   placeholder?: string;
   action: (name: string) => Promise<unknown>;
 };
 
-export function NameDialog({ initial = "", placeholder, action, ...dialog }: NameProps) {
+export function NameDialog({ label = "Name", description, initial = "", placeholder, action, ...dialog }: NameProps) {
   const [name, setName] = useInputState(initial);
   return (
     <ActionDialog {...dialog} ready={name.trim() !== ""} action={() => action(name)}>
       <TextInput
-        label="Name"
+        label={label}
+        description={description}
         placeholder={placeholder}
         maxLength={255}
         value={name}

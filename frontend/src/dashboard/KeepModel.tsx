@@ -2,7 +2,8 @@ import { Button } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { answer, api, type Schemas } from "../api/client";
-import { inAnalysis, resultsQuery } from "../api/queries";
+import { inAnalysis } from "../api/queries";
+import { resultsQuery } from "../api/results";
 
 export function KeepModel({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
   const { data: results } = useQuery(resultsQuery(analysis));

@@ -3,6 +3,7 @@ import { IconChevronDown, IconChevronUp, IconSearch, IconSelector } from "@table
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
 import { useQueryParams } from "../app/address";
+import type { cohortLinks } from "../app/links";
 import { useCohort } from "../cohort/useCohort";
 import { Notice } from "../components/Notice";
 import { Paged } from "../components/Paged";
@@ -10,13 +11,13 @@ import { matches, SearchInput } from "../components/SearchInput";
 import { Section } from "../components/Section";
 import { compare, outcomeColumns, predictionColumns, slideIdOf, type Column, type Patient } from "./patientColumns";
 
-function columnsOf(results: Schemas["ResultsOut"], viewerOf: (slideId: string) => string): Column[] {
+function columnsOf(results: Schemas["ResultsOut"], analysis: string, links: ReturnType<typeof cohortLinks>): Column[] {
   const name = (patient: Patient) => {
     const slideId = slideIdOf(patient);
     return (
       <Group gap="xs">
         {slideId ? (
-          <Anchor component={Link} to={viewerOf(slideId)} size="sm" fw={500}>
+          <Anchor component={Link} to={links.viewer(slideId, { analysis })} size="sm" fw={500}>
             {patient.patient}
           </Anchor>
         ) : (
@@ -27,12 +28,18 @@ function columnsOf(results: Schemas["ResultsOut"], viewerOf: (slideId: string) =
     );
   };
   const fold: Column = { id: "fold", title: "Held out in fold", sortKey: (p) => p.fold, cell: (p) => p.fold + 1 };
+  const page = ({ patient }: Patient) => (
+    <Anchor component={Link} to={links.patient(analysis, patient)} size="sm" aria-label={`Why this for ${patient}`}>
+      Why?
+    </Anchor>
+  );
   return [
     { id: "patient", title: "Patient", sortKey: (p) => p.patient, cell: name },
     ...predictionColumns(results),
     ...outcomeColumns(results),
     { id: "slides", title: "Slides", sortKey: (p) => p.slides.length, cell: (p) => p.slides.length },
     ...(results.cross_validated ? [fold] : []),
+    { id: "page", title: "Explanation", sortKey: (p) => p.patient, cell: page },
   ];
 }
 
@@ -54,7 +61,7 @@ export function PatientTable({ analysisId, results }: { analysisId: string; resu
   // `sort` is a column's id, after a minus sign where the order is descending.
   const [params, change] = useQueryParams<"sort" | "search" | "page">();
   const { sort = `-${predictionColumns(results)[0].id}`, search = "", page } = params;
-  const columns = columnsOf(results, (slideId) => links.viewer(slideId, { analysis: analysisId }));
+  const columns = columnsOf(results, analysisId, links);
   const orderOf = ({ id }: Column) => (sort === id ? "ascending" : sort === `-${id}` ? "descending" : "none");
   const sorted = columns.find((column) => orderOf(column) !== "none");
   const patients = results.patients

@@ -4,7 +4,7 @@ export function Planted() {
   return (
     <Callout kind="note" title="These patients are simulated.">
       Necrosis was planted as adverse, and lymphocytes as favourable. The model is told neither: see whether it finds
-      them.
+      them. Other tissue can show too, since more of one kind means less of the rest.
     </Callout>
   );
 }

@@ -11,6 +11,7 @@ import { Notice } from "../components/Notice";
 import { Hint } from "../components/Section";
 import { SimulatedBadge } from "../example/SimulatedBadge";
 import { useOpenExample } from "../example/useOpenExample";
+import { Studies } from "../study/Studies";
 import { count, date } from "../wording";
 
 export function HomeScreen() {
@@ -81,22 +82,25 @@ function Cohorts() {
     );
   }
   return (
-    <SimpleGrid cols={3}>
-      {cohorts.map((cohort) => (
-        <Card key={cohort.id} component={Link} to={cohortLinks(cohort.id).root}>
-          <Group justify="space-between" wrap="nowrap" mb={4}>
-            <Text fw={600} truncate>
-              {cohort.name}
-            </Text>
-            {cohort.simulated && <SimulatedBadge />}
-          </Group>
-          <Hint>
-            {cohort.slides > 0 && `${count(cohort.slides, "slide")} · `}
-            {count(cohort.analyses, "analysis", "analyses")}
-          </Hint>
-          <Hint>Created {date(cohort.created_at)}</Hint>
-        </Card>
-      ))}
-    </SimpleGrid>
+    <>
+      <SimpleGrid cols={3}>
+        {cohorts.map((cohort) => (
+          <Card key={cohort.id} component={Link} to={cohortLinks(cohort.id).root}>
+            <Group justify="space-between" wrap="nowrap" mb={4}>
+              <Text fw={600} truncate>
+                {cohort.name}
+              </Text>
+              {cohort.simulated && <SimulatedBadge />}
+            </Group>
+            <Hint>
+              {cohort.slides > 0 && `${count(cohort.slides, "slide")} · `}
+              {count(cohort.analyses, "analysis", "analyses")}
+            </Hint>
+            <Hint>Created {date(cohort.created_at)}</Hint>
+          </Card>
+        ))}
+      </SimpleGrid>
+      <Studies />
+    </>
   );
 }

@@ -1,11 +1,13 @@
 import { Page } from "../components/Page";
 import { Views } from "../components/Views";
+import { DictionariesTab } from "../dictionaries/DictionariesTab";
 import { EncodersTab } from "./EncodersTab";
 import { TrainedTab } from "./TrainedTab";
 
 const VIEWS = {
   encoders: { label: "Encoders", content: <EncodersTab /> },
   trained: { label: "Trained models", content: <TrainedTab /> },
+  dictionaries: { label: "Dictionaries", content: <DictionariesTab /> },
 };
 
 export function ModelsScreen() {

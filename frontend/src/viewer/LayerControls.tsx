@@ -2,39 +2,46 @@ import { Box, Group, Input, Loader, Select, Slider, Stack, Text } from "@mantine
 import type { Schemas } from "../api/client";
 import { Callout } from "../components/Callout";
 import { Hint } from "../components/Section";
-import { conceptNames, FROM_EXAMPLES } from "../dashboard/naming";
-import { GRADIENT } from "./heatmap";
-
-/** No concept can have this name, since names are trimmed. */
-const ATTENTION = " attention";
+import { namesOf } from "../dashboard/shown";
+import type { Layer } from "./layers";
 
 interface Props {
   results: Schemas["ResultsOut"];
-  /** Without one, attention is shown. */
-  concept?: Schemas["ConceptResult"];
-  onConcept: (name: string | null) => void;
+  layer: Layer;
+  onLayer: (wanted: { layer: string | null; concept: string | null }) => void;
   opacity: number;
   onOpacity: (opacity: number) => void;
   loading: boolean;
 }
 
-export function LayerControls({ results, concept, onConcept, opacity, onOpacity, loading }: Props) {
-  const order =
-    results.explained_class === null ? "favourable to adverse" : `by their link with ${results.explained_class}`;
+export function LayerControls({ results, layer, onLayer, opacity, onOpacity, loading }: Props) {
+  const ofClass = results.explained_class;
+  const concepts = namesOf(results.concepts);
+  // No concept's name starts with a space.
+  const own = [
+    { value: " attention", label: "Attention" },
+    { value: " contribution", label: `Contribution to ${ofClass ?? "risk"}`, disabled: !results.has_contributions },
+  ];
   return (
     <>
       <Select
         label="Layer"
         maxDropdownHeight={360}
         data={[
-          { value: ATTENTION, label: "Attention" },
-          { group: `Concepts, ${order}`, items: conceptNames(results) },
+          ...own,
+          {
+            group: `Concepts, ${ofClass ? `by their link with ${ofClass}` : "favourable to adverse"}`,
+            items: concepts,
+          },
+          { group: "Artefacts", items: namesOf(results.artefacts).filter((name) => !concepts.includes(name)) },
         ]}
-        value={concept?.association.concept ?? ATTENTION}
-        onChange={(layer) => onConcept(layer === ATTENTION ? null : layer)}
+        value={layer.concept?.association.concept ?? ` ${layer.kind}`}
+        onChange={(value) =>
+          onLayer(value?.startsWith(" ") ? { layer: value.trim(), concept: null } : { layer: null, concept: value })
+        }
         rightSection={loading ? <Loader size={14} /> : undefined}
       />
-      <Callout kind="warning">{concept && results.profile_caveat}</Callout>
+      <Callout kind="warning">{results.profile_caveat}</Callout>
       <Input.Wrapper label="Opacity" labelElement="div">
         <Slider
           thumbLabel="Opacity"
@@ -44,39 +51,18 @@ export function LayerControls({ results, concept, onConcept, opacity, onOpacity,
           onChange={(value) => onOpacity(value / 100)}
         />
       </Input.Wrapper>
-      <Legend results={results} concept={concept} />
+      <Stack component="section" aria-label="Legend" gap="xs">
+        <div>
+          <Box h={12} bdrs="sm" style={{ background: layer.scale.gradient }} />
+          <Group justify="space-between" mt={2}>
+            <Text size="xs">{layer.ends[0]}</Text>
+            <Text size="xs">{layer.ends[1]}</Text>
+          </Group>
+        </div>
+        {layer.legend.map((sentence) => (
+          <Hint key={sentence}>{sentence}</Hint>
+        ))}
+      </Stack>
     </>
-  );
-}
-
-function Legend({ results: { explained_class, cross_validated }, concept }: Pick<Props, "results" | "concept">) {
-  const prediction = explained_class === null ? "predicted survival" : `the probability of ${explained_class}`;
-  return (
-    <Stack component="section" aria-label="Legend" gap="xs">
-      <div>
-        <Box h={12} bdrs="sm" style={{ background: GRADIENT }} />
-        <Group justify="space-between" mt={2}>
-          <Text size="xs">{concept ? "Least alike" : "Least attention"}</Text>
-          <Text size="xs">{concept ? "Most alike" : "Most attention"}</Text>
-        </Group>
-      </div>
-      {concept ? (
-        <>
-          <Hint>
-            How much each patch looks like “{concept.association.concept}”, by percentile within this slide. Some
-            patches are yellow even on a slide that has none of it. {concept.source === "examples" && FROM_EXAMPLES}
-          </Hint>
-          <Hint>
-            Across the cohort, with {prediction}: {concept.description}.
-          </Hint>
-        </>
-      ) : (
-        <Hint>
-          How much weight each patch has for the model{cross_validated && " that never saw this patient"}, by percentile
-          within this slide. Weight is not direction: a yellow patch may{" "}
-          {explained_class === null ? "raise the risk or lower it" : "speak for a class or against it"}.
-        </Hint>
-      )}
-    </Stack>
   );
 }

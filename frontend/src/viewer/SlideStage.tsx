@@ -3,7 +3,8 @@ import type OpenSeadragon from "openseadragon";
 import { useEffect, useEffectEvent, type ReactNode } from "react";
 import { useQueryParams } from "../app/address";
 import type { Slide } from "../slides/statuses";
-import { around, moveTo, positionOf, rectangleOf } from "./geometry";
+import { around, moveTo, positionOf } from "./geometry";
+import { Outline } from "./Outline";
 import { readPatch, readPosition, writePosition } from "./place";
 import { useDeepZoom } from "./useDeepZoom";
 import classes from "./Viewer.module.css";
@@ -60,17 +61,6 @@ function Place({ viewer }: { viewer: OpenSeadragon.Viewer }) {
     return () => void viewer.removeHandler("animation-finish", onRest);
   }, [viewer]);
 
-  useEffect(() => {
-    const square = readPatch(patch);
-    if (!square) return;
-    const outline = Object.assign(document.createElement("div"), {
-      className: classes.outline,
-      role: "img",
-      ariaLabel: "The chosen patch",
-    });
-    viewer.addOverlay(outline, rectangleOf(viewer, square));
-    return () => void viewer.removeOverlay(outline);
-  }, [viewer, patch]);
-
-  return null;
+  const chosen = readPatch(patch);
+  return chosen && <Outline viewer={viewer} square={chosen} label="The chosen patch" color="#111" />;
 }

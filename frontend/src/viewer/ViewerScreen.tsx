@@ -1,8 +1,9 @@
-import { Button, Divider, Stack, Title } from "@mantine/core";
+import { Anchor, Button, Divider, Select, Stack, Title } from "@mantine/core";
 import { useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { Link } from "react-router";
-import { analysisQuery, mapQuery, resultsQuery, slideQuery } from "../api/queries";
+import { Link, useNavigate } from "react-router";
+import { analysisQuery, slideQuery } from "../api/queries";
+import { mapQuery, resultsQuery } from "../api/results";
 import { usePathParam, useQueryParams } from "../app/address";
 import { useCohort } from "../cohort/useCohort";
 import { Callout } from "../components/Callout";
@@ -10,12 +11,15 @@ import { Facts } from "../components/Facts";
 import { Notice } from "../components/Notice";
 import { BackLink } from "../components/Page";
 import { FirstLook } from "../dashboard/FirstLook";
-import { conceptNames } from "../dashboard/naming";
+import { useDraft } from "../marking/draft";
+import { MarkingBar } from "../marking/MarkingBar";
+import { MarkingLayer } from "../marking/MarkingLayer";
+import { PatientFacts } from "../patient/PatientFacts";
 import { STATUSES, type Slide } from "../slides/statuses";
 import { bytes, magnification, number } from "../wording";
 import { HeatmapLayer } from "./HeatmapLayer";
 import { LayerControls } from "./LayerControls";
-import { PatientFacts } from "./PatientFacts";
+import { layerOf } from "./layers";
 import { SlideStage } from "./SlideStage";
 import classes from "./Viewer.module.css";
 
@@ -68,24 +72,35 @@ function WithModel({ slide, analysisId }: { slide: Slide; analysisId: string }) 
   const { links } = useCohort();
   const { data: analysis } = useSuspenseQuery(analysisQuery(analysisId));
   const { data: results } = useSuspenseQuery(resultsQuery(analysis));
-  const [params, change] = useQueryParams<"concept">();
+  const [params, change] = useQueryParams<"concept" | "layer">();
   const [opacity, setOpacity] = useState(FIRST_OPACITY);
+  const { draft, begin } = useDraft(analysisId);
+  const navigate = useNavigate();
 
-  const position = conceptNames(results).indexOf(params.concept ?? "");
-  const concept = results.concepts[position];
-  const map = useQuery(mapQuery(analysis, slide.id, concept && position));
+  const layer = layerOf(results, params);
+  const map = useQuery(mapQuery(analysis, slide.id, layer.kind, layer.concept));
   const patient = results.patients.find(({ slides }) => slides.some(({ id }) => id === slide.id));
-  const shown = { analysis: analysisId, concept: concept?.association.concept };
+  const slides = patient?.slides.flatMap(({ id, name }) => (id ? [{ value: id, label: name }] : [])) ?? [];
+  const concept = layer.concept?.association.concept;
+  const shown = { analysis: analysisId, concept, layer: layer.kind === "contribution" ? layer.kind : undefined };
 
   return (
     <>
-      <Panel slide={slide} back={{ to: links.analysis(analysisId, shown.concept), label: analysis.name }}>
+      <Panel slide={slide} back={{ to: links.analysis(analysisId, concept), label: analysis.name }}>
         {patient && (
-          <PatientFacts
-            patient={patient}
-            results={results}
-            slideId={slide.id}
-            linkTo={(id) => links.viewer(id, shown)}
+          <>
+            <PatientFacts patient={patient} results={results} />
+            <Anchor component={Link} to={links.patient(analysisId, patient.patient)} size="sm">
+              Why this prediction?
+            </Anchor>
+          </>
+        )}
+        {slides.length > 1 && (
+          <Select
+            label={`The patient's ${slides.length} slides`}
+            data={slides}
+            value={slide.id}
+            onChange={(id) => id && void navigate(links.viewer(id, shown), { replace: true })}
           />
         )}
         <Divider />
@@ -93,17 +108,28 @@ function WithModel({ slide, analysisId }: { slide: Slide; analysisId: string }) 
         <FirstLook analysis={analysis} results={results} narrow />
         <LayerControls
           results={results}
-          concept={concept}
-          onConcept={(concept) => change({ concept })}
+          layer={layer}
+          onLayer={change}
           opacity={opacity}
           onOpacity={setOpacity}
           loading={map.isPending}
         />
         <Callout kind="problem">{map.error?.message}</Callout>
+        <Button variant="default" flex="none" disabled={Boolean(draft)} onClick={() => begin()}>
+          Mark example patches
+        </Button>
       </Panel>
       <SlideStage slide={slide}>
-        {(viewer) => map.data && <HeatmapLayer viewer={viewer} map={map.data} opacity={opacity} />}
+        {(viewer) =>
+          map.data && (
+            <>
+              <HeatmapLayer viewer={viewer} map={map.data} opacity={opacity} scale={layer.scale} />
+              <MarkingLayer viewer={viewer} analysisId={analysisId} slideId={slide.id} map={map.data} />
+            </>
+          )
+        }
       </SlideStage>
+      <MarkingBar analysis={analysis} where="viewer" />
     </>
   );
 }

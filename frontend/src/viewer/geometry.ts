@@ -28,6 +28,11 @@ export function positionOf({ viewport }: OpenSeadragon.Viewer): Position {
   return { x_px: x, y_px: y, scale: viewport.viewportToImageZoom(viewport.getZoom()) };
 }
 
+export function slidePoint({ viewport }: OpenSeadragon.Viewer, onScreen: OpenSeadragon.Point) {
+  const { x, y } = viewport.viewerElementToImageCoordinates(onScreen);
+  return { x_px: x, y_px: y };
+}
+
 export function moveTo({ viewport }: OpenSeadragon.Viewer, { x_px, y_px, scale }: Position, immediately: boolean) {
   viewport.zoomTo(viewport.imageToViewportZoom(scale), undefined, immediately);
   viewport.panTo(viewport.imageToViewportCoordinates(x_px, y_px), immediately);

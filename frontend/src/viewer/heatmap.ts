@@ -3,30 +3,45 @@
 import type { Schemas } from "../api/client";
 import type { Projection } from "./geometry";
 
-/** Viridis. It is safe for colour-blind readers, its high end is no colour of H&E, and it is not the blue to red of risk. */
-const STOPS = [
-  [68, 1, 84],
-  [71, 45, 123],
-  [59, 82, 139],
-  [44, 114, 142],
-  [33, 145, 140],
-  [40, 174, 128],
-  [94, 201, 98],
-  [173, 220, 48],
-  [253, 231, 37],
-];
+type Stops = number[][];
+
+export interface Scale {
+  /** As CSS. */
+  gradient: string;
+  palette: number[];
+  /** Each value's place along the palette, from 0 to 1. */
+  places: (values: number[]) => number[];
+}
 
 /** Opaque RGBA, as the one word that it is in an `ImageData`, whatever the machine's byte order. */
-function colourAt(share: number): number {
-  const along = share * (STOPS.length - 1);
-  const [from, to] = [STOPS[Math.floor(along)]!, STOPS[Math.ceil(along)]!];
+function colourAt(stops: Stops, share: number): number {
+  const along = share * (stops.length - 1);
+  const [from, to] = [stops[Math.floor(along)]!, stops[Math.ceil(along)]!];
   const rgb = from.map((channel, i) => channel + (to[i]! - channel) * (along % 1));
   return new Uint32Array(Uint8ClampedArray.of(...rgb, 255).buffer)[0]!;
 }
 
-const PALETTE = Array.from({ length: 256 }, (_, i) => colourAt(i / 255));
+function scale(colours: string, places: Scale["places"]): Scale {
+  const hex = colours.split(" ");
+  const stops = hex.map((colour) => colour.match(/\w\w/g)!.map((channel) => parseInt(channel, 16)));
+  const palette = Array.from({ length: 256 }, (_, i) => colourAt(stops, i / 255));
+  return { gradient: `linear-gradient(to right, ${hex.join(", ")})`, palette, places };
+}
 
-export const GRADIENT = `linear-gradient(to right, ${STOPS.map((stop) => `rgb(${stop.join(" ")})`).join(", ")})`;
+export const SCALES = {
+  /** Viridis. It is safe for colour-blind readers, its high end is no colour of H&E, and it is not that of risk. */
+  amount: scale("#440154 #472d7b #3b528b #2c728e #21918c #28ae80 #5ec962 #addc30 #fde725", percentiles),
+  /** Those of the charts. */
+  risk: scale("#2166ac #92c5de #f7f7f7 #f4a582 #b2182b", aroundZero),
+  class: scale("#1b7837 #a6dba0 #f7f7f7 #c2a5cf #762a83", aroundZero),
+};
+
+/** Zero is the middle. The strongest 2% share the ends, so that one patch does not wash out all the others. */
+function aroundZero(values: number[]): number[] {
+  const sizes = Float64Array.from(values, Math.abs).sort();
+  const reach = sizes[Math.floor(0.98 * sizes.length)] || sizes.at(-1) || 1;
+  return values.map((value) => 0.5 + Math.max(-1, Math.min(1, value / reach)) / 2);
+}
 
 /** From 0 to 1. Equal values share the mean of their ranks, so that a flat map looks flat. */
 function percentiles(values: number[]): number[] {
@@ -43,8 +58,8 @@ function percentiles(values: number[]): number[] {
 
 export type Heatmap = Omit<Schemas["PatchMap"], "values"> & { colours: Uint32Array };
 
-export function heatmapOf({ values, ...squares }: Schemas["PatchMap"]): Heatmap {
-  return { ...squares, colours: Uint32Array.from(percentiles(values), (share) => PALETTE[Math.round(255 * share)]!) };
+export function heatmapOf({ values, ...squares }: Schemas["PatchMap"], { palette, places } = SCALES.amount): Heatmap {
+  return { ...squares, colours: Uint32Array.from(places(values), (share) => palette[Math.round(255 * share)]!) };
 }
 
 /**

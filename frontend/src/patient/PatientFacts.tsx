@@ -1,5 +1,3 @@
-import { Select } from "@mantine/core";
-import { useNavigate } from "react-router";
 import type { Schemas } from "../api/client";
 import { Callout } from "../components/Callout";
 import { Facts } from "../components/Facts";
@@ -9,16 +7,13 @@ import { number } from "../wording";
 interface Props {
   patient: Schemas["PatientResult"];
   results: Schemas["ResultsOut"];
-  slideId: string;
-  linkTo: (slideId: string) => string;
 }
 
 function outcomeOf({ time, event }: Schemas["PatientResult"], unit: string | null) {
   return time === null ? null : [event ? "Event at" : "No event by", number(time, 1), unit].join(" ");
 }
 
-export function PatientFacts({ patient, results, slideId, linkTo }: Props) {
-  const navigate = useNavigate();
+export function PatientFacts({ patient, results }: Props) {
   const outcome = outcomeOf(patient, results.time_unit);
   const folds = Math.max(...results.patients.map(({ fold }) => fold)) + 1;
   const facts = {
@@ -32,21 +27,12 @@ export function PatientFacts({ patient, results, slideId, linkTo }: Props) {
     ),
     ...(results.cross_validated && { "Held out in": `Fold ${patient.fold + 1} of ${folds}` }),
   };
-  const slides = patient.slides.flatMap(({ id, name }) => (id ? [{ value: id, label: name }] : []));
   return (
     <>
       <Facts facts={facts} />
       <Callout kind="warning">
         {patient.was_in_training && "The model was trained on this patient, so its prediction is no test of it."}
       </Callout>
-      {slides.length > 1 && (
-        <Select
-          label={`The patient's ${slides.length} slides`}
-          data={slides}
-          value={slideId}
-          onChange={(id) => id && void navigate(linkTo(id), { replace: true })}
-        />
-      )}
     </>
   );
 }

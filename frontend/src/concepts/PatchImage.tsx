@@ -1,0 +1,25 @@
+import { Anchor, Image } from "@mantine/core";
+import { Link } from "react-router";
+import type { Schemas } from "../api/client";
+import classes from "./PatchImage.module.css";
+
+export function PatchImage({ patch, to }: { patch: Schemas["Patch"]; to?: string }) {
+  const label = `Patch from ${patch.patient}`;
+  const image = (
+    <Image
+      src={patch.image_url}
+      alt={label}
+      title={patch.patient}
+      radius="sm"
+      bg="gray.1"
+      loading="lazy"
+      className={classes.image}
+    />
+  );
+  if (!to) return image;
+  return (
+    <Anchor component={Link} to={to} className={classes.link}>
+      {image}
+    </Anchor>
+  );
+}

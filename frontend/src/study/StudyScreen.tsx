@@ -1,0 +1,104 @@
+import { Button, Menu } from "@mantine/core";
+import { useMutation, useQuery, useSuspenseQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import { Stages } from "../analysis/Stages";
+import { answer, api, type Schemas } from "../api/client";
+import { inStudy, studyQuery, studyResultsQuery } from "../api/results";
+import { urls } from "../api/urls";
+import { usePathParam } from "../app/address";
+import { Loading } from "../components/Boundary";
+import { Callout } from "../components/Callout";
+import { DeleteDialog, NameDialog } from "../components/dialogs";
+import { DownloadMenu } from "../components/DownloadMenu";
+import { MoreMenu } from "../components/MoreMenu";
+import { Page } from "../components/Page";
+import { Section } from "../components/Section";
+import { count } from "../wording";
+import { Members } from "./Members";
+import { StudyResults } from "./StudyResults";
+
+type Study = Schemas["StudyOut"];
+
+export function StudyScreen() {
+  const { data: study } = useSuspenseQuery(studyQuery(usePathParam("studyId")));
+  const { data: results, error } = useQuery({ ...studyResultsQuery(study), enabled: study.result_key !== null });
+  const acting = useMutation({
+    mutationFn: (act: "start" | "cancel") => answer(api.POST(`/api/v1/studies/{study_id}/${act}`, inStudy(study.id))),
+  });
+  const done = study.members.filter(({ state }) => state === "done").length;
+  const unfinished = study.running || done < study.members.length || study.problem !== null;
+  const button = (
+    <Button
+      variant="default"
+      flex="none"
+      loading={acting.isPending}
+      onClick={() => acting.mutate(study.running ? "cancel" : "start")}
+    >
+      {study.running ? "Cancel" : unfinished ? "Resume" : "Update"}
+    </Button>
+  );
+  return (
+    <Page
+      title={study.name}
+      back={{ to: "/", label: "All cohorts" }}
+      actions={
+        <>
+          <DownloadMenu names={results?.downloads} urlOf={(name) => urls.download("studies", study.id, name)} />
+          <Actions study={study} />
+        </>
+      }
+    >
+      {unfinished && (
+        <Section
+          title={study.running ? "Running" : "Not finished"}
+          hint={`${done} of ${count(study.members.length, "analysis", "analyses")} done. Results appear as they come, and you can close this page.`}
+          actions={button}
+        >
+          {study.stage && <Stages stages={[study.stage]} />}
+          <Callout kind="problem">{study.problem}</Callout>
+          <Members members={study.members.filter(({ state }) => state === "failed" || state === "cancelled")} />
+        </Section>
+      )}
+      <Callout kind="warning" title="Some results are out of date." action={!unfinished && button}>
+        {results?.out_of_date && "Their slides, outcomes or settings have changed since."}
+      </Callout>
+      <Callout kind="problem">{error?.message}</Callout>
+      <Callout kind="note">{!study.members.length && "All of this study's analyses have been deleted."}</Callout>
+      {study.result_key &&
+        (results ? <StudyResults study={study} results={results} /> : !error && <Loading height={400} />)}
+    </Page>
+  );
+}
+
+function Actions({ study }: { study: Study }) {
+  const navigate = useNavigate();
+  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const close = () => setDialog(undefined);
+  const rename = (name: string) =>
+    answer(api.PATCH("/api/v1/studies/{study_id}", { ...inStudy(study.id), body: { name } }));
+
+  async function remove() {
+    await answer(api.DELETE("/api/v1/studies/{study_id}", inStudy(study.id)));
+    await navigate("/", { flushSync: true });
+  }
+
+  return (
+    <>
+      <MoreMenu of="this study">
+        <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
+        <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
+          Delete
+        </Menu.Item>
+      </MoreMenu>
+      {dialog === "rename" && (
+        <NameDialog title="Rename the study" verb="Rename" initial={study.name} action={rename} onClose={close} />
+      )}
+      {dialog === "delete" && (
+        <DeleteDialog name={study.name} action={remove} onClose={close}>
+          Its analyses stay in their cohorts, and any that are running go on.
+        </DeleteDialog>
+      )}
+    </>
+  );
+}
