@@ -1,4 +1,4 @@
-"""Create the tables"""
+"""Create the tables."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -299,6 +299,7 @@ def upgrade() -> None:
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("encoder_keys", sa.JSON(), nullable=False),
+        sa.Column("waits_for", sa.Text(), nullable=True),
         sa.Column("recipe", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("result", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),

@@ -14,12 +14,14 @@ from slidesage.outcomes.roster import Roster
 from slidesage.resampling import Estimate
 from slidesage.scrutiny.calibration import Calibration, calibrate
 from slidesage.scrutiny.shortcuts import Shortcut
+from slidesage.wording import listed
 
 Family = Literal["dictionary", "tried", "artefact"]
 """Each has a correction of its own for the number of tests."""
 
 COHORT_TISSUE = "this cohort's average tissue"
 _STRONG_ARTEFACT = 0.5
+_CLEARING_VERDICTS = 3
 
 RiskGroup = Literal["low", "intermediate", "high"]
 RISK_GROUPS: tuple[RiskGroup, ...] = get_args(RiskGroup)
@@ -152,19 +154,29 @@ class Findings(Measured):
         return calibrate(endpoint, curves) if endpoint else None
 
     @property
+    def suspect_artefacts(self) -> list[str]:
+        """Those that the prediction follows closely, unless their patches have been found not to show them."""
+
+        def is_suspect(artefact: ConceptFinding) -> bool:
+            found, (right, wrong) = artefact.association, artefact.tally
+            cleared = wrong - right >= _CLEARING_VERDICTS
+            return is_significant(found.q) and abs(found.r or 0) >= _STRONG_ARTEFACT and not cleared
+
+        return [artefact.name for artefact in self.artefacts if is_suspect(artefact)]
+
+    @property
     def warnings(self) -> list[str]:
-        """A sentence for each sign that the model has taken a shortcut."""
+        """The signs that the model has taken a shortcut."""
         found = []
         for shortcut in filter(lambda one: one.flagged, self.shortcuts):
             name, within = shortcut.factor.name, shortcut.concordance_within
             left = f" Among patients who share it, the {self.metric} is {within:.2f}." if within else ""
             found.append(f"Possible shortcut: {name} accounts for {shortcut.share:.0%} of the prediction.{left}")
-        for artefact in (one.association for one in self.artefacts):
-            if is_significant(artefact.q) and abs(artefact.r or 0) >= _STRONG_ARTEFACT:
-                found.append(
-                    f"Possible shortcut: the prediction goes with '{artefact.concept}' (r = {artefact.r:+.2f}). "
-                    "Look at its patches, since an encoder can take tissue for an artefact."
-                )
+        if suspects := self.suspect_artefacts:
+            found.append(
+                f"Possible shortcut: the prediction follows {listed(suspects)}. An encoder can take tissue for an "
+                "artefact, so look at those patches, and mark the ones that are wrong."
+            )
         return found
 
     @property

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from slidesage.concepts.agreement import rank_agreement
 from slidesage.findings import Findings
+from slidesage.wording import listed
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,20 @@ class Study:
     @property
     def arms(self) -> dict[str, list[Cell]]:
         return {arm: [cell for cell in self.cells if cell.arm == arm] for arm in (cell.arm for cell in self.cells)}
+
+    @property
+    def warnings(self) -> list[str]:
+        """One for each kind, however many analyses it is in."""
+        rows: dict[str, dict[str, None]] = {}
+        for cell in self.cells:
+            flagged = [shortcut.factor.name for shortcut in cell.findings.shortcuts if shortcut.flagged]
+            for name in flagged + ["artefacts"] * bool(cell.findings.suspect_artefacts):
+                rows.setdefault(name, {})[cell.row] = None
+        found = [
+            f"Possible shortcut: a model follows {name} in {listed(its, 20)}. See those analyses."
+            for name, its in rows.items()
+        ]
+        return found + ["This study includes simulated patients."] * any(cell.findings.simulated for cell in self.cells)
 
     @property
     def rank_agreements(self) -> Iterator[RankAgreement]:

@@ -3,7 +3,7 @@
 import logging
 import uuid
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
@@ -19,6 +19,7 @@ from slidesage_backend.database import now
 from slidesage_backend.encoders.service import require_weights
 from slidesage_backend.errors import unexpected
 from slidesage_backend.jobs import service as jobs
+from slidesage_backend.jobs.tables import UNDER_WAY, Job
 from slidesage_backend.site import Site
 from slidesage_backend.slides.service import current_files, slides_of, survey_again
 from slidesage_backend.studies.comparisons import comparison_steps, studies_with
@@ -43,7 +44,7 @@ def start(db: Session, site: Site, analysis: Analysis) -> None:
         if files != slide.file_states and files[0].size_bytes >= 0:
             survey_again(db, slide, files)
     analysis.state, analysis.error, analysis.recipe, analysis.started_at = "running", None, None, now()
-    analysis.encoder_keys = []
+    analysis.encoder_keys, analysis.waits_for = [], None
     db.flush()
 
 
@@ -64,7 +65,8 @@ def cancel(db: Session, analysis: Analysis, error: str | None = None) -> None:
 
 def advance_all(db: Session) -> None:
     """A fault in one analysis ends that one, and not the transaction that every job is published in."""
-    for analysis in _running(db):
+    waiting = Analysis.waits_for.in_(select(Job.key).where(Job.state.in_(UNDER_WAY)))
+    for analysis in _running(db, or_(Analysis.waits_for.is_(None), ~waiting)):
         try:
             with db.begin_nested():
                 advance(db, analysis)
@@ -98,10 +100,14 @@ def advance(db: Session, analysis: Analysis) -> None:
             plan.jobs[step.key] = jobs.request(db, step)
     db.flush()
     _raise_for_failures(plan)
+    # Any other job first, since its failure should be told at once. Otherwise the slide that is last in the queue.
+    pending = [job for job in plan.jobs.values() if job.state in UNDER_WAY]
+    last = max(pending, key=lambda job: (job.kind != EmbedSlide.kind, job.created_at), default=None)
+    analysis.waits_for = last.key if last else None
 
 
-def _running(db: Session) -> list[Analysis]:
-    return list(db.scalars(select(Analysis).where(Analysis.state == "running").order_by(Analysis.started_at)))
+def _running(db: Session, *only: ColumnElement[bool]) -> list[Analysis]:
+    return list(db.scalars(select(Analysis).where(Analysis.state == "running", *only).order_by(Analysis.started_at)))
 
 
 def _freeze_when_ready(db: Session, analysis: Analysis) -> Recipe | None:
@@ -118,7 +124,8 @@ def _freeze_when_ready(db: Session, analysis: Analysis) -> Recipe | None:
     loading = [found.get(step.key) or jobs.request(db, step) for step in steps.values()]
     if error := next((job.error for job in loading if job.error), None):
         raise SlideSageError(error)
-    if any(job.state != "done" for job in loading):
+    if pending := [job for job in loading if job.state != "done"]:
+        analysis.waits_for = pending[0].key
         return None
     weights = {name: db.get_one(Artifact, step.key).summary["weights_sha256"] for name, step in steps.items()}
     recipe = freeze(analysis.cohort_id, selection, weights)
@@ -139,7 +146,7 @@ def _retry_earlier_failures(analysis: Analysis, plan: Plan) -> bool:
 
 def _raise_for_failures(plan: Plan) -> None:
     """A slide that fails does not stop the others, so its failure waits until they are through."""
-    embedding = any(plan.jobs[step.key].state in ("queued", "running") for _, step in plan.embedding)
+    embedding = any(plan.jobs[step.key].state in UNDER_WAY for _, step in plan.embedding)
     for step in plan.steps:
         if (job := plan.jobs.get(step.key)) and job.state == "failed":
             if not isinstance(step, EmbedSlide):

@@ -23,6 +23,8 @@ class Analysis(OfCohort):
     started_at: Mapped[datetime | None]
     encoder_keys: Mapped[list[str]] = mapped_column(default=list)
     """Of the jobs that ready the encoders for the latest start."""
+    waits_for: Mapped[str | None]
+    """The key of a job before whose end there is nothing to decide. Planning a large cohort after every job is dear."""
     recipe: Mapped[Json | None] = mapped_column(deferred=True)
     """The inputs of the latest start, once its slides are checked and its encoder is ready."""
     result: Mapped[Json | None] = mapped_column(deferred=True)

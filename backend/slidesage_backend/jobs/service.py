@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from slidesage_backend.artifacts.steps import Step
 from slidesage_backend.artifacts.tables import Artifact, ArtifactInput
 from slidesage_backend.database import Json, now
-from slidesage_backend.jobs.tables import Checked, Job, JobState
+from slidesage_backend.jobs.tables import UNDER_WAY, Checked, Job, JobState
 from slidesage_backend.site import Site
 
 MOST_CRASHES = 3
@@ -69,7 +69,7 @@ def retry(job: Job, step: Step) -> None:
 def cancel(db: Session, keys: Collection[str]) -> None:
     """A worker learns of it at its next heartbeat."""
     for job in jobs_by_key(db, keys).values():
-        if job.state in ("queued", "running"):
+        if job.state in UNDER_WAY:
             job.state = "cancelled"
 
 

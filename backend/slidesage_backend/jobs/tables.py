@@ -10,6 +10,8 @@ from slidesage_backend.database import Entity, Json
 JobState = Literal["queued", "running", "done", "failed", "rejected", "cancelled"]
 """A job is rejected where its slide is at fault. The analysis then goes on without that slide."""
 
+UNDER_WAY = ("queued", "running")
+
 
 class Job(Entity):
     __tablename__ = "job"

@@ -9,6 +9,7 @@ from slidesage.figures.style import Chart, Panel, Table
 from slidesage_backend.analyses.status import Stage, stages
 from slidesage_backend.analyses.tables import Analysis, AnalysisState
 from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.jobs.tables import UNDER_WAY
 from slidesage_backend.results.schemas import Patch, patches_out
 from slidesage_backend.schema import Input, Name, Output
 from slidesage_backend.site import Site
@@ -111,7 +112,7 @@ def study_out(db: Session, site: Site, study: Study) -> StudyOut:
         id=study.id,
         name=study.name,
         members=[_member(db, analysis) for analysis in study.analyses],
-        running=bool(running) or any(job.state in ("queued", "running") for job in comparing),
+        running=bool(running) or any(job.state in UNDER_WAY for job in comparing),
         stage=next((stage for a in running[:1] for stage in stages(db, site, a) if stage.state != "done"), None),
         problem=next((job.error for job in comparing if job.error), None),
         result_key=latest and f"{latest.timestamp()}-{len(study.members)}-{compared}",
@@ -120,12 +121,9 @@ def study_out(db: Session, site: Site, study: Study) -> StudyOut:
 
 def study_results_out(results: StudyResults, out_of_date: bool) -> StudyResultsOut:
     study = results.study
-    warnings = [f"{cell.row}, {cell.arm}. {warning}" for cell in study.cells for warning in cell.findings.warnings]
-    if any(cell.findings.simulated for cell in study.cells):
-        warnings.append("This study includes simulated patients.")
     return StudyResultsOut(
         out_of_date=out_of_date,
-        warnings=warnings,
+        warnings=study.warnings,
         performance=figures.performance_table(study),
         comparisons=figures.comparison_panels(study),
         arms=[_arm(results, arm) for arm in figures.arm_figures(study)],

@@ -11,6 +11,7 @@ from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.service import get_visible
 from slidesage_backend.errors import ConflictError, NotFoundError
 from slidesage_backend.jobs import service as jobs
+from slidesage_backend.jobs.tables import UNDER_WAY
 from slidesage_backend.results.access import Artifacts, finished
 from slidesage_backend.results.schemas import ConceptResult, Patch, TryOut, concept_result, patches_out
 from slidesage_backend.schema import Input, Name, Output
@@ -97,6 +98,6 @@ def _wait_for(site: Site, key: str, seconds: float) -> None:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with site.reading() as db:
-            if not any(job.state in ("queued", "running") for job in jobs.jobs_by_key(db, [key]).values()):
+            if not any(job.state in UNDER_WAY for job in jobs.jobs_by_key(db, [key]).values()):
                 return
         time.sleep(0.02)

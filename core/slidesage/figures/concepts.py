@@ -75,7 +75,7 @@ def profile_chart(findings: Findings, concepts: list[ConceptFinding], title: str
     reading = (
         f"Bars to the right are concepts that are more prominent, in the tissue that the model attends to, where it "
         f"predicts {poles.high}. That describes the model, not a cause. "
-        f"{'The points beside them are how each goes with the real outcome. ' * beside}"
+        f"{f'The points are the {poles.ratio} of each for the real outcome. ' * beside}"
         "Lines are 95% intervals, and what is pale has q ≥ 0.05."
     )
     traces, second = [bars, *([_outcomes(findings, concepts)] * beside)], _outcome_axis(findings, concepts)
@@ -118,8 +118,8 @@ def _outcome_axis(findings: Findings, concepts: list[ConceptFinding]) -> Trace:
     ends = (abs(math.log2(end)) for c in concepts if c.outcome for end in (c.outcome.ci_low, c.outcome.ci_high))
     reach = min(4, math.ceil(max(ends, default=1)))
     side = 1.1 * reach * (1 if findings.assessment.classes else -1)
-    ticks = {"tickvals": [-reach, 0, reach], "ticktext": [f"{2.0**-reach:.2g}", "1", f"{2**reach}"]}
-    title = f"Real outcome:<br>{poles_of(findings).ratio} per SD"
+    ticks = {"tickvals": [-reach, 0, reach], "ticktext": [f"1/{2**reach}", "1", f"{2**reach}"]}
+    title = f"Real outcome<br>{'OR' if findings.assessment.classes else 'HR'} per SD"
     return axis(R_AXIS | ticks | {"title": title, "range": [-side, side], "domain": [0.79, 1], "anchor": "y"})
 
 

@@ -73,7 +73,7 @@ def whiskers(intervals: Sequence[tuple[float, float, float] | None], colour: str
 
 
 def axis(given: dict[str, Any]) -> dict[str, Any]:
-    title = {"text": given.get("title"), "standoff": 10}
+    title = {"text": given.get("title"), "standoff": 10, "font": {"size": 13}}
     return {"automargin": True, "fixedrange": True, "gridcolor": _GRID, "zeroline": False, **given, "title": title}
 
 

@@ -1,5 +1,7 @@
 """Shortcuts, calibration, and a frozen model against where it was trained."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from slidesage.concepts.agreement import rank_agreement
@@ -23,7 +25,11 @@ def trust_panels(findings: Findings) -> list[Panel]:
 
 
 def artefact_chart(findings: Findings) -> Chart | None:
-    return profile_chart(findings, findings.artefacts, "Artefacts") if findings.artefacts else None
+    if not findings.artefacts:
+        return None
+    chart = profile_chart(findings, findings.artefacts, "Artefacts")
+    reading = "A long bar is a shortcut only if its patches do show the artefact. Otherwise, read it as the profile."
+    return replace(chart, how_to_read=reading)
 
 
 def validation_chart(findings: Findings) -> Chart | None:
@@ -103,7 +109,7 @@ def _calibration_chart(findings: Findings, calibration: Calibration) -> Chart:
         what = f"being {findings.assessment.explained_class}"
         remark = "Our training weighs all classes the same, so a rare one's probability is too high."
     else:
-        what = f"an event by {calibration.horizon:,.4g} {findings.time_unit or '(in the unit of the table)'}"
+        what = f"an event by {calibration.horizon:,.1f} {findings.time_unit or '(in the unit of the table)'}"
         remark = "What happened is Kaplan and Meier's estimate."
     points = {
         "type": "scatter",

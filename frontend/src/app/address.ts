@@ -13,14 +13,14 @@ export function usePathParam(name: string): string {
 export function useQueryParams<Name extends string>() {
   const [params, setParams] = useSearchParams();
 
-  function change(changes: Partial<Record<Name, string | null>>) {
+  function change(changes: Partial<Record<Name, string | null>>, flushSync = false) {
     // From the address itself, which may be ahead of what has been rendered.
     const next = new URLSearchParams(location.search);
     for (const [name, value] of Object.entries<string | null | undefined>(changes)) {
       if (value) next.set(name, value);
       else next.delete(name);
     }
-    setParams(next, { replace: true, preventScrollReset: true });
+    setParams(next, { replace: true, preventScrollReset: true, flushSync });
   }
 
   return [Object.fromEntries(params) as Partial<Record<Name, string>>, change] as const;

@@ -33,7 +33,7 @@ function ReadingTable({ table: { columns, rows, caveat } }: { table: Schemas["Ta
     <>
       <Callout kind="warning">{caveat}</Callout>
       <Table.ScrollContainer minWidth={300} type="native" tabIndex={0}>
-        <Table tabularNums verticalSpacing={5} data={{ head: columns, body: rows }} />
+        <Table className={classes.table} tabularNums verticalSpacing={5} data={{ head: columns, body: rows }} />
       </Table.ScrollContainer>
     </>
   );

@@ -51,6 +51,7 @@ export function ConceptDetail({ analysis, results, name }: Shown & { name: strin
 export function TriedActions({ analysis, results, id, onGone }: Shown & { id: string; onGone: () => void }) {
   const { begin } = useDraft(analysis.id);
   const [, change] = useQueryParams<"review">();
+  // It leaves the screen first, or it would be asked for again once it is gone.
   const discarding = useMutation({ mutationFn: () => discardTry(analysis.id, id), onMutate: onGone });
   const tried = results.tries.find((one) => one.id === id);
 

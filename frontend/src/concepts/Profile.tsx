@@ -49,7 +49,7 @@ export function Profile({ chart, concepts, ...shown }: Props) {
           <TriedActions
             {...shown}
             id={concept.tried_id}
-            onGone={() => change({ concept: names.find((other) => other !== name) })}
+            onGone={() => change({ concept: names.find((other) => other !== name) }, true)}
           />
         )}
         <Boundary key={name} height={600}>

@@ -34,12 +34,12 @@ export function ReviewDialog({ analysis, draft: { name: initial, ...marks }, onC
     await navigate(links.analysis(analysis.id, tried.name));
   }
 
-  const shown = { analysisId: analysis.id, columns: 8, linked: false };
+  const shown = { analysisId: analysis.id, columns: 12, linked: false };
   return (
     <ActionDialog
       title="A concept from patches"
       verb="Add to the profile"
-      size="1000px"
+      size="1200px"
       ready={marked && name.trim() !== ""}
       action={add}
       onClose={onClose}

@@ -1,0 +1,135 @@
+"""How long a typed concept takes on a real server with 1,000 patients, idle and while slides are being embedded.
+
+Usage: typed_concept.py [FOLDER]. A folder keeps the cohort, which takes minutes to make, for the next run.
+The text tower is BERT-base's size, with random weights. Predictions and attention are random, so nothing is trained.
+"""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import httpx2
+import numpy as np
+
+from slidesage.concepts.named import SHIPPED
+from slidesage.figures.spreadsheets import as_csv
+from slidesage.simulation.drawing import draw_tile
+from slidesage.simulation.slide_files import write_slide
+
+PATIENTS, PATCHES, DIMENSIONS, PORT = 1000, 640, 512, 8699
+"""640 patches fill the 64 that are kept of each patient, so more would change nothing."""
+TERMS = iter(np.random.default_rng().permutation(SHIPPED["renal"].terms).tolist())
+COMMAND = [sys.executable, "-m", "slidesage_cli"]
+
+
+def write_encoder(folder: Path) -> None:
+    import open_clip
+    from safetensors.torch import save_file
+
+    vision = {"image_size": 224, "layers": 12, "width": 768, "patch_size": 32}
+    text = {"context_length": 77, "vocab_size": 49408, "width": 768, "heads": 12, "layers": 12}
+    model = {"embed_dim": DIMENSIONS, "vision_cfg": vision, "text_cfg": text}
+    folder.mkdir(parents=True)
+    (folder / "open_clip_config.json").write_text(json.dumps({"model_cfg": model}))
+    save_file(open_clip.CLIP(**model).state_dict(), folder / "open_clip_model.safetensors")
+
+
+def write_cohort(folder: Path) -> None:
+    random, names = np.random.default_rng(0), [f"P{number:04}" for number in range(PATIENTS)]
+    for part in ("slides", "features", "model/attention"):
+        (folder / part).mkdir(parents=True)
+    write_slide(folder / "slide.tiff", np.tile(draw_tile("tumour", random), (5, 5, 1)), 0.5)
+    for name in names:
+        (folder / f"slides/{name}.tiff").write_bytes((folder / "slide.tiff").read_bytes() + name.encode())
+        np.save(folder / f"features/{name}.npy", random.normal(size=(PATCHES, DIMENSIONS)).astype(np.float16))
+        np.save(folder / f"features/{name}.coords.npy", np.indices((20, 32)).reshape(2, -1).T * 24)
+        np.save(folder / f"model/attention/{name}.npy", random.dirichlet(np.ones(PATCHES)))
+    predictions = [{"patient": name, "risk": random.normal(), "fold": n % 5} for n, name in enumerate(names)]
+    outcomes = [{"patient": name, "months": random.exponential(40), "died": n % 2} for n, name in enumerate(names)]
+    (folder / "model/predictions.csv").write_bytes(as_csv(predictions))
+    (folder / "outcomes.csv").write_bytes(as_csv(outcomes))
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[httpx2.Client]:
+    token = secrets.token_hex(16)
+    environment = os.environ | {"SLIDESAGE_TOKEN": token, "SLIDESAGE_MODELS_DIR": str(folder / "models")}
+    options = ["serve", "--data-dir", str(folder / "out/.slidesage"), "--port", str(PORT), "--no-browser"]
+    http = httpx2.Client(
+        base_url=f"http://127.0.0.1:{PORT}", headers={"Authorization": f"Bearer {token}"}, timeout=120, trust_env=False
+    )
+    with subprocess.Popen([*COMMAND, *options], env=environment, stdout=subprocess.DEVNULL) as server:
+        try:
+            while server.poll() is None:
+                with suppress(httpx2.TransportError):
+                    http.get("/api/v1/health")
+                    break
+                time.sleep(0.2)
+            yield http
+        finally:
+            server.terminate()
+
+
+def call(http: httpx2.Client, method: str, path: str, **arguments: Any) -> Any:
+    response = http.request(method, f"/api/v1{path}", **arguments).raise_for_status()
+    return response.json() if response.content else None
+
+
+def timed(http: httpx2.Client, analysis: str) -> tuple[float, float]:
+    """Seconds until r, its interval and p, and until the gallery's last image. A browser loads six at once."""
+    term, started = f"{next(TERMS)} {secrets.choice('abcdefghijk')}", time.perf_counter()
+    tried = call(http, "POST", f"/analyses/{analysis}/tries", json={"name": term}, params={"wait_s": 30})
+    answered = time.perf_counter() - started
+    gallery = call(http, "GET", f"/analyses/{analysis}/concept", params={"name": term})["gallery"]
+    with ThreadPoolExecutor(6) as browser:
+        images = list(browser.map(lambda patch: http.get(patch["image_url"]).raise_for_status(), gallery))
+    shown = time.perf_counter() - started
+    assert (tried["state"], len(images)) == ("done", 12)
+    call(http, "DELETE", f"/analyses/{analysis}/tries/{tried['id']}")
+    return answered, shown
+
+
+def report(title: str, http: httpx2.Client, analysis: str) -> None:
+    answered, shown = np.transpose([timed(http, analysis) for _ in range(10)])
+    spans = (f"{np.median(seconds):.2f} s (slowest {seconds.max():.2f})" for seconds in (answered, shown))
+    print("{}: r, interval and p in {}; the gallery in {}".format(title, *spans), flush=True)
+
+
+def main(folder: Path) -> None:
+    encoder = folder / "models/base"
+    if not (folder / "out/report.html").exists():
+        if not encoder.exists():
+            write_encoder(encoder)
+            write_cohort(folder)
+        inputs = ["features", "--slides", "slides", "--outcomes", "outcomes.csv", "--patch-side", "224"]
+        model = ["--model", "model", "--model-outputs", "risk", "--encoder", str(encoder), "--out", "out"]
+        subprocess.run([*COMMAND, "run", *inputs, *model], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    with serving(folder) as http:
+        analyses = f"/cohorts/{call(http, 'GET', '/cohorts')[0]['id']}/analyses"
+        analysis = call(http, "GET", analyses)[0]
+        print(f"The first term, which loads the encoder: {timed(http, analysis['id'])[0]:.1f} s")
+        report("Idle", http, analysis["id"])
+
+        settings = {"encoder": str(encoder), "patch_px": 100 + secrets.randbelow(20), "terms": []}
+        body = {"name": "Load", "outcome_set_id": analysis["outcome_set_id"], "settings": settings}
+        load = f"/analyses/{call(http, 'POST', analyses, json=body)['id']}"
+        call(http, "POST", f"{load}/start")
+        while not any(s["title"] == "Embedding patches" and s["progress"] for s in call(http, "GET", load)["stages"]):
+            time.sleep(2)
+        report("While embedding", http, analysis["id"])
+        assert call(http, "GET", load)["state"] == "running"
+        call(http, "DELETE", load)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(sys.argv[1] if sys.argv[1:] else temporary).resolve())
