@@ -51,7 +51,7 @@ def write_cohort(folder: Path) -> None:
     for name in names:
         (folder / f"slides/{name}.tiff").write_bytes((folder / "slide.tiff").read_bytes() + name.encode())
         np.save(folder / f"features/{name}.npy", random.normal(size=(PATCHES, DIMENSIONS)).astype(np.float16))
-        np.save(folder / f"features/{name}.coords.npy", np.indices((20, 32)).reshape(2, -1).T * 24)
+        np.save(folder / f"features/{name}_coords.npy", np.indices((20, 32)).reshape(2, -1).T * 24)
         np.save(folder / f"model/attention/{name}.npy", random.dirichlet(np.ones(PATCHES)))
     predictions = [{"patient": name, "risk": random.normal(), "fold": n % 5} for n, name in enumerate(names)]
     outcomes = [{"patient": name, "months": random.exponential(40), "died": n % 2} for n, name in enumerate(names)]
@@ -110,7 +110,17 @@ def main(folder: Path) -> None:
         if not encoder.exists():
             write_encoder(encoder)
             write_cohort(folder)
-        inputs = ["features", "--slides", "slides", "--outcomes", "outcomes.csv", "--patch-side", "224"]
+        inputs = [
+            "features",
+            "--slides",
+            "slides",
+            "--outcomes",
+            "outcomes.csv",
+            "--coords-unit",
+            "px",
+            "--patch-side",
+            "224",
+        ]
         model = ["--model", "model", "--model-outputs", "risk", "--encoder", str(encoder), "--out", "out"]
         subprocess.run([*COMMAND, "run", *inputs, *model], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     with serving(folder) as http:
