@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 FRONTEND := $(shell find frontend -name node_modules -prune -o -type f -print)
+OPENAPI := $(BIN)/python -c 'import json; from slidesage_backend.app import api; print(json.dumps(api().openapi()))'
 
 .PHONY: run test lint client constraints
 
@@ -16,12 +17,10 @@ lint: .venv/built
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cd frontend && npm run check
-	$(MAKE) client
-	git diff --exit-code frontend/src/api/schema.d.ts
+	$(OPENAPI) | (cd frontend && npm run generate -- --check)
 
 client: .venv/built
-	$(BIN)/python -c 'import json; from slidesage_backend.app import api; print(json.dumps(api().openapi()))' \
-		| (cd frontend && npm run generate)
+	$(OPENAPI) | (cd frontend && npm run generate)
 
 constraints:
 	$(BIN)/pip freeze --exclude-editable --exclude setuptools > constraints.txt

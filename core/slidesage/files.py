@@ -58,7 +58,9 @@ def is_text(path: Path) -> bool:
 
 def as_text(content: bytes) -> str:
     """Decode a text file as editors and Excel save them."""
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Bytes are not valid UTF-8 by accident, however odd the text looks.
+    decoded = max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset, default=None)
     if decoded is None or "\0" in str(decoded):
         raise SlideSageError("The file is not text. Save it as UTF-8.")
     return str(decoded)

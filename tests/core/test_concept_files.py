@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from slidesage.concepts.dictionary import TEMPLATES, TERMS, read_lines, tidy_templates, tidy_terms
+from slidesage.concepts.dictionary import TEMPLATES, TERMS, for_stain, read_lines, tidy_templates, tidy_terms
 from slidesage.concepts.examples import find_examples, read_example
 from slidesage.errors import ConceptError
+from slidesage.files import as_text
 
 
 def test_the_papers_dictionary_is_whole():
@@ -17,6 +18,20 @@ def test_the_papers_dictionary_is_whole():
 def test_terms_as_people_save_them(tmp_path, encoding):
     (tmp_path / "terms.txt").write_bytes("necrosis \r\n\r\n# mine\r\nMüllerian  cells\r\nNecrosis".encode(encoding))
     assert read_lines(tmp_path / "terms.txt") == ["necrosis", "Müllerian cells"]
+
+
+@pytest.mark.parametrize("text", ['{"name":"胞核µ"}', "« x\n"])
+def test_utf_8_is_read_as_such_however_odd_it_looks(text):
+    assert as_text(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("stain", "wanted"),
+    [("PAS", "a PAS image"), ("IHC", "an IHC image"), ("Masson's trichrome", "a Masson's trichrome image")],
+)
+def test_templates_follow_the_stain(stain, wanted):
+    assert for_stain(["an H&E image", "X, H&E."], stain) == [wanted, f"X, {stain}."]
+    assert for_stain(TEMPLATES, "H&E") == list(TEMPLATES)
 
 
 def test_a_template_needs_a_place_for_the_term():
