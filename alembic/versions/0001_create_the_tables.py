@@ -98,6 +98,7 @@ def upgrade() -> None:
         sa.Column("terms", sa.JSON(), nullable=False),
         sa.Column("templates", sa.JSON(), nullable=False),
         sa.Column("curated_by_pathologist", sa.Boolean(), nullable=False),
+        sa.Column("deleted", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["owner_id"], ["user.id"], name=op.f("fk_dictionary_owner_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_dictionary")),
         sa.UniqueConstraint("owner_id", "name", "version", name=op.f("uq_dictionary_owner_id_name_version")),

@@ -15,8 +15,6 @@ from sqlalchemy.orm import Session
 from slidesage.encoders.catalogue import LIGHT_ENCODER
 from slidesage.errors import SlideSageError
 from slidesage.figures.concepts import describe
-from slidesage.figures.exports import TABLES
-from slidesage.files import written_whole
 from slidesage.findings import Findings
 from slidesage.wording import counted
 from slidesage_backend.analyses.estimates import estimate
@@ -32,8 +30,10 @@ from slidesage_backend.results.downloads import downloads
 from slidesage_backend.results.service import results_of
 from slidesage_backend.site import Site
 from slidesage_cli.display import console, progress_display
+from slidesage_cli.writing import write_files
 from slidesage_worker.runner import run_job
 
+ALWAYS_WRITTEN = {"report.html", "summary.json", "predictions.csv", "concepts.csv", "tables.xlsx", "model.zip"}
 _MOST_LISTED = 10
 
 
@@ -103,12 +103,7 @@ def write_results(site: Site, analysis_id: uuid.UUID, out: Path) -> None:
         if analysis.state != "done":
             raise SlideSageError(analysis.error or "The analysis was cancelled. Run the command again to resume it.")
         results = results_of(db, site, analysis)
-    files = downloads(results)
-    for stale in {f"{name}.csv" for name in TABLES} - files.keys():
-        (out / stale).unlink(missing_ok=True)  # An earlier run's would pass for this one's.
-    for name, make in files.items():
-        with written_whole(out / name) as temporary:
-            temporary.write_bytes(make())
+    write_files(out, downloads(results), "run", ALWAYS_WRITTEN)
     _warn(results.findings)
     for sentence in (*results.findings.warnings, *results.clinic.problems):
         console.print(sentence)

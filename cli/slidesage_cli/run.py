@@ -16,7 +16,6 @@ from slidesage.encoders.weights import check_available
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.layout import Layout
 from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
-from slidesage.figures.exports import TABLES
 from slidesage.mil.cards import Meaning
 from slidesage.mil.given import PREDICTIONS_FILE
 from slidesage.outcomes.factors import cells_of, other_columns
@@ -38,7 +37,7 @@ from slidesage_backend.site import Site
 from slidesage_cli import registering
 from slidesage_cli.columns import ColumnOptions, choose_mapping, describe_mapping
 from slidesage_cli.display import console
-from slidesage_cli.in_process import run_jobs, watching, write_results
+from slidesage_cli.in_process import ALWAYS_WRITTEN, run_jobs, watching, write_results
 from slidesage_cli.opening import analysis_settings, open_output
 from slidesage_worker.loaded import measure_machine
 
@@ -101,9 +100,7 @@ def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) 
 
 def _check_inputs_are_safe(inputs: Inputs, out: Path) -> None:
     read = [inputs.outcomes, inputs.concepts, inputs.templates, inputs.model and inputs.model / PREDICTIONS_FILE]
-    written = {
-        (out / name).resolve() for name in ("summary.json", "tables.xlsx", *(f"{table}.csv" for table in TABLES))
-    }
+    written = {(out / name).resolve() for name in ALWAYS_WRITTEN - {"model.zip"}}
     if clash := next((path for path in read if path and path.resolve() in written), None):
         raise SlideSageError(f"The results would replace {clash}, which is an input. Choose another --out.")
 

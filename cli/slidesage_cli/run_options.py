@@ -99,7 +99,7 @@ def run(
         concepts=concepts,
         dictionary=dictionary,
         stain=stain.strip() or "H&E",
-        questions=Questions.model_construct(covariates=covariate or [], subgroups=subgroups, site=site),
+        questions=Questions.model_construct(covariates=tuple(covariate or ()), subgroups=subgroups, site=site),
         no_concepts=no_concepts,
         templates=templates,
         model=model,

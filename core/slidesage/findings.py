@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+import numpy as np
+
+from slidesage.arrays import Floats
 from slidesage.assessment import Assessment
 from slidesage.concepts.evidence import Evidence
 from slidesage.concepts.structure import Structure
@@ -145,6 +148,11 @@ class Findings(Measured):
         return [concept for concept in self.concepts if concept.family == "dictionary"]
 
     @property
+    def dictionary_scores(self) -> Floats:
+        """[patients, concepts]."""
+        return np.reshape([concept.scores for concept in self.dictionary], (-1, len(self.roster.members))).T
+
+    @property
     def endpoint(self) -> Endpoint | None:
         return self.assessment.endpoint(self.roster.observed)
 
@@ -170,7 +178,7 @@ class Findings(Measured):
         found = []
         for shortcut in filter(lambda one: one.flagged, self.shortcuts):
             name, within = shortcut.factor.name, shortcut.concordance_within
-            left = f" Among patients who share it, the {self.metric} is {within:.2f}." if within else ""
+            left = f" Among patients who share it, the {self.endpoint_metric} is {within:.2f}." if within else ""
             found.append(f"Possible shortcut: {name} accounts for {shortcut.share:.0%} of the prediction.{left}")
         if suspects := self.suspect_artefacts:
             found.append(
@@ -182,6 +190,12 @@ class Findings(Measured):
     @property
     def metric(self) -> str:
         return "AUROC" if self.assessment.classes else "C-index"
+
+    @property
+    def endpoint_metric(self) -> str:
+        """Among three classes or more, the headline averages them all, and the endpoint is one against the rest."""
+        found = self.assessment
+        return f"AUROC for {found.explained_class}" if len(found.classes) > 2 else self.metric
 
     @property
     def metric_meaning(self) -> str:

@@ -13,14 +13,15 @@ from slidesage.wording import listed
 class Cell:
     row: str
     arm: str
+    """All cells of an arm predict the same: survival, or one class."""
     findings: Findings
 
     @property
     def label(self) -> str:
         """The row, with what must not be overlooked about it."""
-        explained, beats = self.findings.assessment.explained_class, self.findings.better_than_chance
-        marks = [explained and f"towards {explained}", {True: "", False: "not above chance", None: "not tested"}[beats]]
-        return f"{self.row} ({', '.join(filter(None, marks))})" if any(marks) else self.row
+        return (
+            self.row + {True: "", False: " (not above chance)", None: " (not tested)"}[self.findings.better_than_chance]
+        )
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class Study:
             f"Possible shortcut: a model follows {name} in {listed(its, 20)}. See those analyses."
             for name, its in rows.items()
         ]
+        uncurated = {str(cell.findings.settings.get("not_curated_by_a_pathologist", "")) for cell in self.cells} - {""}
+        found += [f"The dictionary '{name}' was not curated by a pathologist." for name in uncurated]
         return found + ["This study includes simulated patients."] * any(cell.findings.simulated for cell in self.cells)
 
     @property

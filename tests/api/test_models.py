@@ -12,6 +12,7 @@ import pytest
 import torch
 from lifelines.utils import concordance_index
 from safetensors.torch import save_file
+from scipy.stats import spearmanr
 
 from slidesage.mil.checkpoints import build_network
 from slidesage.outcomes.mapping import ColumnMapping
@@ -56,7 +57,7 @@ def test_an_exported_model_applies_to_new_patients_and_knows_its_own(api, inbox,
     by_id = api.results(api.start_analysis(cohort, outcome_set, **frozen))
     assert (by_id["performance"], all(patient["was_in_training"] for patient in by_id["patients"])) == (None, True)
 
-    results = api.results(api.start_analysis(cohort, outcome_set, **frozen, same_ids_as_training=False))
+    results = api.results(external := api.start_analysis(cohort, outcome_set, **frozen, same_ids_as_training=False))
     seen, *new = results["patients"]
     assert (seen["was_in_training"], any(patient["was_in_training"] for patient in new)) == (True, False)
     theirs = concordance_index(
@@ -65,8 +66,10 @@ def test_an_exported_model_applies_to_new_patients_and_knows_its_own(api, inbox,
     assert results["performance"]["folds"] == [pytest.approx(theirs)]
     assert theirs > 0.6
     there, here = (dict(zip(t["customdata"], t["x"], strict=True)) for t in results["validation_chart"]["data"])
-    for shown, of in ((there, api.results(trained)), (here, results)):
-        assert shown == {one["association"]["concept"]: one["association"]["r"] for one in of["concepts"]}
+    assert there == {one["association"]["concept"]: one["association"]["r"] for one in api.results(trained)["concepts"]}
+    rows = api.table(external, "predictions")[1:]
+    columns = ([float(row[name]) for row in rows] for name in (f"score: {tiles.adverse}", "prognostic_score"))
+    assert here[tiles.adverse] == pytest.approx(spearmanr(*columns).statistic)
 
     in_years = replace(MAPPING, time_unit="years")
     yearly = api.add_outcomes(cohort, (inbox / "new/outcomes.csv").read_bytes(), in_years)

@@ -75,6 +75,7 @@ def test_marked_patches_become_a_concept_without_any_text_tower(api, cohort_file
 
     off_tissue = {"name": "mine", "marks": {"examples": [marks["examples"][0] | {"x_px": -9000}]}}
     assert "none of this analysis's patches" in api.refusal("POST", f"/analyses/{analysis}/tries", 422, json=off_tissue)
+    api.refusal("POST", f"/analyses/{with_text}/tries", 409, json={"name": "Blood", "marks": marks})
     api.post(f"/analyses/{analysis}/tries", name="mine", marks={"examples": marks["examples"]})
     refined = api.post(f"/analyses/{analysis}/tries", name="mine", marks=marks)["concept"]
     assert refined["association"]["r"] < -0.3
@@ -92,7 +93,7 @@ def test_dictionaries_are_versioned_and_travel_as_files(api, cohort_files, quick
     paper, renal = api.get("/dictionaries")
     assert (len(paper["terms"]), paper["curated_by_pathologist"], renal["curated_by_pathologist"]) == (25, True, False)
     cohort, outcome_set = api.import_cohort(cohort_files)
-    draft = {"outcome_set_id": outcome_set, "settings": quick | {"terms": renal["terms"]}}
+    draft = {"outcome_set_id": outcome_set, "settings": quick | {"terms": renal["terms"][1:]}}
     assert any("not curated" in note for note in api.post(f"/cohorts/{cohort}/analyses/preview", **draft)["notes"])
 
     saved = [api.post("/dictionaries", name='Ours "é"\\', terms=terms) for terms in (["a"], ["a", "b"], ["a", "b"])]
@@ -100,6 +101,8 @@ def test_dictionaries_are_versioned_and_travel_as_files(api, cohort_files, quick
     exported = api.request("GET", f"/dictionaries/{saved[1]['id']}/file")
     assert exported.headers["Content-Disposition"] == "attachment; filename*=utf-8''Ours%20%22%C3%A9%22%5C%20v2.json"
     api.request("DELETE", f"/dictionaries/{saved[1]['id']}")
+
+    assert api.post("/dictionaries", name=saved[1]["name"], terms=["c"])["version"] == 3
 
     def imported(name, content, status=200):
         return api.request("POST", "/dictionaries/import", status, params={"name": name}, content=content).json()

@@ -92,9 +92,11 @@ def test_the_clinics_columns_a_patients_page_and_a_second_run(api, site, cohort_
     assert hashes["SIM-001"] == hashlib.sha256((cohort_files / "slides/SIM-001.tiff").read_bytes()).hexdigest()
     assert hashes["table.csv"] == hashlib.sha256(table.encode()).hexdigest()
 
-    again = api.post(f"/analyses/{analysis}/again")["id"]
-    assert api.results(again)["notes"][0].endswith("Every prediction and the whole profile are identical.")
-    assert attempts(site, "model") == 2
+    api.request("POST", f"/analyses/{analysis}/tries", params={"wait_s": 0}, json={"name": "ink"})
+    for trainings in (2, 3):
+        again = api.results(api.post(f"/analyses/{analysis}/again")["id"])
+        assert again["notes"][0].endswith("Every prediction and the whole profile are identical.")
+        assert (attempts(site, "model"), len(again["concepts"])) == (trainings, 3)
 
 
 def test_a_text_only_model_can_be_exported_and_applied(api, cohort_files, tiles, quick):

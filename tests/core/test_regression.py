@@ -10,7 +10,7 @@ from scipy.special import expit
 from slidesage.concepts.evidence import outcome_effects
 from slidesage.errors import CohortError, TableError
 from slidesage.outcomes.endpoint import Endpoint
-from slidesage.outcomes.factors import Grouping, Measure, factor
+from slidesage.outcomes.factors import Columns, Grouping, Measure, factor
 from slidesage.outcomes.regression import cox, logistic
 from slidesage.outcomes.survival import Curve, Survival
 from slidesage.scrutiny.added_value import added_value
@@ -105,6 +105,26 @@ def test_covariates_that_cannot_be_used_are_named():
         factor("age", [*map(str, range(40, 60)), ">89"])
     spared = Grouping("stage", ["0", "I"], (table.event | (table.index > 40)).values.astype(int))
     assert added_value(endpoint, [spared]).terms[0].with_score is None
+
+
+def test_codes_are_groups_however_many_there_are():
+    codes = [str(number) for number in range(1, 9)]
+    assert isinstance(factor("age", codes), Measure)
+    found = (
+        factor("centre", codes),
+        factor("ward", [f"0{code}" for code in codes]),
+        Columns([{"x": c} for c in codes], "x")["x"],
+    )
+    assert [len(one.levels) for one in found] == [8, 8, 8]
+
+
+def test_a_perfect_model_is_calibrated_where_times_are_whole_years():
+    random = np.random.default_rng(0)
+    hazard = np.exp(random.normal(-1, 0.5, 40_000))
+    survival = Survival(np.floor(random.exponential(1 / hazard)), np.ones(40_000, bool))
+    endpoint = Endpoint(np.arange(40_000), np.zeros(40_000, int), hazard, survival, False)
+    groups = calibrate(endpoint, [Curve([0, 2], [1, np.exp(-2 * h)]) for h in hazard]).groups
+    assert [g.predicted for g in groups] == pytest.approx([g.observed.value for g in groups], abs=0.02)
 
 
 def test_calibration_sets_predicted_chances_against_kaplan_and_meier():

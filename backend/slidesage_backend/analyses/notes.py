@@ -30,8 +30,8 @@ def selection_notes(selection: Selection) -> list[str]:
             notes.append("No concepts were chosen, so there is a model and its attention but no concept profile.")
         else:
             notes.append(f"{encoder.title} does not read text, {_HOW_TO_GET_CONCEPTS}")
-    if (named := selection.dictionary) and not named.curated_by_pathologist:
-        notes.append(f"The dictionary '{named.name}' was not curated by a pathologist. Check its example patches.")
+    if name := selection.uncurated:
+        notes.append(f"The dictionary '{name}' was not curated by a pathologist. Check its example patches.")
     if unseen := sum(source.scan is None for source in selection.sources.values()):
         notes.append(
             f"There are no maps or example patches for {counted(unseen, 'feature file')}. Those need coordinates, "

@@ -22,7 +22,7 @@ from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.tables import UNDER_WAY, Job
 from slidesage_backend.site import Site
 from slidesage_backend.slides.service import current_files, slides_of, survey_again
-from slidesage_backend.studies.comparisons import comparison_steps, studies_with
+from slidesage_backend.studies.comparisons import request_comparisons, studies_with
 from slidesage_backend.tries.service import term_steps
 
 _log = logging.getLogger(__name__)
@@ -92,8 +92,9 @@ def advance(db: Session, analysis: Analysis) -> None:
     if plan.result.profile in done:
         analysis.state, analysis.result = "done", plan.result.model_dump(mode="json")
         analysis.finished_at = now()
-        for follow_up in (*term_steps(db, analysis), *comparison_steps(studies_with(db, analysis))):
-            jobs.ensure(db, follow_up)
+        for term in term_steps(db, analysis):
+            jobs.ensure(db, term)
+        request_comparisons(db, studies_with(db, analysis))
         return
     for step in plan.steps:
         if step.key not in plan.jobs and done.issuperset(step.inputs):

@@ -152,11 +152,10 @@ def _prediction_steps(
 ) -> tuple[list[Step], list[Step]]:
     """Those that lead to the predictions, and those that find what chance is."""
     settings = recipe.settings
+    repeat = settings.repeat.run if settings.repeat else None
     if model := recipe.model:
         names = [(member.patient, [slide.name for slide in member.slides]) for member in roster.members]
-        applied = steps.ApplyModel(
-            model=model.key, meaning=model.meaning, bags=bags, names=names, repeat_of=settings.repeat_of
-        )
+        applied = steps.ApplyModel(model=model.key, meaning=model.meaning, bags=bags, names=names, repeat=repeat)
         return [applied], []
     trained = steps.TrainModel(
         bags=bags,
@@ -166,7 +165,7 @@ def _prediction_steps(
         sites=sites_of(roster, recipe.sites),
         prompts=_key(terms) if settings.text_only else None,
         projection=_key(projection) if settings.text_only else None,
-        repeat_of=settings.repeat_of,
+        repeat=repeat,
     )
     shuffles = range(SHUFFLES if recipe.sites else 0)
     by_chance: list[Step] = [

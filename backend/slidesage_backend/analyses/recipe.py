@@ -46,6 +46,7 @@ class Concepts(BaseModel):
     templates: list[str]
     """Empty where the encoder does not read text."""
     dictionary: str | None
+    uncurated: str | None
     examples: dict[str, list[str]]
 
     def reading(self, terms: Sequence[str]) -> ReadTerms | None:
@@ -189,5 +190,6 @@ def _concepts(
         terms=selection.terms,
         templates=selection.templates if spec.reads_text else [],
         dictionary=selection.dictionary.title if selection.dictionary else None,
+        uncurated=selection.uncurated,
         examples=selection.examples,
     )

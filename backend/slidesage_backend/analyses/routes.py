@@ -10,7 +10,7 @@ from slidesage_backend.analyses.estimates import estimate
 from slidesage_backend.analyses.notes import roster_notes, selection_notes
 from slidesage_backend.analyses.schemas import AnalysisIn, AnalysisOut, AnalysisPreview, Draft, analysis_out
 from slidesage_backend.analyses.selection import Selection, select_inputs
-from slidesage_backend.analyses.settings import AnalysisSettings
+from slidesage_backend.analyses.settings import AnalysisSettings, Repeat
 from slidesage_backend.analyses.status import is_out_of_date
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.clean_up import clean_up
@@ -18,6 +18,8 @@ from slidesage_backend.cohorts.service import all_within, get_cohort, get_visibl
 from slidesage_backend.encoders.service import check_offered, recorded_machine
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.outcomes.schemas import Counts
+from slidesage_backend.studies.comparisons import request_comparisons, studies_with
+from slidesage_backend.tries.service import copy_tries
 
 router = APIRouter(tags=["Analyses"])
 
@@ -107,8 +109,9 @@ def run_again(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
     with caller.site.writing() as db:
         same = {name: getattr(original, name) for name in ("cohort_id", "outcome_set_id", "questions")}
         db.add(again := Analysis(name=f"{original.name[:240]}, run again", **same))
-        again.settings = original.settings.model_copy(update={"repeat_of": original.id})
+        again.settings = original.settings.model_copy(update={"repeat": Repeat(of=original.id, run=uuid.uuid4())})
         orchestration.start(db, caller.site, again)
+        copy_tries(db, original, again)
         return analysis_out(db, caller.site, again)
 
 
@@ -125,7 +128,10 @@ def delete_analysis(analysis_id: uuid.UUID, caller: Caller) -> None:
     """The slides' features stay, for other analyses."""
     with caller.site.writing() as db:
         orchestration.cancel(db, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
+        studies = studies_with(db, analysis)
         db.delete(analysis)
+        db.flush()
+        request_comparisons(db, studies)
     clean_up(caller.site)
 
 

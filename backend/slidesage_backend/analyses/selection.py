@@ -24,11 +24,11 @@ from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.service import get_within
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.concepts.tables import Concept
-from slidesage_backend.dictionaries.service import dictionary_with
+from slidesage_backend.dictionaries.service import dictionary_with, uncurated_source
 from slidesage_backend.features.service import ImportedSpace, files_of, shared_space
 from slidesage_backend.features.tables import FeatureSet
-from slidesage_backend.outcomes.service import mapping_of, outcomes_of
-from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable
+from slidesage_backend.outcomes.service import mapping_of, outcomes_of, table_file
+from slidesage_backend.outcomes.tables import OutcomeSet
 from slidesage_backend.slides.service import slides_of
 
 
@@ -57,6 +57,8 @@ class Selection:
     """For the cohort's stain."""
     dictionary: Dictionary | None
     """The named one that has these very terms and templates."""
+    uncurated: str | None
+    """The dictionary that most terms are from, where no pathologist has curated it."""
     sites: dict[str, str]
     """By patient, where folds keep them apart."""
     time_unit: TimeUnit | None
@@ -112,6 +114,7 @@ def select_inputs(db: Session, analysis: Analysis) -> Selection:
         *(settings, predictor, imported, scorer, concept_encoder, model, roster, sources, terms, examples),
         templates=for_stain(settings.templates, cohort.stain),
         dictionary=dictionary_with(db, cohort.owner_id, terms, settings.templates),
+        uncurated=uncurated_source(db, cohort.owner_id, terms),
         sites=sites,
         time_unit=mapping.time_unit if mapping else None,
         table=table,
@@ -165,8 +168,7 @@ def _outcomes(
     mapping, outcomes = mapping_of(outcome_set), outcomes_of(db, outcome_set)
     for patient_filter in analysis.settings.patients:
         outcomes = _filtered(outcomes, patient_filter)
-    table = db.get_one(OutcomeTable, outcome_set.table_id)
-    return outcomes, mapping, InputFile("outcomes", table.name, table.sha256)
+    return outcomes, mapping, table_file(db, outcome_set)
 
 
 def _with_sites(outcomes: list[Outcome], column: str | None) -> tuple[list[Outcome], dict[str, str]]:

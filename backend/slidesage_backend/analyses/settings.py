@@ -25,6 +25,13 @@ class SlideLeftOut(Input):
     reason: Name
 
 
+class Repeat(Input):
+    of: uuid.UUID
+    """The analysis that is run again."""
+    run: uuid.UUID
+    """Random, so that no earlier training can be reused."""
+
+
 class AnalysisSettings(Input):
     encoder: str = Field(DEFAULT_ENCODER, pattern=r"^[^\x00-\x1f]+$")
     """A name from `/encoders`."""
@@ -58,8 +65,8 @@ class AnalysisSettings(Input):
     """The model sees only each patch's similarity to each term in each template."""
     sites_apart: Name | None = None
     """A column of the outcome table. Patients who share a value in it share a fold."""
-    repeat_of: uuid.UUID | None = None
-    """The analysis that this one runs again. Nothing of its training is reused."""
+    repeat: Repeat | None = None
+    """Set by running an analysis again."""
     explained_class: str | None = None
     """Whose probability the concepts are set against. Null for the last class."""
     seed: int = Field(0, ge=0, lt=2**31)

@@ -185,7 +185,7 @@ class TrainModel(OnBags):
     prompts: str | None
     """The terms that a text-only model sees its patches through."""
     projection: str | None
-    repeat_of: uuid.UUID | None
+    repeat: uuid.UUID | None
     """It changes the key alone, so that the work is really done again."""
 
     @property
@@ -222,7 +222,7 @@ class ApplyModel(PredictHeldOut):
     meaning: Meaning
     names: list[tuple[str, list[str]]]
     """Of each patient and their slides, by which predictions from files are found."""
-    repeat_of: uuid.UUID | None
+    repeat: uuid.UUID | None
 
 
 class GatherAttended(OnBags):

@@ -71,7 +71,7 @@ def delete_dictionary(dictionary_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         if (row := db.scalar(select(SavedDictionary).filter_by(id=dictionary_id, owner_id=caller.user_id))) is None:
             raise NotFoundError("dictionary")
-        db.delete(row)
+        row.deleted = True
 
 
 def _save(caller: Caller, dictionary: Dictionary) -> DictionaryOut:

@@ -17,6 +17,8 @@ class SavedDictionary(Entity):
     terms: Mapped[list[str]]
     templates: Mapped[list[str]]
     curated_by_pathologist: Mapped[bool]
+    deleted: Mapped[bool] = mapped_column(default=False)
+    """The row stays, so that its number never comes to mean other terms."""
 
     @property
     def contents(self) -> Dictionary:

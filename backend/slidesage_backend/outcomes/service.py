@@ -10,6 +10,7 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from slidesage.files import written_whole
+from slidesage.findings import InputFile
 from slidesage.outcomes.mapping import ColumnMapping, Outcome
 from slidesage.outcomes.tables import Table, read_table
 from slidesage.outcomes.targets import Observed
@@ -60,6 +61,11 @@ def confirm(
         for outcome in outcomes
     ]
     db.execute(insert(tables.Outcome).execution_options(render_nulls=True), rows)
+
+
+def table_file(db: Session, outcome_set: OutcomeSet) -> InputFile:
+    table = db.get_one(OutcomeTable, outcome_set.table_id)
+    return InputFile("outcomes", table.name, table.sha256)
 
 
 def mapping_of(outcome_set: OutcomeSet) -> ColumnMapping:

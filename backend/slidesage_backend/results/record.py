@@ -1,5 +1,7 @@
 """What was really done, and to which files: the record that a report and a methods paragraph are written from."""
 
+from dataclasses import replace
+
 from sqlalchemy.orm import Session
 
 from slidesage.findings import InputFile, Measured
@@ -31,6 +33,7 @@ def settings_used(db: Session, stored: Stored) -> Json:
         **(db.get_one(Artifact, trained).summary if trained else {}),
         "concept_encoder": concepts and concepts.space.encoder,
         "dictionary": concepts and concepts.dictionary,
+        "not_curated_by_a_pathologist": concepts and concepts.uncurated,
         "templates": concepts.templates if concepts and concepts.templates else None,
         "seed": recipe.settings.seed,
         "version": stored.measured.versions["slidesage"],
@@ -38,11 +41,13 @@ def settings_used(db: Session, stored: Stored) -> Json:
     return {name: value for name, value in settings.items() if value is not None}
 
 
-def inputs_used(recipe: Recipe) -> list[InputFile]:
+def inputs_used(recipe: Recipe, present_table: InputFile | None) -> list[InputFile]:
+    newer = present_table and recipe.table and present_table.sha256 != recipe.table.sha256
     encoders = {one.space.encoder: one.space.weights_sha256 for one in (recipe.predictor, recipe.concepts) if one}
     examples = recipe.concepts.examples.items() if recipe.concepts else ()
     return [
         *filter(None, [recipe.table]),
+        *([replace(present_table, kind="other columns")] if present_table and newer else []),
         *(InputFile("weights", *entry) for entry in encoders.items()),
         *([InputFile("model", recipe.model.name, recipe.model.card.sha256)] if recipe.model else []),
         *(
@@ -55,8 +60,8 @@ def inputs_used(recipe: Recipe) -> list[InputFile]:
 
 def reproduction_note(db: Session, analysis: Analysis, stored: Stored) -> str | None:
     """For a second run, whether it gave what the first did. None where their inputs have since parted."""
-    first_id = stored.recipe.settings.repeat_of
-    first = db.get(Analysis, first_id) if first_id else None
+    repeat = stored.recipe.settings.repeat
+    first = db.get(Analysis, repeat.of) if repeat else None
     if first is None or first is analysis or first.cohort_id != analysis.cohort_id or first.finished_at is None:
         return None
     theirs = stored_of(stored.site, first)
@@ -71,7 +76,7 @@ def reproduction_note(db: Session, analysis: Analysis, stored: Stored) -> str | 
 
 def _inputs(stored: Stored) -> object:
     recipe = stored.recipe
-    settings = recipe.settings.model_dump(exclude={"repeat_of"})
+    settings = recipe.settings.model_dump(exclude={"repeat"})
     return settings, recipe.roster.members, recipe.sites, recipe.concepts, stored.result.features
 
 

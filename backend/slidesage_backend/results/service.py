@@ -1,7 +1,7 @@
 """An analysis's findings: what its run stored, and what has been asked of it since."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from sqlalchemy.orm import Session
 
@@ -9,6 +9,7 @@ from slidesage.arrays import Floats
 from slidesage.assessment import Assessment
 from slidesage.concepts.profile import favourable_first
 from slidesage.findings import ConceptFinding, Findings
+from slidesage.outcomes.factors import Columns
 from slidesage.outcomes.mapping import DAYS_IN, TimeUnit
 from slidesage.scrutiny.clinic import Clinic, ask
 from slidesage.scrutiny.shortcuts import shortcuts
@@ -23,6 +24,8 @@ from slidesage_backend.site import Site
 from slidesage_backend.tries.answers import Answer, answers_of, as_findings
 from slidesage_backend.verdicts.service import with_verdicts
 
+_CLINICS = WeakKeyDictionary[Stored, tuple[Context, Clinic]]()
+
 
 @dataclass(frozen=True)
 class Results:
@@ -31,10 +34,14 @@ class Results:
     context: Context
     tried: list[Answer]
 
-    @cached_property
+    @property
     def clinic(self) -> Clinic:
-        asked = self.context.questions
-        return ask(self.findings, self.context.patients, asked.covariates, asked.subgroups)
+        """The latest answers are kept, since every list of downloads needs them."""
+        context, asked = self.context, self.context.questions
+        if (kept := _CLINICS.get(self.stored)) is None or kept[0] != context:
+            columns = Columns(context.patients, context.site, context.mapping.decimal if context.mapping else None)
+            kept = _CLINICS[self.stored] = context, ask(self.findings, columns, asked.covariates, asked.subgroups)
+        return kept[1]
 
     def concept(self, name: str) -> ConceptFinding:
         for concept in (*self.findings.concepts, *self.findings.artefacts):
@@ -80,7 +87,7 @@ def results_of(db: Session, site: Site, analysis: Analysis) -> Results:
         curve_unit=card.time_unit if card and not converts else recipe.time_unit,
         curves_fit_outcomes=converts or card is None,
         development=card.development if card else None,
-        inputs=inputs_used(recipe),
+        inputs=inputs_used(recipe, context.table),
     )
     return Results(stored, findings, context, tried)
 

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from slidesage_backend.analyses.recipe import Concepts, Result
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.steps import CompareEncoders, Scorer
+from slidesage_backend.jobs.service import ensure
 from slidesage_backend.studies.tables import Study, StudyMember
 
 
@@ -25,6 +26,11 @@ class Comparison:
 
 def studies_with(db: Session, analysis: Analysis) -> Sequence[Study]:
     return db.scalars(select(Study).join(StudyMember).where(StudyMember.analysis_id == analysis.id)).all()
+
+
+def request_comparisons(db: Session, studies: Sequence[Study]) -> None:
+    for step in comparison_steps(studies):
+        ensure(db, step)
 
 
 def comparison_steps(studies: Sequence[Study]) -> list[CompareEncoders]:

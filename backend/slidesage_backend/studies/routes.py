@@ -16,10 +16,9 @@ from slidesage_backend.cohorts.service import get_visible
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.encoders.service import check_offered, recorded_machine
 from slidesage_backend.errors import NotFoundError
-from slidesage_backend.jobs.service import ensure
 from slidesage_backend.schema import Input, Name, attachment
 from slidesage_backend.studies import schemas, service
-from slidesage_backend.studies.comparisons import comparison_steps
+from slidesage_backend.studies.comparisons import request_comparisons
 from slidesage_backend.studies.design import designed
 from slidesage_backend.studies.schemas import StudyDraft, StudyIn, StudyOut, study_out
 from slidesage_backend.studies.tables import Study, StudyMember
@@ -64,8 +63,7 @@ def create_study(body: StudyIn, caller: Caller) -> StudyOut:
         db.flush()
         for analysis in new:
             orchestration.start(db, caller.site, analysis)
-        for step in comparison_steps([study]):
-            ensure(db, step)
+        request_comparisons(db, [study])
         return study_out(db, caller.site, study)
 
 
@@ -91,8 +89,7 @@ def start_study(study_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         for analysis in due:
             orchestration.start(db, caller.site, get_visible(db, caller.user_id, Analysis, analysis.id))
-        for step in comparison_steps([service.get_study(db, caller.user_id, study_id)]):
-            ensure(db, step)
+        request_comparisons(db, [service.get_study(db, caller.user_id, study_id)])
 
 
 @router.post("/{study_id}/cancel", status_code=204)

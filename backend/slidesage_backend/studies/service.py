@@ -96,6 +96,7 @@ def _arm(findings: Findings) -> str:
     marks = {
         "text-only": used.get("text_only"),
         f"explained in {_title(str(scorer))}": scorer not in (None, encoder),
+        f"predicting {findings.assessment.explained_class}": findings.assessment.classes,
         "sites apart": "sites_apart" in used,
         "first look": findings.first_look,
     }

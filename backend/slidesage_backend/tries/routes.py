@@ -51,8 +51,9 @@ def try_concept(
     New marks under an old name refine that concept, and count as another try.
     """
     name = " ".join(tidy_terms([body.name]))
-    if any(concept.name.casefold() == name.casefold() for concept in stored.measured.concepts) or not name:
-        raise ConflictError(f"'{name}' is in the profile already. Choose it there, or give another name.")
+    taken = [*stored.measured.concepts, *(stored.measured.artefacts if body.marks else [])]
+    if any(concept.name.casefold() == name.casefold() for concept in taken) or not name:
+        raise ConflictError(f"'{name}' is among the concepts or the artefacts already. Give another name.")
     step = None if body.marks else term_step(stored.recipe, name)
     if body.marks:
         marked.marked_direction(stored, body.marks)  # So that marks that cannot be used do not count as a try.

@@ -26,6 +26,11 @@ def record_try(db: Session, analysis: Analysis, name: str, marks: Marks | None) 
     return kept
 
 
+def copy_tries(db: Session, original: Analysis, copy: Analysis) -> None:
+    for one in tries_of(db, original):
+        db.add(Try(analysis_id=copy.id, name=one.name, stored_marks=one.stored_marks, discarded=one.discarded))
+
+
 def term_step(recipe: Recipe, term: str) -> ReadTerms | None:
     """None where the analysis has no text tower."""
     return recipe.concepts.reading([term]) if recipe.concepts else None

@@ -76,8 +76,8 @@ ARTEFACTS = ("pen marks", "out-of-focus blur", "tissue folds", "blood")
 def for_stain(templates: Iterable[str], stain: str) -> list[str]:
     """With the stain in place of H&E, and the article that goes with it."""
     spelled_out = stain[:2].isupper() or stain[1:2] == "&"
-    article = "an" if stain[0].upper() in ("AEFHILMNORSX" if spelled_out else "AEIOU") else "a"
-    return [re.sub(r"(\ban? )?H&E", lambda m: f"{article} {stain}" if m[1] else stain, one) for one in templates]
+    n = "n" if stain[0].upper() in ("AEFHILMNORSX" if spelled_out else "AEIOU") else ""
+    return [re.sub(r"\b(?:([Aa])n? )?H&E", lambda m: f"{m[1]}{n} {stain}" if m[1] else stain, t) for t in templates]
 
 
 def tidy_terms(terms: Iterable[str]) -> list[str]:

@@ -21,7 +21,7 @@ def clinic_panels(findings: Findings, clinic: Clinic) -> list[Panel]:
             f"The same model, scored within each group of at least {FEWEST_IN_A_SUBGROUP} patients. Small groups "
             "differ a good deal by chance alone."
         )
-        columns = [clinic.subgroups_by or "", "Patients", findings.metric]
+        columns = [clinic.subgroups_by or "", "Patients", findings.endpoint_metric]
         panels.append(Table(f"Performance by {clinic.subgroups_by}", reading, columns, rows))
     if groups and findings.dictionary:
         names, profiles = [concept.name for concept in findings.dictionary], {g.name: g.profile for g in groups}
@@ -42,15 +42,19 @@ def _added_value(findings: Findings, found: AddedValue) -> Table:
         f"{'Logistic' if findings.assessment.classes else 'Cox'} regression on {counted(found.patients, 'patient')} "
         f"with {counted(found.events, 'event')}"
         f"{f', less {found.incomplete:,} with a missing value' * bool(found.incomplete)}. "
-        f"The {findings.metric} is {found.without:.2f} from these columns, and {found.with_score:.2f} with the "
-        f"model's score: a change of {signed_estimate(found.gain)}. One-sided p {format_p(found.p)} for adding it. "
+        f"The {findings.endpoint_metric} is {found.without:.2f} from these columns, and {found.with_score:.2f} with "
+        f"the model's score: a change of {signed_estimate(found.gain)}. One-sided p {format_p(found.p)} for adding it. "
         "That p allows for folds that share training patients, and the table's own do not."
     )
-    few = found.events < _FEW_EVENTS_FOR_A_TERM * len(found.terms)
+    caveats = []
+    if found.events < _FEW_EVENTS_FOR_A_TERM * len(found.terms):
+        caveats.append(f"With under {_FEW_EVENTS_FOR_A_TERM} events for each term, the ratios are rough.")
+    if "sites_apart" in findings.settings:
+        caveats.append("This test is calibrated for the usual folds. With sites kept apart it may be too eager.")
     return Table(
         f"The model {'adds' if found.adds else 'is not shown to add'} to what these columns say",
         reading,
         ["Term", f"{name} without the model", "With it", "p"],
         rows,
-        f"With under {_FEW_EVENTS_FOR_A_TERM} events for each term, the ratios are rough." if few else None,
+        " ".join(caveats) or None,
     )

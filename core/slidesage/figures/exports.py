@@ -8,13 +8,9 @@ from slidesage.figures.spreadsheets import Rows
 from slidesage.findings import ConceptFinding, Findings
 from slidesage.outcomes.regression import Effect
 from slidesage.resampling import Estimate
+from slidesage.scrutiny.added_value import SCORE
 from slidesage.scrutiny.clinic import Clinic
 from slidesage.scrutiny.shortcuts import Shortcut
-
-TABLES = (
-    *("predictions", "concepts", "artefacts", "concept_correlations", "subgroups"),
-    *("shortcuts", "covariates", "calibration", "left_out", "inputs"),
-)
 
 
 def summary_json(findings: Findings, clinic: Clinic) -> str:
@@ -77,7 +73,13 @@ def tables(findings: Findings, clinic: Clinic) -> dict[str, Rows]:
         "shortcuts": list(map(_shortcut_row, findings.shortcuts)),
         "covariates": [
             {"term": term.name, **_flat("without_", term.without), **_flat("with_model_", term.with_score)}
+            | {"note": "Not widened for shared folds: see added_value." if term.name == SCORE else None}
             for term in (clinic.added_value.terms if clinic.added_value else [])
+        ],
+        "added_value": [
+            {name: value for name, value in vars(added).items() if name not in ("terms", "gain")}
+            | {"adds": added.adds, **_flat("gain_", added.gain)}
+            for added in filter(None, [clinic.added_value])
         ],
         "calibration": [
             {"horizon": calibration.horizon, "patients": group.patients, "predicted": group.predicted}

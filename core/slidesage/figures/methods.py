@@ -29,6 +29,8 @@ def flow_table(findings: Findings) -> Table:
         rows.append([f"{noun} given", f"{kept + len(left):,}"])
         rows += [[f"↳ {reason}", f"−{count:,}"] for reason, count in _by_reason(left)]
         rows.append([f"{noun} analysed", f"{kept:,}"])
+    if seen := sum(findings.assessment.was_in_training):
+        rows.append(["Patients tested, being new to the model", f"{len(roster.members) - seen:,}"])
     return Table(
         "Patient flow", "From what was given to what was analysed, with each reason.", ["Step", "Number"], rows
     )
@@ -84,17 +86,19 @@ def _model(findings: Findings) -> str:
 
 
 def _testing(findings: Findings) -> str:
-    if (performance := findings.assessment.performance) is None:
+    if (endpoint := findings.endpoint) is None:
         return ""
-    test = "its standard deviation under permutation"
+    test, widening = "its standard deviation under permutation", endpoint.fold_correlation
     if "sites_apart" in findings.settings:
         test = f"{protocol.SHUFFLES} models trained on outcomes shuffled within sites"
-    elif len(performance.folds) > 1:
-        test += (
-            f" within folds, times √{1.6 if findings.assessment.classes else 1.5} since folds share training patients"
-        )
-    where = " in each test fold and averaged" if len(performance.folds) > 1 else ""
-    return f"The {findings.metric} was computed{where}, and tested against chance, one-sided, by {test}."
+    elif widening > 1:
+        test += f" within folds, times √{widening**2:g} since folds share training patients"
+    where = " in each test fold and averaged" if widening > 1 else ""
+    seen = sum(findings.assessment.was_in_training)
+    less = f" {counted(seen, 'patient')} whom the model was trained on took no part in any test on outcomes." * bool(
+        seen
+    )
+    return f"The {findings.metric} was computed{where}, and tested against chance, one-sided, by {test}.{less}"
 
 
 def _concepts(findings: Findings) -> str:
@@ -111,15 +115,19 @@ def _concepts(findings: Findings) -> str:
             f"{counted(sources['examples'], 'concept')} given by example images, relative to the cohort's tissue"
         )
     space = used.get("concept_encoder", "their features")
+    folded = len(set(findings.assessment.fold)) > 1
     sentences = [
         f"Following SAGE (Lamane et al. 2026), patches were scored in the space of {space} against "
         f"{' and '.join(given) or 'concepts'}, and the scores were averaged with the model's attention.",
-        f"Each concept's Spearman correlation with the prediction was averaged over folds, with {RESAMPLES:,} "
-        "bootstrap resamples and permutations within folds, and Benjamini and Hochberg's correction.",
+        f"Each concept's Spearman correlation with the prediction was given an interval and a p-value by {RESAMPLES:,} "
+        f"bootstrap resamples and permutations{', all within folds and averaged over them' * folded}, with Benjamini "
+        "and Hochberg's correction.",
     ]
     if findings.endpoint:
         regression = "logistic" if findings.assessment.classes else "Cox"
-        sentences.append(f"Its association with the outcome is from {regression} regression, stratified by fold.")
+        sentences.append(
+            f"Its association with the outcome is from {regression} regression{', stratified by fold' * folded}."
+        )
     if findings.tries:
         sentences.append(f"{counted(findings.tries, 'further concept')}, tried afterwards, had Holm's correction.")
     return " ".join(sentences)

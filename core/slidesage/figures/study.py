@@ -61,6 +61,8 @@ def comparison_panels(study: Study) -> list[Panel]:
             for a in agreements
         ]
         reading = "Spearman's r between two models' profiles. Near +1, they put the concepts in the same order."
+        if not study.patch_agreements:
+            reading += " Agreement patch by patch takes two encoders that read text, and the slides themselves."
         columns, cells = ["Cohort", "Model", "Against", "Rank agreement", "Concepts"], study.cells
         panels.append(Table("Agreement of profiles", reading, columns, rows, _caveat(cells, with_arm=True)))
     for pair in dict.fromkeys(one.encoders for one in study.patch_agreements):
@@ -113,8 +115,7 @@ def _performance(cell: Cell | None) -> str:
 def _arm(study: Study, arm: str, cells: list[Cell]) -> ArmFigures:
     names, caveat = by_mean_r(cells), _caveat(cells)
     profiles = {cell.label: [concept.association for concept in cell.findings.dictionary] for cell in cells}
-    of_survival = (cell.findings for cell in cells if not cell.findings.assessment.classes)
-    poles = poles_of(next(of_survival, cells[0].findings))
+    poles = poles_of(cells[0].findings)
     reading = "Each concept's r with the prediction in each cohort, in the order of their mean."
     heatmap = profiles_heatmap(f"Concepts by cohort: {arm}", reading, names, profiles, poles)
     best = [{c.name: c.gallery[0] for c in cell.findings.dictionary if c.gallery} for cell in cells]

@@ -25,7 +25,8 @@ def risk_group_curves(findings: Findings) -> Chart:
         if (group == name).any()
         for trace in _curve(f"{name.capitalize()} risk", survival[group == name], colour)
     ]
-    reading = f"Patients in thirds by the risk that a model which never saw them predicted. {_STEPS}"
+    cut = "cut where the training cohort's thirds lie" if findings.development else "in thirds"
+    reading = f"Patients by the risk that a model which never saw them predicted, {cut}. {_STEPS}"
     return _chart("Survival by risk group", reading, traces, findings.time_unit)
 
 

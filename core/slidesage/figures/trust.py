@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from slidesage.concepts.agreement import rank_agreement
+from slidesage.concepts.profile import concept_profile
 from slidesage.figures.concepts import profile_chart
 from slidesage.figures.numbers import bare_p, interval, signed
 from slidesage.figures.poles import poles_of, stamped
@@ -12,6 +13,7 @@ from slidesage.figures.profiles import profiles_chart
 from slidesage.figures.style import INK, NEUTRAL, SERIES, Chart, Panel, Table, as_label, layout, whiskers
 from slidesage.findings import Findings
 from slidesage.outcomes.factors import Grouping
+from slidesage.resampling import FEWEST_PATIENTS
 from slidesage.scrutiny.calibration import Calibration
 from slidesage.scrutiny.shortcuts import Shortcut
 
@@ -37,6 +39,13 @@ def validation_chart(findings: Findings) -> Chart | None:
     there, here = findings.development, [concept.association for concept in findings.dictionary]
     if there is None or there.explained_class != findings.assessment.explained_class:
         return None
+    if any(seen := findings.assessment.was_in_training):
+        new, names = ~np.array(seen), [row.concept for row in here]
+        if new.sum() < FEWEST_PATIENTS:
+            return None
+        here = concept_profile(
+            names, findings.dictionary_scores[new], findings.assessment.score[new], np.zeros(new.sum(), int)
+        )
     r, shared = rank_agreement(here, there.profile)
     if not shared:
         return None
@@ -49,6 +58,8 @@ def validation_chart(findings: Findings) -> Chart | None:
         for place, p in places
     ]
     reading = "The same model's profile in both cohorts. A concept that keeps its side travels with the model."
+    if any(seen):
+        reading += f" The {sum(seen):,} patients here whom it was trained on are left out."
     if r is not None:
         reading += f" Over the {shared} concepts that both have, the profiles' rank agreement is {signed(r)}."
     if there.concept_encoder != findings.settings.get("concept_encoder"):
@@ -59,22 +70,32 @@ def validation_chart(findings: Findings) -> Chart | None:
 
 
 def _shortcut_table(findings: Findings) -> Table:
+    def verdict(shortcut: Shortcut) -> str:
+        if shortcut.flagged:
+            return "Possible shortcut"
+        # Percentiles are within folds, which hides whatever lies between them.
+        return (
+            "Hidden by the folds" if shortcut.factor.name == findings.settings.get("sites_apart") else "No sign of one"
+        )
+
+    metric, endpoint = findings.endpoint_metric, findings.endpoint
+    overall = endpoint.concordance_within(np.zeros(len(endpoint), int)) if endpoint else None
     rows = [
         [
             one.factor.name,
             f"{one.share:.0%}",
             bare_p(one.p),
             "" if one.concordance_within is None else f"{one.concordance_within:.2f}",
-            "Possible shortcut" if one.flagged else "No sign of one",
+            verdict(one),
         ]
         for one in findings.shortcuts
     ]
     reading = (
         "Sites and scanners tint their slides, and their patients fare differently, so a model can predict from the "
-        f"tint. Then its {findings.metric} falls towards 0.5 among patients who share one. Folds that keep sites apart "
-        "are the stricter test."
+        f"tint. Then its {metric}{f', which is {overall:.2f} over all pairs,' if overall else ''} falls towards 0.5 "
+        "among patients who share one. Folds that keep sites apart are the stricter test."
     )
-    columns = ["Factor", "Share of the prediction", "Holm p", f"{findings.metric} within", "Verdict"]
+    columns = ["Factor", "Share of the prediction", "Holm p", f"{metric} within", "Verdict"]
     return Table("Shortcuts", reading, columns, rows)
 
 
@@ -109,7 +130,7 @@ def _calibration_chart(findings: Findings, calibration: Calibration) -> Chart:
         what = f"being {findings.assessment.explained_class}"
         remark = "Our training weighs all classes the same, so a rare one's probability is too high."
     else:
-        what = f"an event by {calibration.horizon:,.1f} {findings.time_unit or '(in the unit of the table)'}"
+        what = f"an event before {calibration.horizon:,.1f} {findings.time_unit or '(in the unit of the table)'}"
         remark = "What happened is Kaplan and Meier's estimate."
     points = {
         "type": "scatter",

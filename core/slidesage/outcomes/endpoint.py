@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from slidesage.arrays import Flags, Floats, Integers
+from slidesage.outcomes import classification, concordance
 from slidesage.outcomes.concordance import comparable_pairs, share_in_order
 from slidesage.outcomes.regression import Fit, cox, logistic
 from slidesage.outcomes.survival import Survival
@@ -31,6 +32,11 @@ class Endpoint:
     @property
     def events(self) -> int:
         return int(self.survival.event.sum())
+
+    @property
+    def fold_correlation(self) -> float:
+        """By how much a test must be widened for folds that share training patients."""
+        return (classification if self.is_class else concordance).FOLD_CORRELATION if np.ptp(self.fold) else 1
 
     def regress(self, x: Floats) -> Fit:
         """On [patients, covariates], stratified by fold."""

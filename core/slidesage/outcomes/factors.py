@@ -9,7 +9,7 @@ import numpy as np
 
 from slidesage.arrays import Flags, Floats, Integers
 from slidesage.errors import TableError
-from slidesage.outcomes.cells import as_code, as_number, decimal_mark, spellings
+from slidesage.outcomes.cells import DecimalMark, as_code, as_number, decimal_mark, spellings
 from slidesage.outcomes.mapping import ColumnMapping, Outcome
 from slidesage.wording import listed
 
@@ -17,6 +17,7 @@ Fields = Mapping[str, str]
 """One patient's cells, by column."""
 
 TCGA_SITE = "Site in the TCGA barcode"
+SCANNER = "scanner"
 
 _MOST_NUMBERED_GROUPS = 6
 _FEWEST_IN_A_GROUP = 5
@@ -54,6 +55,19 @@ class Grouping:
         )
 
 
+@dataclass(frozen=True)
+class Columns:
+    """Of some patients, in their order."""
+
+    patients: Sequence[Fields]
+    site: str | None = None
+    decimal: DecimalMark | None = None
+
+    def __getitem__(self, name: str) -> Measure | Grouping:
+        cells = cells_of(name, self.patients)
+        return grouping(name, cells) if name == self.site else factor(name, cells, self.decimal)
+
+
 def with_site(patient: str, fields: Fields) -> Fields:
     barcode = re.match(r"TCGA-(\w\w)-", patient, re.IGNORECASE)
     return {**fields, TCGA_SITE: barcode[1].upper()} if barcode else fields
@@ -86,12 +100,13 @@ def grouping(name: str, cells: Sequence[str]) -> Grouping:
     return Grouping(name, [spelled[code] for code in position], np.array([position.get(as_code(c), -1) for c in cells]))
 
 
-def factor(name: str, cells: Sequence[str]) -> Measure | Grouping:
-    """Numbers are a measure, unless so few differ that they are codes, such as a grade."""
+def factor(name: str, cells: Sequence[str], mark: DecimalMark | None = None) -> Measure | Grouping:
+    """Numbers are a measure, unless they are codes: a few, such as a grade, or with leading zeros, or a site's."""
     groups = grouping(name, cells)
-    if len(groups.levels) <= _MOST_NUMBERED_GROUPS:
+    coded = site_column([name]) or name.casefold() == SCANNER or any(re.match(r"0\d", one) for one in groups.levels)
+    if coded or len(groups.levels) <= _MOST_NUMBERED_GROUPS:
         return groups
-    mark = decimal_mark(groups.levels, name)
+    mark = mark or decimal_mark(groups.levels, name)
     words = [level for level in groups.levels if as_number(level, mark) is None]
     if len(words) > len(groups.levels) / 3:
         return groups

@@ -11,7 +11,6 @@ from slidesage.arrays import Floats
 from slidesage.errors import CohortError
 from slidesage.mil.protocol import FEWEST_EVENTS
 from slidesage.multiplicity import is_significant
-from slidesage.outcomes import classification, concordance
 from slidesage.outcomes.concordance import comparable_pairs, share_in_order
 from slidesage.outcomes.endpoint import Endpoint
 from slidesage.outcomes.factors import Grouping, Measure
@@ -59,7 +58,7 @@ def added_value(endpoint: Endpoint, covariates: Sequence[Grouping | Measure], se
     x = np.column_stack([*columns, standardised_within(tested.fold, tested.risk)])
     alone, both = tested.regress(x[:, :-1]), tested.regress(x)
 
-    inflation = (classification if tested.is_class else concordance).FOLD_CORRELATION if np.ptp(tested.fold) else 1
+    inflation = tested.fold_correlation
     z = math.copysign(math.sqrt(max(0, 2 * (both.log_likelihood - alone.log_likelihood))), both.coefficients[-1])
     (without, drawn_without), (with_score, drawn_with) = (_cross_validated(tested, one, seed) for one in (x[:, :-1], x))
     gain = with_score - without

@@ -25,14 +25,14 @@ class CalibrationGroup:
 @dataclass(frozen=True)
 class Calibration:
     horizon: float | None
-    """By when the event is to have happened. None for a class."""
+    """Before when the event is to have happened. None for a class."""
     groups: list[CalibrationGroup]
 
 
 def calibrate(endpoint: Endpoint, curves: Sequence[Curve]) -> Calibration | None:
     """`curves` are the roster's. The horizon is the latest time that all of them reach."""
     if endpoint.is_class:
-        horizon, groups = None, _groups(endpoint.risk, endpoint.survival, 0)
+        horizon, groups = None, _groups(endpoint.risk, endpoint.survival, 1)
     elif curves:
         horizon = min(curve.time[-1] for curve in curves)
         groups = _groups(np.array([1 - curves[i].at(horizon) for i in endpoint.patients]), endpoint.survival, horizon)
@@ -42,7 +42,7 @@ def calibrate(endpoint: Endpoint, curves: Sequence[Curve]) -> Calibration | None
 
 
 def _groups(chance: Floats, survival: Survival, horizon: float) -> list[CalibrationGroup]:
-    """Equal groups by the predicted chance of an event by the horizon, less any whose follow-up ends before it."""
+    """Equal groups by the predicted chance of an event before the horizon, less any whose follow-up ends before it."""
     count = min(_MOST_GROUPS, len(chance) // _FEWEST_IN_A_GROUP)
     groups = np.array_split(np.argsort(chance, kind="stable"), count) if count > 1 else []
     return [
@@ -55,7 +55,7 @@ def _groups(chance: Floats, survival: Survival, horizon: float) -> list[Calibrat
 def _share_by(survival: Survival, horizon: float) -> Estimate | None:
     """One less Kaplan and Meier's estimate, with Wilson's interval on the number of patients that it is worth."""
     curve = kaplan_meier(survival)
-    passed = curve.time <= horizon
+    passed = curve.time < horizon  # Bins are closed on the left, so an event at an edge is not yet in a curve.
     surviving = float(np.r_[1, curve.surviving[passed]][-1])
     if surviving and curve.time[-1] < horizon:
         return None

@@ -33,7 +33,7 @@ export function defaultSettings(
     gated: false,
     text_only: false,
     sites_apart: null,
-    repeat_of: null,
+    repeat: null,
     explained_class: null,
     seed: 0,
   };

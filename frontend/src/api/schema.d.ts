@@ -1709,11 +1709,8 @@ export interface components {
              * @description A column of the outcome table. Patients who share a value in it share a fold.
              */
             sites_apart?: string | null;
-            /**
-             * Repeat Of
-             * @description The analysis that this one runs again. Nothing of its training is reused.
-             */
-            repeat_of?: string | null;
+            /** @description Set by running an analysis again. */
+            repeat?: components["schemas"]["Repeat"] | null;
             /**
              * Explained Class
              * @description Whose probability the concepts are set against. Null for the last class.
@@ -2890,6 +2887,21 @@ export interface components {
             panels: (components["schemas"]["Chart"] | components["schemas"]["Table"])[];
             /** Missing */
             missing: components["schemas"]["Missing"][];
+        };
+        /** Repeat */
+        Repeat: {
+            /**
+             * Of
+             * Format: uuid
+             * @description The analysis that is run again.
+             */
+            of: string;
+            /**
+             * Run
+             * Format: uuid
+             * @description Random, so that no earlier training can be reused.
+             */
+            run: string;
         };
         /** ResultsOut */
         ResultsOut: {

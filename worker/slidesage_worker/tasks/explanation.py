@@ -60,7 +60,8 @@ def explain(step: ExplainModel, work: Work) -> Made:
     terms, of_artefacts = (_from_text(work, key, attended) for key in (step.terms, step.artefacts))
     directions = np.vstack([terms, _from_examples(work, step.examples, attended)])
     evidence, sharpening = examine(step.names, directions, attended, ranking, endpoint)
-    suspects, _ = examine(ARTEFACTS[: len(of_artefacts)], of_artefacts, attended, ranking, endpoint)
+    unlike = [f"{name} (artefact)" if name in step.names else name for name in ARTEFACTS[: len(of_artefacts)]]
+    suspects, _ = examine(unlike, of_artefacts, attended, ranking, endpoint)
 
     def family(name: Family, measured: list[Evidence], vectors: Floats, from_text: int) -> list[ConceptFinding]:
         found = [
