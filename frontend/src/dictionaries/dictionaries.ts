@@ -16,5 +16,5 @@ export const filled = (lines: string[]) => lines.map((line) => line.replace(/\s+
 
 export const dictionaryWith = (dictionaries: Dictionary[], lists: Lists) =>
   dictionaries.find((one) =>
-    (["terms", "templates"] as const).every((list) => `${one[list]}` === `${filled(lists[list])}`),
+    (["terms", "templates"] as const).every((list) => one[list].join("\n") === filled(lists[list]).join("\n")),
   );
