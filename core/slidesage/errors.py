@@ -27,3 +27,11 @@ class ConceptError(SlideSageError):
 
 class ModelError(SlideSageError):
     """A model from elsewhere cannot be read, or does not fit the features or the outcome."""
+
+
+class OutlineError(SlideSageError):
+    """A file of outlines cannot be read, or does not fit its slide."""
+
+
+class SegmenterError(SlideSageError):
+    """A segmenter cannot be trained on what is outlined, or does not load."""
