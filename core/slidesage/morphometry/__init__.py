@@ -1,0 +1,1 @@
+"""Measurements of outlined structures, and what they say about embeddings and outcomes."""
