@@ -34,7 +34,8 @@ def by_stain(pixels: Pixels, mask: Flags, thresholds: Thresholds) -> Compartment
     """Fixed thresholds, so a structure without nuclei has none. Pale cytoplasm is in no compartment."""
     haematoxylin, pas = stains(pixels)
     lightness = cv2.extractChannel(cv2.cvtColor(pixels, cv2.COLOR_RGB2Lab), 0)
-    nuclei = _as_nuclei(haematoxylin > thresholds.nuclei, mask, thresholds.smallest_px)
+    # Dense PAS is dark enough to read as some haematoxylin too, so a nucleus is where haematoxylin leads.
+    nuclei = _as_nuclei(haematoxylin - pas.clip(0) > thresholds.nuclei, mask, thresholds.smallest_px)
     lumen = _without_specks((lightness > thresholds.lumen * 2.55) & mask & ~nuclei, thresholds.smallest_px)
     positive = _without_specks((pas > thresholds.pas) & mask & ~nuclei & ~lumen, thresholds.smallest_px)
     return nuclei, positive, lumen

@@ -18,9 +18,9 @@ Random = np.random.Generator
 ARTERY, TUBULE, SCLEROTIC, GLOMERULUS = (structure.name for structure in KIDNEY.structures)
 
 _GLASS = (243, 243, 243)
-_STROMA = (224, 192, 218)
+_STROMA = (226, 196, 220)
 _FIBRE = (176, 140, 200)
-_CYTOPLASM = (206, 150, 202)
+_CYTOPLASM = (204, 166, 210)
 _MEMBRANE = (168, 62, 150)
 _SCAR = (196, 92, 168)
 _NUCLEUS = (70, 58, 140)
