@@ -8,9 +8,9 @@ from slidesage.arrays import Flags, Floats
 from slidesage.outlines.shapes import Shape, areas_only
 from slidesage.slides.reader import Box
 
-_NUDGE = 1 + 1e-7 + 3.1e-8j
-"""Grows and turns a shape by a hair. An edge then passes through no pixel's centre, and since this commutes with a
-quarter turn, the same pixels are taken whichever way up the slide was scanned."""
+_NUDGE = 1 + 3.1e-10 + 1e-7j
+"""Turns a shape by a hair. Of the pixels whose centres lay on an edge, half are then inside, and since this commutes
+with a quarter turn, they are the same ones whichever way up the slide was scanned."""
 
 
 def rings_of(shape: Shape) -> list[Floats]:

@@ -27,24 +27,41 @@ _WHITE = 0xFFFFFF
 
 
 def read(path: Path) -> Drawing:
-    image = _decoded(path)
-    labels, coloured = _labels(image)
+    labels, coloured = _labels(_decoded(path))
     values = np.unique(labels[labels != 0])
     numbered = len(values) > _MOST_CLASSES
-    if (numbered and (coloured or _changes_everywhere(labels))) or len(values) > limits.MOST_OUTLINES:
-        raise OutlineError(
-            f"It has {len(values):,} shades, as a picture or a smoothed mask has. "
-            "Save the mask with one value for each class, without JPEG compression or interpolation."
-        )
-    ranks = np.zeros(labels.shape, np.min_scalar_type(len(values)))
-    for rank_row, row in zip(ranks, labels, strict=True):  # By rows, since the search answers in 64 bits.
-        rank_row[:] = np.searchsorted(values, row, side="right")
+    changes = np.count_nonzero(labels[:, 1:] != labels[:, :-1]) + np.count_nonzero(labels[1:] != labels[:-1])
+    if numbered and (coloured or changes > np.count_nonzero(labels)):
+        raise _like_a_picture(values)
+    if changes > limits.MOST_VERTICES or len(values) > limits.MOST_OUTLINES:
+        raise OutlineError("The mask has too much detail to trace. Save it smaller: it is stretched over the slide.")
+    ranks = _ranks(labels, values)
+    windows = ndimage.find_objects(ranks)
+    if sum(ranks[window].size for window in windows) > _MOST_CLASSES * ranks.size:  # Objects would be compact.
+        raise _like_a_picture(values)
     draft = Draft()
-    for rank, (value, window) in enumerate(zip(values.tolist(), ndimage.find_objects(ranks), strict=True), 1):
+    for rank, (value, (rows, columns)) in enumerate(zip(values.tolist(), windows, strict=True), 1):
         layer = draft.layer("Objects" if numbered else f"#{value:06x}" if coloured else f"Label {value}")
-        for polygon in shapely.get_parts(smoothed(traced(ranks[window] == rank, window[1].start, window[0].start))):
+        for polygon in shapely.get_parts(smoothed(traced(ranks[rows, columns] == rank, columns.start, rows.start))):
             draft.add(layer, rings_of(polygon), f"Object {value}" if numbered else None)
-    return replace(draft.finished("label mask"), extent_px=(labels.shape[1], labels.shape[0]))
+    drawing = draft.finished("label mask")
+    merged = () if numbered else ("In a mask, structures of one class that touch are taken as one.",)
+    return replace(drawing, extent_px=(labels.shape[1], labels.shape[0]), notes=drawing.notes + merged)
+
+
+def _like_a_picture(values: Integers) -> OutlineError:
+    return OutlineError(
+        f"It has {len(values):,} shades, as a picture or a smoothed mask has. "
+        "Save the mask with one value for each class, without JPEG compression or interpolation."
+    )
+
+
+def _ranks(labels: Integers, values: Integers) -> Integers:
+    """The values renumbered from 1 without gaps. By rows, since the search answers in 64 bits."""
+    ranks = np.zeros(labels.shape, np.min_scalar_type(len(values)))
+    for rank_row, row in zip(ranks, labels, strict=True):
+        rank_row[:] = np.searchsorted(values, row, side="right")
+    return ranks
 
 
 def _decoded(path: Path) -> NDArray[Any]:
@@ -94,9 +111,3 @@ def _labels(image: NDArray[Any]) -> tuple[Integers, bool]:
     if not 0 <= image.min() <= image.max() < 2**31 or (image.dtype.kind == "f" and (image % 1).any()):
         raise OutlineError("The image holds fractions or negative values. Save a whole number for each class.")
     return (image if image.dtype.kind in "ui" else image.astype(np.int32)), False
-
-
-def _changes_everywhere(labels: Integers) -> bool:
-    """Inside a numbered object nearly every pixel is like its neighbour. In a picture few are."""
-    inside = labels[:, 1:] != 0
-    return bool(np.count_nonzero(inside & (labels[:, 1:] != labels[:, :-1])) > np.count_nonzero(inside) / 2)
