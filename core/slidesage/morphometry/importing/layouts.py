@@ -11,7 +11,14 @@ from slidesage.arrays import Floats
 from slidesage.errors import TableError
 from slidesage.files import as_text
 from slidesage.morphometry.aggregation import COUNT, PERCENTAGES, SlideTable
-from slidesage.morphometry.importing.names import class_of, definition_of, lab_feature, slide_column, split_column
+from slidesage.morphometry.importing.names import (
+    caveats,
+    class_of,
+    definition_of,
+    lab_feature,
+    slide_column,
+    split_column,
+)
 from slidesage.morphometry.importing.numbers import numeric_columns
 from slidesage.morphometry.objects import ObjectTable, provenance
 from slidesage.outcomes.cells import DecimalMark, is_missing
@@ -88,7 +95,7 @@ def _plain(table: Table, path: PurePosixPath, mark: DecimalMark | None) -> Objec
     text = [column for column in columns if column not in features]
     if text and not _cells(table, "slide") and not names:
         slides = table.values(text.pop(0))
-    if not slides:
+    if not slides or (not _cells(table, "slide") and slides == [str(row) for row in range(len(slides))]):
         raise TableError("It does not say whose each row is. Add a column called 'slide' or 'patient'.")
     if unnamed := next((row[0] for row, slide in zip(table.rows, slides, strict=True) if is_missing(slide)), None):
         raise TableError(f"Row {unnamed} names no slide. Fill that in, or remove the row.")
@@ -110,7 +117,7 @@ def _plain(table: Table, path: PurePosixPath, mark: DecimalMark | None) -> Objec
         values=_stacked(features),
         tallies=tallies,
         predicted=predicted,
-        notes=notes,
+        notes=notes + caveats(features),
     )
 
 
@@ -126,6 +133,7 @@ def _objects(
     values, definition = _stacked(features), definition_of(features, stated)
     ours = tuple(lab_feature(column) or column for column in features)
     classes = {layer: class_of(layer) for layer in dict.fromkeys(layers)}
+    notes += caveats(features)
     rows_of: dict[str, list[int]] = defaultdict(list)
     for row, slide in enumerate(slides):
         rows_of[slide].append(row)

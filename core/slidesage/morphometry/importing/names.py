@@ -26,6 +26,16 @@ def lab_feature(column: str) -> str | None:
     return _BY_LAB_NAME.get(re.sub(r"\bpas\b", "eosinophilic", " ".join(column.casefold().split())))
 
 
+def caveats(columns: Iterable[str]) -> tuple[str, ...]:
+    features = (parts[1] if (parts := split_column(column)) else column for column in columns)
+    if not any(lab_feature(feature) and "PAS" in feature.split() for feature in features):
+        return ()
+    return (
+        "The lab's exports that say PAS and not Eosinophilic are from before April 2024, when it found compartments "
+        "in another way. Their numbers may not be comparable with later ones.",
+    )
+
+
 def class_of(layer: str) -> str:
     return suggest_mapping([layer])[layer] or suggest_mapping([layer], None)[layer] or layer
 

@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+
+from slidesage.errors import TableError
+from slidesage.figures.spreadsheets import as_csv, as_workbook
+from slidesage.morphometry.aggregation import aggregate, slide_rows
+from slidesage.morphometry.definitions import LAB, STANDARD
+from slidesage.morphometry.importing.tables import import_features
+from slidesage.morphometry.objects import ObjectTable, object_rows
+from slidesage.outlines.classes import classes_of
+
+
+def measured(definition, labels, seed):
+    values = np.random.default_rng(seed).integers(1, 4000, (len(labels), 72)) / 8
+    values[0, 5] = np.nan
+    return ObjectTable(
+        definition=definition.name,
+        features=tuple(feature.name for feature in definition.features),
+        classes=classes_of({"": "tubules"}),
+        names=tuple(f"#{number}" for number in range(len(labels))),
+        labels=labels,
+        values=values,
+        points_px=np.ones((len(labels), 2)),
+        predicted=bool(seed),
+    )
+
+
+def imported(text, **options):
+    return import_features({"features.csv": text.encode()}, **options)
+
+
+@pytest.mark.parametrize("definition", [STANDARD, LAB], ids=["standard", "lab"])
+def test_our_own_tables_come_back(definition):
+    tables = {"007": measured(definition, ("tubules", "tubules"), 0), "b": measured(definition, ("arteries",), 1)}
+    original = aggregate(tables, ("mean", "max"))
+    for rows in (slide_rows(original), object_rows(tables)):
+        table = import_features({"ours.csv": as_csv(rows)}, ("mean", "max"))
+        assert (table.columns, slide_rows(table)) == (original.columns, slide_rows(original))
+
+
+def lab_workbook(layer, second_compartment, offset):
+    sheets = {}
+    families = {
+        "distance": "Distance Transform",
+        "colour": "Color",
+        "texture": "Texture",
+        "morphology": "Morphological",
+    }
+    for family, title in families.items():
+        names = {n: f.lab_name for n, f in enumerate(LAB.features) if f.family == family}
+        sheets[f"{title} Features"] = [
+            {"": row}
+            | {name.replace("Eosinophilic", second_compartment): offset + n + row for n, name in names.items()}
+            | {"compartment_ids": f"{layer}_{row}"}
+            for row in range(3)
+        ]
+    return as_workbook(sheets | {"Bounding Boxes": [{"": row, "x1": 1, "y1": 2, "x2": 3, "y2": 4} for row in range(3)]})
+
+
+def test_the_labs_workbooks_under_both_names():
+    table = import_features(
+        {
+            "A/tubules_Features.xlsx": lab_workbook("tubules", "Eosinophilic", 0),
+            "A/arteriesarterioles_Features.xlsx": lab_workbook("arteries/arterioles", "Eosinophilic", 100),
+            "B_tubules_Features.xlsx": lab_workbook("tubules", "PAS", 200),
+        }
+    )
+    assert (table.definition, table.slides, table.values.shape) == ("lab", ("A", "B"), (2, 288))
+    np.testing.assert_array_equal(table.values[:, 72:144], np.arange(72) + np.array([[1], [201]]))
+    np.testing.assert_array_equal(table.values[:, :72], np.arange(72) + np.array([[101], [np.nan]]))
+    assert "before April 2024" in table.notes[0]
+
+
+def test_the_labs_columns_for_slides():
+    table = imported("Slide,tubules_Mean Red PAS_Mean,arteries/arterioles_Nuclei Area_Standard Deviation\na.svs,1,2\n")
+    assert (table.definition, table.slides) == ("lab", ("a",))
+    assert [column.name for column in table.columns] == ["tubules.pas_mean_red", "arteries.nuclei_area_px2.sd"]
+
+
+def test_anybodys_objects_with_decimal_commas_and_gaps():
+    table = imported("Case;Class;Area;Reader\np1;Gland;1,5;x\np1;Gland;2,5;x\np1;Gland;n/a;y\np2;Duct;7;y\n")
+    assert [column.name for column in table.columns] == ["duct.Area", "gland.Area"]
+    np.testing.assert_array_equal(table.values, [[np.nan, 2], [7, np.nan]])
+    assert (table.definition, table.tallies["gland.count"].tolist()) == ("imported", [3, 0])
+    assert "'Reader'" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("slide,area\na,1\nb,2\nc,big\n", "Row 4 has 'big' in 'area'"),
+        ("slide,area\na,1\n,2\nb,3\n", "Row 3 names no slide"),
+        ("area,length\n1.5,2\n3.5,4\n", "whose each row is"),
+        (",area\n0,1.5\n1,2.5\n", "whose each row is"),
+        ("slide,remark\na,good\nb,poor\n", "no column of numbers"),
+        ("slide,tubules.object_area_um2,tubules.pas_area_px2\na,1,2\n", "mixes the definitions"),
+        ("slide,definition,nuclei_count\na,lab,1\nb,standard,2\n", "mixes the definitions"),
+        ("1,2,3\n4,5\n---\n", "Object 2"),
+    ],
+)
+def test_bad_tables_are_refused_with_the_cause(text, cause):
+    with pytest.raises(TableError, match=f"'features.csv'.*{cause}"):
+        imported(text)
+
+
+def test_real_glomeruli_by_patient(data):
+    path = data / "kidney/glomerular_features/Tervaert_Patient_level.txt"
+    table = import_features({path.name: path.read_bytes()})
+    assert (table.values.shape, table.tallies["objects.count"].sum()) == ((54, 232), 2618)
+    first = np.loadtxt(path, delimiter=",", max_rows=105, usecols=range(232))
+    np.testing.assert_allclose(table.values[0], np.nanmean(first, axis=0))
