@@ -16,6 +16,10 @@ _HAEMATOXYLIN = (0.644211, 0.716556, 0.266844)
 _PAS = (0.175411, 0.972178, 0.154589)
 _UNMIXING = np.linalg.pinv([_HAEMATOXYLIN, _PAS]).T.astype(np.float32)
 _OPTICAL_DENSITY = -np.log10(np.arange(256).clip(1) / 255).astype(np.float32)
+_NUCLEAR_LEAD = 1.5
+"""Dense PAS is dark enough to read as haematoxylin too. In a nucleus, haematoxylin is this many times the PAS."""
+_PAS_BLUR_PX = 2.0
+"""JPEG keeps hue at half the resolution, so thin membranes spread further at 20× than at 40×. This levels them."""
 _SMALLEST_HOLE_PX = 10
 
 
@@ -34,10 +38,13 @@ def by_stain(pixels: Pixels, mask: Flags, thresholds: Thresholds) -> Compartment
     """Fixed thresholds, so a structure without nuclei has none. Pale cytoplasm is in no compartment."""
     haematoxylin, pas = stains(pixels)
     lightness = cv2.extractChannel(cv2.cvtColor(pixels, cv2.COLOR_RGB2Lab), 0)
-    # Dense PAS is dark enough to read as some haematoxylin too, so a nucleus is where haematoxylin leads.
-    nuclei = _as_nuclei(haematoxylin - pas.clip(0) > thresholds.nuclei, mask, thresholds.smallest_px)
+    stained = (haematoxylin > thresholds.nuclei) & (haematoxylin > _NUCLEAR_LEAD * pas)
+    nuclei = _as_nuclei(stained, mask, thresholds.smallest_px)
     lumen = _without_specks((lightness > thresholds.lumen * 2.55) & mask & ~nuclei, thresholds.smallest_px)
-    positive = _without_specks((pas > thresholds.pas) & mask & ~nuclei & ~lumen, thresholds.smallest_px)
+    rest = mask & ~nuclei & ~lumen
+    # The excess is zero elsewhere, so that nuclei, lumen and what lies outside neither add stain nor dilute it.
+    excess = cv2.GaussianBlur((pas - thresholds.pas) * rest, (0, 0), _PAS_BLUR_PX, borderType=cv2.BORDER_CONSTANT)
+    positive = _without_specks((excess > 0) & rest, thresholds.smallest_px)
     return nuclei, positive, lumen
 
 

@@ -46,11 +46,11 @@ def at_fixed_scale(slide: Slide, mpp: float, shape: Shape) -> Crop:
 
 
 def as_scanned(slide: Slide, mpp: float, shape: Shape) -> Crop:
-    """The lab's crop: level 0 between truncated limits, with a pixel's centre at its whole coordinates."""
+    """The lab's crop: level 0 between truncated limits, with the pixels at whole coordinates on or in the shape."""
     left, top, right, bottom = map(int, shape.bounds)
     width, height = right - left, bottom - top
     _check_size(width, height)
-    mask = _mask(shape, Box(left - 0.5, top - 0.5, width, height), width, height)
+    mask = _mask(shape.buffer(0.01, quad_segs=1), Box(left - 0.5, top - 0.5, width, height), width, height)
     return Crop(slide.read(Box(left, top, width, height), width, height), mask)
 
 

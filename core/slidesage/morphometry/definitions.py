@@ -63,9 +63,9 @@ STANDARD = Definition(
     summary=f"In microns at {crops.MEASURING_MPP} µm/px, with fixed thresholds on the stains. Missing stays missing.",
     version=1,
     features=catalogue("um", distinct=True),
-    thresholds=Thresholds(nuclei=0.36, pas=0.15, lumen=84),
+    thresholds=Thresholds(nuclei=0.42, pas=0.15, lumen=84),
     sliders=(
-        Slider("nuclei", "Nuclei", "How far haematoxylin exceeds PAS, in optical density.", 0.05, 1.5, 0.01),
+        Slider("nuclei", "Nuclei", "The least haematoxylin in a nucleus, as optical density.", 0.05, 1.5, 0.01),
         Slider("pas", "PAS-positive", "The least PAS stain that is positive, as optical density.", 0.02, 1.5, 0.01),
         Slider("lumen", "Lumen", "The least lightness of a lumen, where white is 100.", 50, 100, 1),
         Slider("smallest_px", "Smallest speck", "Smaller ones are dropped. Four pixels are 1 µm².", 0, 400, 1),

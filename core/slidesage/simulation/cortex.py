@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -92,7 +92,7 @@ def draw_cortex(traits: Traits, random: Random, side_um: float = 512, mpp: float
     side_px = round(side_um / mpp)
     pen = _Pen(np.full((side_px, side_px, 3), _GLASS, np.uint8), mpp, random)
     blobs = _layout(traits, random, side_um)
-    _interstitium(pen, traits, side_um)
+    _interstitium(replace(pen, random=random.spawn(1)[0]), traits, side_um)  # So that it changes nothing else.
     objects, numbers = [], Counter[str]()
     for label, blob in blobs:
         pen.fill(blob.ring(inset_um=-0.8), _MEMBRANE)  # Beyond the outline, so that no stroma is measured.
