@@ -38,13 +38,19 @@ class LongNet(nn.Module):
         self.encoder = SubLnEncoder(DIMENSIONS, depth, _HEADS)
         self.norm = nn.LayerNorm(DIMENSIONS, eps=1e-6)
 
-    @torch.inference_mode()
     def embed(self, features: Floats, corners_px: Integers, side_px: int, progress: Progress = unwatched) -> Floats:
         """The makers' `last_layer_embed` with mean pooling, [768].
 
         `features` [patches, 1536] are those of the `gigapath` encoder, and `corners_px` [patches, 2] and `side_px` are
         in level-0 pixels. Order matters to the network, so patches are always taken row by row from the top left.
         """
+        return np.asarray(self.in_context(features, corners_px, side_px, progress).mean(axis=0))
+
+    @torch.inference_mode()
+    def in_context(
+        self, features: Floats, corners_px: Integers, side_px: int, progress: Progress = unwatched
+    ) -> Floats:
+        """[patches, 768], whose mean is the slide's vector. So each of its dimensions has a map on the slide."""
         _check_bag(features, corners_px)
         order = np.lexsort(corners_px.T)
         device = self.cls_token.device
@@ -54,7 +60,10 @@ class LongNet(nn.Module):
         for layer in tracked(list(self.encoder.layers), progress):
             tokens = layer(tokens, partial(dilated_attention, branches=self.branches))
         # This output skips `encoder.layer_norm`, and the class token, which was never trained.
-        return np.asarray(self.norm(tokens[0, 1:].mean(dim=0)).cpu().numpy())
+        patches = tokens[0, 1:] - tokens[0, 1:].mean(dim=1, keepdim=True)
+        # The last norm comes after the mean. Given the mean's spread it is linear, and so applies patch by patch.
+        spread = (patches.mean(dim=0).square().mean() + self.norm.eps).sqrt()
+        return np.asarray((patches / spread * self.norm.weight + self.norm.bias).cpu().numpy()[np.argsort(order)])
 
 
 def load_slide_encoder(folder: Path, device: torch.device) -> LongNet:

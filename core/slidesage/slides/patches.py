@@ -71,8 +71,10 @@ def check_resolution(slide_mpp: float, size: PatchSize) -> None:
         )
 
 
-def patch_grid(mask: Flags, width_px: int, height_px: int, slide_mpp: float, size: PatchSize) -> PatchGrid:
-    """The cells of a grid from the slide's corner that are at least a quarter tissue, row by row."""
+def patch_grid(
+    mask: Flags, width_px: int, height_px: int, slide_mpp: float, size: PatchSize, least_tissue: float = _LEAST_TISSUE
+) -> PatchGrid:
+    """The cells of a grid from the slide's corner that have this share of tissue, row by row."""
     check_resolution(slide_mpp, size)
     side = round(size.side_um / slide_mpp)
     xs, ys = (np.arange(math.ceil(extent / side) + 1) * side for extent in (width_px, height_px))
@@ -80,7 +82,7 @@ def patch_grid(mask: Flags, width_px: int, height_px: int, slide_mpp: float, siz
     mask_xs, mask_ys = np.rint(xs * columns / width_px).astype(int), np.rint(ys * rows / height_px).astype(int)
     summed = cv2.integral(mask.astype(np.uint8))[np.ix_(np.minimum(mask_ys, rows), np.minimum(mask_xs, columns))]
     tissue = np.diff(np.diff(summed, axis=0), axis=1)
-    row, column = np.nonzero(tissue >= _LEAST_TISSUE * np.maximum(1, np.outer(np.diff(mask_ys), np.diff(mask_xs))))
+    row, column = np.nonzero(tissue >= least_tissue * np.maximum(1, np.outer(np.diff(mask_ys), np.diff(mask_xs))))
     if not len(row):
         raise SlideError(f"The slide has too little tissue for one patch of {size.side_um:g} µm.")
     return PatchGrid(np.stack([xs[column], ys[row]], axis=1), side)

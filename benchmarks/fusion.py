@@ -1,0 +1,86 @@
+"""Correlation and fusion: `python benchmarks/fusion.py speed | real DATA | shuffled DATA | planted`."""
+
+import csv
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from slidesage.figures.fusion import metrics_rows
+from slidesage.figures.spreadsheets import as_csv
+from slidesage.morphometry.correlation import Cutoffs, correlate, top_dimensions
+from slidesage.morphometry.fusion import Cases, compare, cross_validate, repeated_folds
+from slidesage.morphometry.importing.tables import import_features
+from slidesage.morphometry.metrics import Interval, fold_aurocs, interval
+from slidesage.simulation.biopsies import LABEL, Effects, simulate_biopsies
+
+SHUFFLES = 50
+PATIENTS = 150
+
+
+def speed() -> None:
+    """With a fifth of the patients lacking one structure."""
+    random = np.random.default_rng(0)
+    for patients in (56, 1000):
+        embeddings, handcrafted = (random.standard_normal((patients, width)) for width in (1536, 288))
+        handcrafted[::5, :72] = np.nan
+        started = time.process_time()
+        found = correlate(embeddings, handcrafted)
+        top_dimensions(found.sparse(Cutoffs()), 288)
+        selected = time.process_time()
+        print(f"{patients} patients: {selected - started:.3f} s, and {found.p.size:,} p-values", end=" ")
+        print(f"in {time.process_time() - selected:.3f} s more")
+
+
+def real(data: str) -> None:
+    print(as_csv(metrics_rows(compare(_patients(data), Cutoffs()))).decode())
+
+
+def shuffled(data: str) -> None:
+    cases, random = _patients(data), np.random.default_rng(0)
+    found: dict[str, list[Interval]] = defaultdict(list)
+    for seed in range(SHUFFLES):
+        positive = random.permutation(cases.positive)
+        noise = Cases({"Random columns": random.standard_normal((len(positive), 1536))}, cases.handcrafted, positive)
+        folds = repeated_folds(positive, seed)
+        for probe, probabilities in cross_validate(noise, folds, Cutoffs()).probabilities.items():
+            found[", ".join(probe)].append(interval(fold_aurocs(positive, probabilities, folds)))
+    for name, aurocs in found.items():
+        mean, above = np.mean([auroc.mean for auroc in aurocs]), sum(auroc.low > 0.5 for auroc in aurocs)
+        print(f"{name}: mean AUROC {mean:.3f}, with its interval above 0.5 in {above} of {SHUFFLES}")
+
+
+def planted() -> None:
+    """Drawn biopsies through both commands. The outcome follows lumen size, and the unmeasured interstitium."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        simulate_biopsies(folder, PATIENTS, Effects(nuclear_density=0, lumen_size=2, interstitium=2), side_um=448)
+        _slidesage("morphometry", folder / "slides", "--outlines", folder / "outlines", "--out", folder / "measured")
+        _slidesage(
+            *("fuse", "--slides", folder / "slides", "--encoder", "resnet18", "--tiling", "paper", "--out", folder),
+            *("--morphometry", folder / "measured/slides.csv", "--outcomes", folder / "outcomes.csv", "--label", LABEL),
+        )
+        with (folder / "dimensions.csv").open() as file:
+            print("The top 20 go most with:", Counter(row["feature"] for row in list(csv.DictReader(file))[:20]))
+
+
+def _patients(data: str) -> Cases:
+    """Tervaert's classes 4 and 5 of the file against 1 to 3."""
+    folder = Path(data, "kidney/glomerular_features")
+    table = import_features({"features.txt": (folder / "Tervaert_Patient_level.txt").read_bytes()})
+    labels = np.loadtxt(folder / "Tervaert_Patient_level_labels.txt", delimiter=",")
+    return Cases({}, table.values, labels >= 4)
+
+
+def _slidesage(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", "slidesage_cli", *map(str, arguments)], check=True)
+
+
+if __name__ == "__main__":
+    parts: dict[str, Callable[..., None]] = {"speed": speed, "real": real, "shuffled": shuffled, "planted": planted}
+    parts[sys.argv[1]](*sys.argv[2:])
