@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import constants
 
+from slidesage.simulation.biopsies import Effects, simulate_biopsies
 from slidesage.simulation.cohort import drawn_tiles, real_tiles, simulate_cohort
 from tests.encoders.mock_hub import MockHub
 from tests.support.server import Server, slidesage
@@ -51,6 +52,27 @@ def cohort_files(tiles, tmp_path_factory):
     """`slides/`, `outcomes.csv` and `concepts/` of 40 patients with a planted effect. Tests must not change them."""
     folder = tmp_path_factory.mktemp("cohort")
     simulate_cohort(folder, tiles, patients=40, patches=16, seed=1)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def biopsies(tmp_path_factory):
+    """`slides/`, `outlines/` and `outcomes.csv` of 24 PAS biopsies. Tests must not change them."""
+    folder = tmp_path_factory.mktemp("biopsies")
+    simulate_biopsies(folder, 24, Effects(nuclear_density=3, interstitium=0), side_um=384, seed=1)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(_own_settings):
+    """A timm folder with random weights, whose 96 dimensions still follow colour and grain."""
+    import timm
+    import torch
+    from timm.models._hub import save_for_hf
+
+    torch.manual_seed(0)
+    folder = Path(os.environ["SLIDESAGE_MODELS_DIR"]).resolve() / "tiny-encoder"
+    save_for_hf(timm.create_model("test_resnet"), folder, safe_serialization=True)
     return folder
 
 

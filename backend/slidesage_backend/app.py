@@ -24,12 +24,18 @@ from slidesage_backend.features import routes as features
 from slidesage_backend.folders import routes as folders
 from slidesage_backend.guard import DOCS_PATH, Guard
 from slidesage_backend.models import routes as models
+from slidesage_backend.morphometry import imports, joining, pictures
+from slidesage_backend.morphometry import routes as morphometry
 from slidesage_backend.outcomes import routes as outcomes
+from slidesage_backend.outlines import routes as outlines
 from slidesage_backend.results import routes as results
 from slidesage_backend.schema import Problem
+from slidesage_backend.segmenters import routes as segmenters
 from slidesage_backend.site import Site
 from slidesage_backend.slides import images
 from slidesage_backend.slides import routes as slides
+from slidesage_backend.studies import findings
+from slidesage_backend.studies import routes as studies
 from slidesage_backend.uploads import routes as uploads
 
 FRONTEND = Path(__file__).with_name("static")
@@ -37,6 +43,7 @@ FRONTEND = Path(__file__).with_name("static")
 _DOMAINS = (
     *(accounts, cohorts, example, uploads, folders, slides, images, features),
     *(outcomes, concepts, encoders, models, analyses, results),
+    *(outlines, segmenters, morphometry, pictures, imports, joining, studies, findings),
 )
 
 

@@ -9,9 +9,16 @@ from slidesage_backend.database import Base
 from slidesage_backend.features import tables as features
 from slidesage_backend.jobs import tables as jobs
 from slidesage_backend.models import tables as models
+from slidesage_backend.morphometry import tables as morphometry
 from slidesage_backend.outcomes import tables as outcomes
+from slidesage_backend.outlines import tables as outlines
+from slidesage_backend.segmenters import tables as segmenters
 from slidesage_backend.slides import tables as slides
+from slidesage_backend.studies import tables as studies
 from slidesage_backend.uploads import tables as uploads
 
-DOMAINS = (accounts, analyses, artifacts, cohorts, concepts, features, jobs, models, outcomes, slides, uploads)
+DOMAINS = (
+    *(accounts, analyses, artifacts, cohorts, concepts, features, jobs, models, outcomes, slides, uploads),
+    *(outlines, segmenters, morphometry, studies),
+)
 METADATA = Base.metadata

@@ -14,13 +14,23 @@ from sqlalchemy.exc import OperationalError
 from slidesage.errors import SlideError, SlideSageError
 from slidesage.files import flush_to_disk
 from slidesage_backend.analyses.orchestration import advance_all
-from slidesage_backend.artifacts import steps
+from slidesage_backend.artifacts import morphometry_steps, steps
 from slidesage_backend.errors import unexpected
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.tables import JobState
 from slidesage_backend.site import Site
 from slidesage_worker.heartbeat import ClaimLostError, Heartbeat
-from slidesage_worker.tasks import concepts, embedding, explanation, imports, models, slides
+from slidesage_worker.tasks import (
+    concepts,
+    embedding,
+    explanation,
+    imports,
+    models,
+    morphometry,
+    outlines,
+    slides,
+    studies,
+)
 from slidesage_worker.work import Made, Work
 
 _TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
@@ -40,6 +50,18 @@ _TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
     steps.ApplyModel: models.apply,
     steps.GatherAttended: explanation.gather,
     steps.ExplainModel: explanation.explain,
+    morphometry_steps.ReadOutlines: outlines.read,
+    morphometry_steps.FitOutlines: outlines.fit,
+    morphometry_steps.TrainSegmenter: outlines.train,
+    morphometry_steps.ImportSegmenter: outlines.take_segmenter,
+    morphometry_steps.FindOutlines: outlines.find,
+    morphometry_steps.MeasureSlide: morphometry.measure,
+    morphometry_steps.TabulateSlides: morphometry.tabulate,
+    morphometry_steps.ImportHandcrafted: morphometry.take_table,
+    morphometry_steps.PrepareSlideEncoder: studies.prepare_slide_encoder,
+    morphometry_steps.EncodeSlide: studies.encode_slide,
+    morphometry_steps.PoolTiles: studies.pool_tiles,
+    morphometry_steps.CompareFeatures: studies.compare_features,
 }
 _STEPS = {step.kind: step for step in _TASKS}
 

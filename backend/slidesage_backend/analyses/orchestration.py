@@ -19,6 +19,7 @@ from slidesage_backend.database import now
 from slidesage_backend.encoders.service import require_weights
 from slidesage_backend.errors import unexpected
 from slidesage_backend.jobs import service as jobs
+from slidesage_backend.runs.kinds import advance_runs
 from slidesage_backend.site import Site
 from slidesage_backend.slides.service import current_files, slides_of, survey_again
 
@@ -73,6 +74,7 @@ def advance_all(db: Session) -> None:
         except Exception as error:
             _log.exception("An analysis could not be advanced.")
             analysis.state, analysis.error = "failed", unexpected(error)
+    advance_runs(db)
 
 
 def advance(db: Session, analysis: Analysis) -> None:

@@ -17,6 +17,8 @@ from slidesage_backend.encoders.service import installations
 from slidesage_backend.features.tables import FeatureFile
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.models.tables import Model
+from slidesage_backend.runs.kinds import keys_of_morphometry
+from slidesage_backend.segmenters.tables import SavedSegmenter
 from slidesage_backend.site import Site
 from slidesage_backend.slides.tables import CohortSlide, Slide
 from slidesage_backend.uploads.tables import Upload
@@ -40,7 +42,8 @@ def clean_up(site: Site) -> None:
                 db.execute(delete(table).where(table.key == key))
     with site.writing() as db:
         jobs = set(db.scalars(select(Job.key)))
-        uploads = {row_id for table in (Upload, Slide, FeatureFile, Model) for row_id in db.scalars(select(table.id))}
+        uploaded = Upload, Slide, FeatureFile, Model, SavedSegmenter
+        uploads = {row_id for table in uploaded for row_id in db.scalars(select(table.id))}
         _move_others(site.root / "artifacts", jobs, bin_)
         _move_others(site.root / "scratch", jobs, bin_)
         _move_others(site.root / "uploads", set(map(str, uploads)), bin_)
@@ -62,6 +65,7 @@ def _needed_keys(db: Session) -> set[str]:
         *(key for key, content, path in embedded if content in contents or path in unhashed),
         *(key for analysis in db.scalars(select(Analysis)) for key in keys_held_by(db, analysis)),
         *(key for key in db.scalars(select(Cohort.simulation_key)) if key),
+        *keys_of_morphometry(db),
     }
 
 

@@ -7,6 +7,7 @@ from slidesage.errors import SlideSageError
 from slidesage.features.importing.names import FEATURE_SUFFIXES
 from slidesage.files import is_text
 from slidesage.mil.cards import CHECKPOINT_SUFFIXES
+from slidesage.outlines.reading import OUTLINE_SUFFIXES
 from slidesage.slides.formats import SLIDE_SUFFIXES, suffix_among
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.folders.service import allowed_path, is_allowed
@@ -14,8 +15,13 @@ from slidesage_backend.schema import Output
 
 router = APIRouter(tags=["Slides"])
 
-Kind = Literal["slides", "features", "models"]
-_SUFFIXES = {"slides": SLIDE_SUFFIXES, "features": FEATURE_SUFFIXES, "models": (".zip", *CHECKPOINT_SUFFIXES)}
+Kind = Literal["slides", "features", "models", "outlines"]
+_SUFFIXES = {
+    "slides": SLIDE_SUFFIXES,
+    "features": FEATURE_SUFFIXES,
+    "models": (".zip", *CHECKPOINT_SUFFIXES),
+    "outlines": OUTLINE_SUFFIXES,
+}
 
 
 class Entry(Output):

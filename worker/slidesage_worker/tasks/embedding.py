@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from slidesage.features.embedding import embed_slide
 from slidesage.features.store import Origin
+from slidesage.slides.otsu import OTSU, otsu_grid
 from slidesage.slides.patches import patch_grid
 from slidesage.slides.reader import Slide
 from slidesage_backend.artifacts import files
@@ -40,8 +41,11 @@ def embed(step: EmbedSlide, work: Work) -> Made:
     loading_s = time.perf_counter() - started
 
     slide = Slide(unchanged_path(work.site, step.files))
-    with Image.open(work.site.artifact(step.survey) / files.MASK) as mask:
-        grid = patch_grid(np.asarray(mask), slide.width_px, slide.height_px, step.slide_mpp, step.space.patch)
+    if step.segmenter == OTSU:
+        grid = otsu_grid(slide, step.slide_mpp, step.space.patch)
+    else:
+        with Image.open(work.site.artifact(step.survey) / files.MASK) as mask:
+            grid = patch_grid(np.asarray(mask), slide.width_px, slide.height_px, step.slide_mpp, step.space.patch)
     origin = Origin(step.name, step.slide_sha256, step.slide_mpp, slide.width_px, slide.height_px)
     with work.site.reading() as db:
         samples = select(Artifact).where(

@@ -1,0 +1,1 @@
+"""Handcrafted features: measured on a cohort's outlines, or imported as tables."""

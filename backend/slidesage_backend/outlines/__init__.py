@@ -1,0 +1,1 @@
+"""Files of outlines, the classes of their layers, and how they fit their slides."""

@@ -1,0 +1,50 @@
+"""Every kind of run, for the two things that concern them all: what runs next, and what may not be cleaned up."""
+
+import logging
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+
+from slidesage_backend.errors import unexpected
+from slidesage_backend.morphometry import service as measurements
+from slidesage_backend.morphometry.tables import HandcraftedTable, Measurement
+from slidesage_backend.outlines.service import outlines_of
+from slidesage_backend.outlines.tables import OutlineFile
+from slidesage_backend.runs import service
+from slidesage_backend.runs.plans import Plan
+from slidesage_backend.runs.tables import Run
+from slidesage_backend.segmenters.tables import SavedSegmenter
+from slidesage_backend.studies import service as studies
+from slidesage_backend.studies.tables import Study
+
+_PLANS: dict[type[Run], Callable[[Session, Any], Plan]] = {Measurement: measurements.plan_of, Study: studies.plan_of}
+
+_log = logging.getLogger(__name__)
+
+
+def advance_runs(db: Session) -> None:
+    for table, plan_of in _PLANS.items():
+        for run in db.scalars(select(table).filter_by(state="running").order_by(table.started_at)).all():
+            try:
+                with db.begin_nested():
+                    service.advance(db, run, plan_of(db, run))
+            except OperationalError:
+                raise
+            except Exception as error:
+                _log.exception("A %s could not be advanced.", table.__tablename__)
+                run.state, run.error = "failed", unexpected(error)
+
+
+def keys_of_morphometry(db: Session) -> Iterator[str]:
+    for table in _PLANS:
+        for wanted, shown in db.execute(select(table.wanted_keys, table.result_keys)):
+            yield from (*wanted, *shown)
+    for checked in (OutlineFile, HandcraftedTable, SavedSegmenter):
+        yield from db.scalars(select(checked.check_key))
+    for segmenter in db.scalars(select(SavedSegmenter)):
+        yield from () if segmenter.card else segmenter.outline_keys
+    for cohort_id in db.scalars(select(OutlineFile.cohort_id).distinct()):
+        yield from (step.key for step in outlines_of(db, cohort_id).fits.values())

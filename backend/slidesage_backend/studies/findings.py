@@ -1,0 +1,123 @@
+"""Routes that answer with what a study found."""
+
+import mimetypes
+import uuid
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+
+from slidesage.figures.fusion import Scheme
+from slidesage.morphometry.metrics import Classifier
+from slidesage.slides.deep_zoom import as_jpeg
+from slidesage.slides.reader import Box, Slide
+from slidesage_backend.accounts.access import Caller
+from slidesage_backend.cohorts.service import get_visible
+from slidesage_backend.errors import ConflictError, NotFoundError
+from slidesage_backend.outcomes.schemas import Counts
+from slidesage_backend.schema import Output
+from slidesage_backend.slides.files import unchanged_path
+from slidesage_backend.slides.images import Jpeg, cached_jpeg
+from slidesage_backend.slides.service import get_slide
+from slidesage_backend.studies import schemas
+from slidesage_backend.studies.downloads import downloads
+from slidesage_backend.studies.results import Embedding, StudyResults, results_of
+from slidesage_backend.studies.settings import PairCutoffs
+from slidesage_backend.studies.tables import Study
+
+router = APIRouter(tags=["Studies"])
+
+_DIMENSION = "/studies/{study_id}/embeddings/{embedding}/dimensions/{dimension}"
+_TILE_PX = 256
+
+
+class DimensionMap(Output):
+    """Squares in level-0 pixels, by their top left corners."""
+
+    side_px: int
+    x_px: list[int]
+    y_px: list[int]
+    values: list[float]
+
+
+def _results(study_id: uuid.UUID, caller: Caller) -> StudyResults:
+    with caller.site.reading() as db:
+        return results_of(caller.site, get_visible(db, caller.user_id, Study, study_id))
+
+
+Finished = Annotated[StudyResults, Depends(_results)]
+Moved = Annotated[PairCutoffs, Query()]
+
+
+def _having(results: Finished, embedding: int, dimension: int) -> Embedding:
+    (found := results.embedding(embedding)).check(dimension)
+    return found
+
+
+HavingDimension = Annotated[Embedding, Depends(_having)]
+
+
+@router.get("/studies/{study_id}/results")
+def get_study_results(results: Finished) -> schemas.StudyResultsOut:
+    recipe = results.result.recipe
+    return schemas.StudyResultsOut(
+        counts=Counts.of(results.result.roster),
+        embeddings=[tiles.title for tiles in recipe.embeddings],
+        features=len(results.handcrafted.columns),
+        endpoint=schemas.EndpointOut.of(results.endpoint),
+        cutoffs=recipe.settings.cutoffs,
+        notes=results.notes,
+        downloads=list(downloads(results, recipe.settings.cutoffs.as_cutoffs())),
+    )
+
+
+@router.get("/studies/{study_id}/embeddings/{embedding}")
+def get_explanation(results: Finished, embedding: int, cutoffs: Moved) -> schemas.ExplanationOut:
+    """Embeddings count from 0. Any thresholds answer at once, and those not given are the paper's."""
+    return schemas.explanation_out(results.embedding(embedding), cutoffs.as_cutoffs())
+
+
+@router.get(_DIMENSION)
+def get_dimension(found: HavingDimension, dimension: int, feature: str | None = None) -> schemas.DimensionOut:
+    return schemas.dimension_out(found, dimension, feature)
+
+
+@router.get(f"{_DIMENSION}/slides/{{slide_id}}")
+def get_dimension_map(found: HavingDimension, dimension: int, slide_id: uuid.UUID) -> DimensionMap:
+    """The dimension's value on each tile. The slide's own value is their mean, also under the slide encoder."""
+    grid, values = found.patch_map(slide_id, dimension)
+    x_px, y_px = grid.corners_px.T.tolist()
+    return DimensionMap(side_px=grid.side_px, x_px=x_px, y_px=y_px, values=values.tolist())
+
+
+@router.get("/slides/{slide_id}/square", response_class=Jpeg)
+def get_square(
+    slide_id: uuid.UUID,
+    x_px: Annotated[int, Query(ge=-(2**20), le=2**30)],
+    y_px: Annotated[int, Query(ge=-(2**20), le=2**30)],
+    side_px: Annotated[int, Query(ge=1, le=2**15)],
+    caller: Caller,
+) -> Jpeg:
+    """Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture."""
+    with caller.site.reading() as db:
+        slide = get_slide(db, caller.user_id, slide_id)
+    opened = Slide(unchanged_path(caller.site, slide.file_states))
+    return cached_jpeg(as_jpeg(opened.read(Box(x_px, y_px, side_px, side_px), _TILE_PX, _TILE_PX)))
+
+
+@router.get("/studies/{study_id}/prediction")
+def get_prediction(
+    results: Finished, validation: Scheme = "repeated", classifier: Classifier = "Logistic regression"
+) -> schemas.PredictionOut:
+    """`validation` is that of the table and the curves, and `classifier` that of the curves."""
+    if results.comparison is None or results.endpoint is None:
+        raise ConflictError("The study has no outcome to predict. Choose one in its settings.")
+    return schemas.prediction_out(results.comparison, results.endpoint, validation, classifier)
+
+
+@router.get("/studies/{study_id}/downloads/{name}", response_class=Response)
+def download_study_file(results: Finished, name: str, cutoffs: Moved) -> Response:
+    """`summary.json`, `metrics.csv`, `predictions.csv`, `dimensions.csv` or `correlations.csv`."""
+    if (make := downloads(results, cutoffs.as_cutoffs()).get(name)) is None:
+        raise NotFoundError("download")
+    attached = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(make(), headers=attached, media_type=mimetypes.guess_type(name)[0])

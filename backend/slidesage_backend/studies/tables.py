@@ -1,0 +1,18 @@
+import uuid
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from slidesage_backend.runs.tables import Run
+from slidesage_backend.studies.settings import StudySettings
+
+
+class Study(Run):
+    __tablename__ = "study"
+
+    name: Mapped[str]
+    outcome_set_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("outcome_set.id", ondelete="SET NULL"))
+
+    @property
+    def settings(self) -> StudySettings:
+        return StudySettings.model_validate(self.stored_settings)

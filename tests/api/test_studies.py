@@ -1,0 +1,125 @@
+import h5py
+import numpy as np
+import pytest
+import torch
+from scipy import stats
+
+from slidesage.encoders import longnet
+from slidesage.outcomes.mapping import ColumnMapping
+from tests.encoders import layouts
+from tests.support.morphometry import (
+    add_follow_up,
+    cohort_of,
+    download,
+    finished,
+    import_table,
+    new_study,
+    outline,
+    rows,
+)
+
+
+def test_from_biopsies_to_dimensions_fusion_and_a_survival_model(api, site, inbox, biopsies, tiny_encoder):
+    cohort = cohort_of(api, inbox, biopsies)
+    outline(api, cohort, biopsies)
+    outcomes, settings = add_follow_up(api, cohort, biopsies), {"embeddings": [{"encoder": str(tiny_encoder)}]}
+    preview = f"/cohorts/{cohort}/studies/preview"
+    assert "no handcrafted features yet" in api.post(preview, outcome_set_id=outcomes, settings=settings)["problem"]
+    finished(api, measurement := f"/cohorts/{cohort}/measurement")
+    assert "by what time" in api.post(preview, outcome_set_id=outcomes, settings=settings)["problem"]
+
+    results = finished(api, study := new_study(api, cohort, outcomes, horizon=48, **settings))
+
+    follow_up = [(float(r["months"]), r["eskd"] == "1") for r in rows((biopsies / "outcomes.csv").read_bytes())]
+    early = [event for months, event in follow_up if months <= 48]
+    assert (results["endpoint"]["positive"], results["endpoint"]["censored_earlier"]) == (
+        sum(early),
+        early.count(False),
+    )
+    assert len(download(api, study, "predictions.csv")) == 24 - early.count(False) < 24
+    prediction = api.get(f"{study}/prediction", validation="leave_one_out")
+    assert [len(probe["metrics"]) for probe in prediction["probes"]] == [10] * 8
+
+    measured = download(api, measurement, "slides.csv")
+    check_explanation(api, f"{study}/embeddings/0", measured)
+    features = set(site.root.glob("artifacts/features-*"))
+    analysis = api.start_analysis(cohort, outcomes, encoder=str(tiny_encoder), quick=True)
+    check_join(api, analysis, api.results(analysis), measured)
+    assert set(site.root.glob("artifacts/features-*")) == features
+
+    assert not api.get(study)["out_of_date"]
+    api.put(measurement, statistic="median")
+    finished(api, measurement)
+    api.request("DELETE", f"/analyses/{analysis}")
+    assert api.get(study)["out_of_date"]
+    assert api.get(f"{study}/embeddings/0/dimensions/0")["highest"]
+
+
+def check_explanation(api, embedding, measured):
+    usual, strict = api.get(embedding), api.get(embedding, least_r=0.7, top=3)
+    assert usual["passing"] > strict["passing"] > 3 * strict["passing_by_chance"] > 0
+    assert [one["kept"] for one in strict["dimensions"][:4]] == [True, True, True, False]
+    assert api.get(embedding, least_r=1)["heatmaps"] == []
+
+    top = usual["dimensions"][0]
+    dimension = api.get(path := f"{embedding}/dimensions/{top['dimension']}")
+    maps = {slide: api.get(f"{path}/slides/{slide}") for slide in dimension["detail"]["slide_ids"]}
+    best = next(pair for pair in dimension["detail"]["features"] if pair["title"] == top["feature"])
+    pairs = [(np.mean(m["values"]), row[best["name"]]) for m, row in zip(maps.values(), measured, strict=True)]
+    assert top["r"] == pytest.approx(stats.pearsonr(*np.array([p for p in pairs if p[1]], float).T).statistic, abs=1e-3)
+    for tile, extreme in ((dimension["highest"][0], max), (dimension["lowest"][0], min)):
+        own = maps[tile["slide_id"]]
+        assert tile["value"] == extreme(value for one in maps.values() for value in one["values"])
+        assert (tile["x_px"], tile["y_px"], tile["value"]) in zip(own["x_px"], own["y_px"], own["values"], strict=True)
+    api.request("GET", f"{embedding}/dimensions/96", 404)
+
+
+def check_join(api, analysis, results, measured):
+    joined = api.get(f"/analyses/{analysis}/morphometry", feature="percent_globally_sclerotic")
+    sclerosis = [float(row["percent_globally_sclerotic"] or "nan") for row in measured]
+    survival = [100 - patient["risk_percentile"] for patient in results["patients"]]
+    pair = next(pair for pair in joined["detail"]["features"] if pair["name"] == joined["detail"]["feature"])
+    assert pair["r"] == pytest.approx(stats.spearmanr(survival, sclerosis, nan_policy="omit").statistic, abs=1e-3)
+
+
+def test_the_papers_tiling_makes_features_of_its_own(api, site, inbox, biopsies, tiny_encoder):
+    cohort = cohort_of(api, inbox, biopsies, 10)
+    table = import_table(api, cohort, (biopsies / "truth.csv").read_bytes())["id"]
+    settings = {"table": table, "embeddings": [{"encoder": str(tiny_encoder)}], "patch_px": 384}
+
+    for tiling in ("cohort", "paper"):
+        results = finished(api, study := new_study(api, cohort, tiling=tiling, **settings))
+
+    assert len(list(site.root.glob("artifacts/features-*"))) == 20
+    assert (results["counts"]["patients"], len(results["counts"]["patients_left_out"])) == (10, 14)
+    assert "no outcome" in api.refusal("GET", f"{study}/prediction", 409)
+    settings["embeddings"][0]["slide_encoder"] = True
+    assert "reads only the features of" in api.post(f"/cohorts/{cohort}/studies/preview", settings=settings)["problem"]
+
+
+def test_the_slide_encoder_on_imported_features_and_an_imported_table(api, site, inbox, monkeypatch):
+    monkeypatch.setattr(longnet, "DEPTH", 1)
+    monkeypatch.setattr("slidesage.morphometry.correlation.PERMUTATIONS", 2)
+    (weights := site.settings.models_dir / "gigapath-slide").mkdir(exist_ok=True)
+    torch.save({"model": layouts.random_tensors(layouts.longnet(1))}, weights / "slide_encoder.pth")
+    random, network = np.random.default_rng(0), longnet.load_slide_encoder(weights, torch.device("cpu"))
+    corners, table = np.array([[256, 0], [0, 0], [0, 256]]), "patient,grade,planted\n"
+    for patient in range(12):
+        with h5py.File(inbox / f"P{patient}_a.h5", "w") as file:
+            file["features"] = features = random.standard_normal((3, 1536), np.float32)
+            file.create_dataset("coords", data=corners).attrs["patch_size_level0"] = 256
+        table += f"P{patient},{patient % 2},{network.embed(features, corners, 256)[700]}\n"
+    cohort = api.new_cohort()
+    features = api.import_features(cohort, inbox, encoder="gigapath")["id"]
+    outcomes = api.add_outcomes(cohort, table.encode(), ColumnMapping("patient", label="grade"))
+    embeddings = [{"features": features}, {"features": features, "slide_encoder": True}]
+    imported = import_table(api, cohort, table.encode())["id"]
+
+    results = finished(api, study := new_study(api, cohort, outcomes, table=imported, embeddings=embeddings))
+
+    (weights / "slide_encoder.pth").unlink()
+    assert (results["embeddings"], results["features"]) == (["Features", "Features, slide encoder"], 1)
+    assert "also holds the outcome, in 'grade'" in results["notes"][0]
+    ranked = api.get(f"{study}/embeddings/1")["dimensions"]
+    assert (len(ranked), ranked[0]["dimension"], ranked[0]["r"]) == (768, 700, 1)
+    assert "uses this table" in api.refusal("DELETE", f"/handcrafted-tables/{imported}", 409)
