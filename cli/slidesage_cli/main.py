@@ -11,6 +11,7 @@ import typer
 from typer import Argument, Option
 
 from slidesage.errors import SlideSageError
+from slidesage_cli.morphometry_options import fuse, morphometry
 from slidesage_cli.options import Browser, DataDir, Device, Encoder, Host, Magnification, Mpp, Out, PatchPx, Port, Seed
 from slidesage_cli.run_options import run
 
@@ -107,6 +108,8 @@ def embed(
 
 
 app.command()(run)
+app.command()(morphometry)
+app.command()(fuse)
 
 
 @app.command()

@@ -1,7 +1,8 @@
 """The options that several commands share."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -16,3 +17,15 @@ Magnification = Annotated[float | None, Option(help="Such as 20. By default the 
 Mpp = Annotated[float | None, Option(help="Microns per pixel, for the slides that state no scale.", min=0.05, max=4)]
 Seed = Annotated[int, Option(help="One seed gives one result.", min=0, max=2**31 - 1)]
 Out = Annotated[Path, Option(help="The folder to write to.", file_okay=False)]
+
+_table = partial(Option, rich_help_panel="Outcome table")
+
+Outcomes = Annotated[Path | None, _table(help="A CSV, TSV or Excel table.", exists=True, dir_okay=False)]
+PatientColumn = Annotated[str | None, _table("--id", help="The column of patient ids.")]
+TimeColumn = Annotated[str | None, _table(help="The column of times to the event or to the last follow-up.")]
+EventColumn = Annotated[str | None, _table(help="The column that says whether the event happened.")]
+EventValues = Annotated[list[str] | None, _table(help="A value that means that it did. May be repeated.")]
+LabelColumn = Annotated[str | None, _table(help="A column of classes, in place of the time and the event.")]
+SlideColumn = Annotated[str | None, _table(help="The column of slide names. Otherwise file names are matched to ids.")]
+Sheet = Annotated[str | None, _table(help="The workbook's sheet. By default the first.")]
+Decimal = Annotated[Literal[".", ","] | None, _table(help="The decimal mark, where the values do not show it.")]

@@ -53,9 +53,15 @@ def register_slides(
 
 
 def register_features(
-    db: Session, site: Site, cohort: Cohort, paths: Sequence[Path], encoder: str | None, layout: Layout
+    db: Session,
+    site: Site,
+    cohort: Cohort,
+    paths: Sequence[Path],
+    encoder: str | None,
+    layout: Layout,
+    name: str = NAME,
 ) -> uuid.UUID:
-    feature_set = found_or_new(db, FeatureSet, cohort_id=cohort.id, name=NAME)
+    feature_set = found_or_new(db, FeatureSet, cohort_id=cohort.id, name=name)
     changed, feature_set.encoder, feature_set.layout = feature_set.layout != asdict(layout), encoder, asdict(layout)
     db.add(feature_set)
     states = {features.look_at(site, path) for path in paths}

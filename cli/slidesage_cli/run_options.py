@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from slidesage_cli import options
 from slidesage_cli.options import Device, Encoder, Magnification, Mpp, Out, PatchPx, Seed
 
 
@@ -12,8 +13,8 @@ def _in(panel: str) -> Any:
     return lambda text, *names, **rest: Option(*names, help=text, rich_help_panel=panel, **rest)
 
 
-_table, _concept, _training, _frozen, _imported = map(
-    _in, ("Outcome table", "Concepts", "Training", "A frozen model", "Features from elsewhere")
+_concept, _training, _frozen, _imported = map(
+    _in, ("Concepts", "Training", "A frozen model", "Features from elsewhere")
 )
 
 
@@ -28,15 +29,15 @@ def run(
     first_look: Annotated[int | None, Option(help="Embed only this many patches of each slide.", min=8)] = None,
     seed: Seed = 0,
     device: Device = None,
-    outcomes: Annotated[Path | None, _table("A CSV, TSV or Excel table.", exists=True, dir_okay=False)] = None,
-    patient: Annotated[str | None, _table("The column of patient ids.", "--id")] = None,
-    time: Annotated[str | None, _table("The column of times to the event or to the last follow-up.")] = None,
-    event: Annotated[str | None, _table("The column that says whether the event happened.")] = None,
-    event_value: Annotated[list[str] | None, _table("A value that means that it did. May be repeated.")] = None,
-    label: Annotated[str | None, _table("A column of classes, in place of the time and the event.")] = None,
-    slide: Annotated[str | None, _table("The column of slide names. Otherwise file names are matched to ids.")] = None,
-    sheet: Annotated[str | None, _table("The workbook's sheet. By default the first.")] = None,
-    decimal: Annotated[Literal[".", ","] | None, _table("The decimal mark, where the values do not show it.")] = None,
+    outcomes: options.Outcomes = None,
+    patient: options.PatientColumn = None,
+    time: options.TimeColumn = None,
+    event: options.EventColumn = None,
+    event_value: options.EventValues = None,
+    label: options.LabelColumn = None,
+    slide: options.SlideColumn = None,
+    sheet: options.Sheet = None,
+    decimal: options.Decimal = None,
     concepts: Annotated[
         Path | None, _concept("A text file of terms, or a folder with a sub-folder of images for each.", exists=True)
     ] = None,
@@ -84,7 +85,7 @@ def run(
         model=model,
         meaning=Meaning(outputs, tuple(model_class or ())) if outputs else None,
     )
-    options = {
+    settings = {
         "encoder": encoder,
         "patch_px": patch_px,
         "magnification": magnification,
@@ -97,4 +98,4 @@ def run(
         "gated": gated,
         "seed": seed,
     }
-    command.run(inputs, options, out, device)
+    command.run(inputs, settings, out, device)

@@ -1,0 +1,171 @@
+"""`slidesage fuse`: register the inputs in a data folder of their own, and run a study as the server does."""
+
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from slidesage.encoders.folders import find_encoder
+from slidesage.errors import SlideSageError
+from slidesage.features.importing.layout import Layout
+from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
+from slidesage.files import written_whole
+from slidesage.outcomes.mapping import ColumnMapping, read_outcomes
+from slidesage.outcomes.tables import read_table
+from slidesage.wording import counted
+from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.encoders import hub_token
+from slidesage_backend.features.service import files_of, shared_space
+from slidesage_backend.features.tables import FeatureSet
+from slidesage_backend.morphometry.service import read_again
+from slidesage_backend.morphometry.tables import HandcraftedTable
+from slidesage_backend.outlines.files import discard_upload, store_upload
+from slidesage_backend.runs.service import cancel
+from slidesage_backend.site import Site
+from slidesage_backend.studies import service
+from slidesage_backend.studies.downloads import NAMES, downloads
+from slidesage_backend.studies.results import StudyResults, results_of
+from slidesage_backend.studies.settings import EmbeddingChoice, StudySettings
+from slidesage_backend.studies.tables import Study
+from slidesage_cli import registering, runs
+from slidesage_cli.columns import ColumnOptions, choose_mapping, describe_mapping
+from slidesage_cli.display import console
+from slidesage_cli.opening import open_output
+
+_TWO_YEARS = {"days": 730.5, "months": 24, "years": 2}
+_MOST_EMBEDDINGS = 8
+_MOST_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Inputs:
+    tables: list[Path]
+    statistic: str
+    features: list[Path]
+    encoders: list[str]
+    slide_encoder: bool
+    slides: Path | None
+    mpp: float | None
+    outcomes: Path | None
+    columns: ColumnOptions
+
+
+def fuse(inputs: Inputs, settings: StudySettings, out: Path, device: str | None) -> None:
+    _check(inputs, out)
+    site = open_output(out, device)
+    with site.writing() as db:
+        cohort = runs.own_cohort(db, (inputs.slides or out).resolve().name or "Cohort")
+        study = registering.found_or_new(db, Study, cohort_id=cohort.id, name=registering.NAME)
+        cancel(db, study, service.plan_of)
+        outcome_set_id, mapping = _register_outcomes(db, site, cohort, inputs)
+        if inputs.slides:
+            registering.register_slides(db, site, cohort, runs.slides_in(inputs.slides), inputs.mpp, "colour")
+        table_id, feature_sets = _register_table(db, site, cohort, inputs), _register_features(db, site, cohort, inputs)
+    runs.run_showing(site, runs.checking)
+
+    horizon = settings.horizon or (_TWO_YEARS[mapping.time_unit] if mapping and mapping.time_unit else None)
+    with site.writing() as db:
+        changes = {"table": table_id, "embeddings": _embeddings(db, site, inputs, feature_sets), "horizon": horizon}
+        study = registering.found_or_new(db, Study, cohort_id=cohort.id, name=registering.NAME)
+        study.outcome_set_id = outcome_set_id
+        study.stored_settings = settings.model_copy(update=changes).model_dump(mode="json")
+        service.check_ready(site, service.recipe_of(db, site, study))
+        service.start(db, site, study)
+    runs.finish(site, Study, study.id, service.plan_of)
+    with site.reading() as db:
+        _write(results_of(site, db.get_one(Study, study.id)), out)
+
+
+def _check(inputs: Inputs, out: Path) -> None:
+    written = {(out / name).resolve() for name in NAMES}
+    if clash := next((path for path in (inputs.outcomes, *inputs.tables) if path and path.resolve() in written), None):
+        raise SlideSageError(f"The results would replace {clash}, which is an input. Choose another --out.")
+    if inputs.encoders and not inputs.slides:
+        raise SlideSageError("--encoder embeds slides, so pass --slides too.")
+    if len(inputs.features) + len(inputs.encoders) + inputs.slide_encoder > _MOST_EMBEDDINGS:
+        raise SlideSageError(
+            f"A study takes at most {_MOST_EMBEDDINGS} embeddings. Give --features a folder for each, not its files."
+        )
+
+
+def _register_outcomes(
+    db: Session, site: Site, cohort: Cohort, inputs: Inputs
+) -> tuple[uuid.UUID | None, ColumnMapping | None]:
+    if inputs.outcomes is None:
+        return None, None
+    table = read_table(inputs.outcomes.read_bytes(), inputs.columns.sheet)
+    console.print(describe_mapping(mapping := choose_mapping(table, inputs.columns)))
+    outcomes = read_outcomes(table, mapping)
+    return registering.register_outcomes(db, site, cohort, inputs.outcomes, mapping, outcomes), mapping
+
+
+def _register_table(db: Session, site: Site, cohort: Cohort, inputs: Inputs) -> uuid.UUID:
+    """It is read again only if it has changed, so that all that follows from it is kept."""
+    table = registering.found_or_new(db, HandcraftedTable, cohort_id=cohort.id, name=registering.NAME)
+    given, stored = {f"{p.resolve().parent.name}/{p.name}": p.read_bytes() for p in inputs.tables}, table.paths or {}
+    if (given, inputs.statistic) != (
+        {n: (site.root / path).read_bytes() for n, path in stored.items()},
+        table.statistic,
+    ):
+        table.paths = {name: store_upload(site, cohort.id, content).path for name, content in given.items()}
+        table.statistic = inputs.statistic
+        read_again(db, table)
+        for path in stored.values():
+            discard_upload(site, path)
+    return table.id
+
+
+def _register_features(db: Session, site: Site, cohort: Cohort, inputs: Inputs) -> list[uuid.UUID]:
+    folders, ids = list(dict.fromkeys(folder.resolve() for folder in inputs.features)), []
+    for folder in folders:
+        if not (paths := find_features(folder)):
+            raise SlideSageError(
+                f"There are no features in {folder}. Their names end in one of {', '.join(FEATURE_SUFFIXES)}."
+            )
+        name = folder.name if [other.name for other in folders].count(folder.name) == 1 else str(folder)
+        ids.append(registering.register_features(db, site, cohort, paths, None, Layout(), name))
+    return ids
+
+
+def _embeddings(db: Session, site: Site, inputs: Inputs, feature_sets: list[uuid.UUID]) -> list[EmbeddingChoice]:
+    specs = [find_encoder(name, hub_token.read(site.settings)) for name in inputs.encoders]
+    choices = [(EmbeddingChoice(encoder=spec.name), spec.name) for spec in specs]
+    for feature_set in (db.get_one(FeatureSet, id_) for id_ in feature_sets):
+        shared = shared_space(feature_set, files_of(db, feature_set))
+        choices.append((EmbeddingChoice(features=feature_set.id), shared.space.encoder if shared else ""))
+    of_gigapath = next((choice for choice, encoder in choices if encoder == "gigapath"), None)
+    if inputs.slide_encoder and of_gigapath is None:
+        raise SlideSageError("--slide-encoder needs --encoder gigapath, or feature files that say that they are its.")
+    more = [of_gigapath.model_copy(update={"slide_encoder": True})] if of_gigapath and inputs.slide_encoder else []
+    return [*(choice for choice, _ in choices), *more]
+
+
+def _write(results: StudyResults, out: Path) -> None:
+    roster, cutoffs = results.result.roster, results.result.recipe.settings.cutoffs.as_cutoffs()
+    made = downloads(results, cutoffs)
+    for name in NAMES:
+        if name in made:
+            with written_whole(out / name) as temporary:
+                temporary.write_bytes(made[name]())
+        else:
+            (out / name).unlink(missing_ok=True)  # An earlier run's would pass for this one's.
+    runs.name_left_out("slide", roster.slides_left_out, _MOST_LISTED)
+    runs.name_left_out("patient", roster.patients_left_out, _MOST_LISTED)
+    for note in results.notes:
+        console.print(note)
+
+    features = counted(len(results.handcrafted.columns), "handcrafted feature")
+    print(f"{counted(len(roster.members), 'patient')}, {features}.")
+    for title, explanation in results.explanations.items():
+        passing, by_chance = explanation.pairs(cutoffs)
+        print(f"{title}: {passing:,} pairs pass, against {by_chance:,.0f} with the patients permuted.")
+        for one in filter(lambda one: one.kept, explanation.ranked(cutoffs)[:5]):
+            print(f"  Dimension {one.dimension}: r = {one.r:.2f} with {one.feature}")
+    if (comparison := results.comparison) and (endpoint := results.endpoint):
+        print(f"{endpoint.title}: {endpoint.count(True):,} yes, {endpoint.count(False):,} no. AUROC by repeated folds:")
+        for probe in comparison.probes:
+            mean, low, high = vars(probe.auroc).values()
+            print(f"  {probe.features}, {probe.classifier}: {mean:.3f} ({low:.3f} to {high:.3f})")
+        print(comparison.verdict)
+    print(f"\nThe tables are in {out}. For charts and maps, run: slidesage serve --data-dir {out / '.slidesage'}")

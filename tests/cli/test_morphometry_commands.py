@@ -1,0 +1,63 @@
+import json
+import shutil
+
+import h5py
+import numpy as np
+
+from tests.support.morphometry import rows
+from tests.support.server import slidesage
+
+
+def test_morphometry_and_then_fuse(biopsies, tmp_path):
+    outlines, out = shutil.copytree(biopsies / "outlines", tmp_path / "outlines"), tmp_path / "measured"
+    (outlines / "BX-024.geojson").write_text("{")
+    command = "morphometry", biopsies / "slides", "--outlines", outlines, "--out", out
+
+    measured = slidesage(*command)
+
+    assert "BX-024: 'BX-024.geojson' cannot be read" in measured.stderr
+    slides, objects = (rows((out / name).read_bytes()) for name in ("slides.csv", "objects.csv"))
+    assert (len(slides), len(slides[0])) == (23, 3 + 5 + 288)
+    assert len(objects) == sum(int(value) for row in slides for name, value in row.items() if name.endswith(".count"))
+    made = sorted(out.glob(".slidesage/artifacts/objects-*"))
+    slidesage(*command, "--statistic", "max")
+    assert sorted(out.glob(".slidesage/artifacts/objects-*")) == made
+    assert rows((out / "slides.csv").read_bytes()) != slides
+
+    # Each encoder has one dimension that follows a planted trait.
+    random = np.random.default_rng(0)
+    for trait in ("nuclear_density", "lumen_size"):
+        (tmp_path / trait).mkdir()
+        for row in rows((biopsies / "truth.csv").read_bytes()):
+            with h5py.File(tmp_path / trait / f"{row['patient']}.h5", "w") as file:
+                file["features"] = random.standard_normal((4, 16)) + 30 * float(row[trait]) * (np.arange(16) == 7)
+    fused = slidesage(
+        *("fuse", "--features", tmp_path / "nuclear_density", tmp_path / "lumen_size", "--out", tmp_path / "fused"),
+        *(
+            "--morphometry",
+            out / "objects.csv",
+            "--outcomes",
+            biopsies / "outcomes.csv",
+        ),
+        *("--time", "months", "--event", "eskd"),
+    )
+
+    summary = json.loads((tmp_path / "fused/summary.json").read_text())
+    assert (summary["patients"], summary["outcome"]) == (23, "Event within 24 months")
+    assert summary["verdict"] in fused.stdout
+    assert len(rows((tmp_path / "fused/metrics.csv").read_bytes())) == 5 * 2 * 2
+    ranked = rows((tmp_path / "fused/dimensions.csv").read_bytes())
+    assert [(top["dimension"], top["feature"].split(" · ")[1][:3]) for top in ranked[::16]] == [
+        ("7", "Nuc"),
+        ("7", "Lum"),
+    ]
+
+
+def test_mistakes_are_sentences(biopsies, tmp_path):
+    slide, table = biopsies / "slides/BX-001.tiff", biopsies / "truth.csv"
+    for command, message in {
+        ("morphometry", slide, "--outlines", biopsies / "outlines/BX-001.geojson", "--layer", "ducts=x"): "'tubules'",
+        ("fuse", "--morphometry", table): "Choose an embedding to explain, or an outcome to predict.",
+    }.items():
+        failed = slidesage(*command, "--out", tmp_path, check=False)
+        assert (failed.returncode, message in failed.stderr, "Traceback" in failed.stderr) == (1, True, False)
