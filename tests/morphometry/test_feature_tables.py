@@ -77,8 +77,15 @@ def test_the_labs_columns_for_slides():
     assert [column.name for column in table.columns] == ["tubules.pas_mean_red", "arteries.nuclei_area_px2.sd"]
 
 
+def test_our_names_are_known_after_a_spreadsheet_has_tidied_them():
+    table = imported("SLIDE,Tubules.Object Area Um2\na,1\n")
+    assert (table.definition, table.columns[0].name) == ("standard", "tubules.object_area_um2")
+
+
 def test_anybodys_objects_with_decimal_commas_and_gaps():
-    table = imported("Case;Class;Area;Reader\np1;Gland;1,5;x\np1;Gland;2,5;x\np1;Gland;n/a;y\np2;Duct;7;y\n")
+    table = imported(
+        "Case;Class;Area;Reader\np1;Gland;1,5;x\np1;Gland;2,5;x\np1;Gland;n/a;y\np2;Duct;7;y\nTotal;;11;\n"
+    )
     assert [column.name for column in table.columns] == ["duct.Area", "gland.Area"]
     np.testing.assert_array_equal(table.values, [[np.nan, 2], [7, np.nan]])
     assert (table.definition, table.tallies["gland.count"].tolist()) == ("imported", [3, 0])

@@ -1,6 +1,7 @@
 """Which class each layer stands for. All that is known of any one organ is in its preset."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -89,6 +90,7 @@ STRUCTURES = {structure.name: structure for preset in PRESETS.values() for struc
 
 def class_name(text: str) -> str:
     """Safe in the names of files, sheets and columns: `arteries/arterioles` is `arteries_arterioles`."""
+    text = unicodedata.normalize("NFKC", text)
     signed = re.sub(r"(?<=\w)-(?!\w)", " negative ", text.replace("+", " positive "))  # CD3+ is not CD3-.
     return "_".join(re.findall(r"[^\W_]+", signed.casefold())) or "unnamed"
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -15,7 +16,7 @@ from slidesage.morphometry.importing.names import (
     caveats,
     class_of,
     definition_of,
-    lab_feature,
+    known_feature,
     slide_column,
     split_column,
 )
@@ -40,12 +41,13 @@ _ROLES = {
     "definition": ("definition",),
     "outlines": ("outlines",),
     "position": ("x_px", "y_px", "x1", "y1", "x2", "y2"),
-    "index": ("id", "index", "column_1", "unnamed_0", "unnamed"),
+    "index": ("id", "index", "column_1", "unnamed_0"),
 }
 _ANY_CLASS = "objects"
 _LAB_SHEETS = ("Distance Transform Features", "Color Features", "Texture Features", "Morphological Features")
-_LAB_ID = "compartment_ids"
-_END_OF_PATIENT = re.compile(rb"^---[ \t\r]*$", re.MULTILINE)
+_SUMMARY_ROWS = ("total", "sum", "mean", "average", "median")
+_UNNAMED = re.compile(r"(column|unnamed)(_\d+)?")
+_END_OF_PATIENT = re.compile(rb"[\r\n]\0?-\0?-\0?-\0?[ \t\0]*([\r\n]|$)")  # Also as UTF-16.
 
 
 def read_layout(name: str, content: bytes, mark: DecimalMark | None) -> Objects | SlideTable:
@@ -55,12 +57,12 @@ def read_layout(name: str, content: bytes, mark: DecimalMark | None) -> Objects 
     if set(_LAB_SHEETS).intersection(table.sheets):
         sheets = [read_table(content, sheet) for sheet in _LAB_SHEETS if sheet in table.sheets]
         return _lab_workbook(sheets, path, mark)
-    return _plain(table, path, mark)
+    return _plain(_without_totals(table), path, mark)
 
 
 def _patient_blocks(text: str) -> Objects:
     """Ginley and others' text: a line of numbers for each object, and `---` after each patient. Nothing has a name."""
-    blocks = re.split(r"^---\s*$", text.strip().removesuffix("---"), flags=re.MULTILINE)
+    blocks = text.strip().removesuffix("---").split("---")
     lines = [[line.strip().removesuffix(",") for line in block.splitlines() if line.strip()] for block in blocks]
     rows = [(n, line.split(",")) for n, line in enumerate((line for block in lines for line in block), 1)]
     width = len(rows[0][1]) if rows else 0
@@ -73,10 +75,12 @@ def _patient_blocks(text: str) -> Objects:
 
 def _lab_workbook(sheets: Sequence[Table], path: PurePosixPath, mark: DecimalMark | None) -> Objects:
     """One layer of one slide, over four sheets. It does not name its slide, so its folder does."""
-    names, features = sheets[0].values(_LAB_ID), dict[str, Floats]()
+    names, features = _cells(sheets[0], "object") or [], dict[str, Floats]()
     for sheet in sheets:
-        if sheet.values(_LAB_ID) != names:
-            raise TableError(f"Its sheet '{sheet.sheet}' lists other objects than the first. Export it again.")
+        if _cells(sheet, "object") != names:
+            raise TableError(
+                f"Its sheets do not all list the same 'compartment_ids' (see '{sheet.sheet}'). Export it again."
+            )
         features |= numeric_columns(sheet, _feature_columns(sheet), mark)
     labels = [name.rpartition("_")[0] or _ANY_CLASS for name in names]
     layer_and_suffix = rf"[\W_]*{re.escape(labels[0].replace('/', ''))}_Features$"
@@ -84,6 +88,10 @@ def _lab_workbook(sheets: Sequence[Table], path: PurePosixPath, mark: DecimalMar
     if not slide:
         raise TableError("It does not say which slide it is of. Put the slide's name in front of the file's name.")
     return _objects([slide_name(slide)] * len(names), labels, names, features)
+
+
+def _without_totals(table: Table) -> Table:
+    return replace(table, rows=[row for row in table.rows if class_name(row[1][0]) not in _SUMMARY_ROWS])
 
 
 def _plain(table: Table, path: PurePosixPath, mark: DecimalMark | None) -> Objects | SlideTable:
@@ -131,7 +139,7 @@ def _objects(
     notes: tuple[str, ...] = (),
 ) -> Objects:
     values, definition = _stacked(features), definition_of(features, stated)
-    ours = tuple(lab_feature(column) or column for column in features)
+    ours = tuple(known_feature(column) or column for column in features)
     classes = {layer: class_of(layer) for layer in dict.fromkeys(layers)}
     notes += caveats(features)
     rows_of: dict[str, list[int]] = defaultdict(list)
@@ -168,4 +176,5 @@ def _cells(table: Table, role: str) -> list[str] | None:
 
 def _feature_columns(table: Table) -> list[str]:
     taken = {name for names in _ROLES.values() for name in names}
-    return [column for column in table.columns if class_name(column) not in taken]
+    names = {column: class_name(column) for column in table.columns}
+    return [column for column, name in names.items() if name not in taken and not _UNNAMED.fullmatch(name)]
