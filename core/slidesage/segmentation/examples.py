@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from slidesage.arrays import Flags, Integers, Pixels
 from slidesage.errors import SegmenterError
 from slidesage.outlines.classes import COMPLETE
 from slidesage.outlines.raster import filled
 from slidesage.outlines.shapes import Outline, Outlines, Shape, areas_only, points_in, shapes_of
-from slidesage.slides.reader import Box, Slide
+from slidesage.slides.reader import Box, DamagedRegionError, Slide
 
 UNKNOWN = -1
 """The label outside complete regions, where what is not outlined need not be background."""
@@ -93,7 +95,10 @@ def labelled_patch(example: Example, classes: Sequence[str], box: Box, side_px: 
         labels[mask] = classes.index(outline.label) + 1 if outline.label in classes else UNKNOWN
         cores[mask] = cv2.erode(mask.view(np.uint8), disc)[mask]
     labels[~filled(example.region, box, side_px, side_px)] = UNKNOWN
-    return Patch(example.slide.read(box, side_px, side_px), labels, cores)
+    try:
+        return Patch(example.slide.read(box, side_px, side_px), labels, cores)
+    except DamagedRegionError:
+        return Patch(np.full((side_px, side_px, 3), 255, np.uint8), np.full_like(labels, UNKNOWN), cores)
 
 
 class Sampler:
@@ -123,4 +128,5 @@ def _varied(patch: Patch, random: np.random.Generator) -> Patch:
     turns, direction = int(random.integers(4)), int(random.choice((1, -1)))
     strength = np.exp(random.normal(0, 0.25) + random.normal(0, 0.08, 3))  # A power of light is a multiple of stain.
     pixels = (255 * random.uniform(0.9, 1.04) * (patch.pixels / 255) ** strength).clip(0, 255).astype(np.uint8)
-    return Patch(*(np.rot90(image, turns)[::direction] for image in (pixels, patch.labels, patch.cores)))  # type: ignore[arg-type]
+    images: tuple[NDArray[Any], ...] = pixels, patch.labels, patch.cores
+    return Patch(*(np.rot90(image, turns)[::direction] for image in images))

@@ -150,5 +150,6 @@ def _outlines(structures: Iterator[_Piece], card: Card, slide: Slide, step: floa
                 holes = [hole for hole in part.interiors if shapely.Polygon(hole).area >= smallest_px]
                 shape = smoothed(shapely.Polygon(part.exterior, holes)).simplify(_SIMPLIFIED_PX)
                 numbers[label] += 1
-                placed = areas_only(shapely.transform(shape, lambda points: (points * step).round(2)) & whole)
+                rounded = shapely.transform(shape, lambda points: (points * step).round(2))
+                placed = areas_only(shapely.make_valid(rounded) & whole)
                 yield Outline(f"{label} #{numbers[label]}", label, placed, predicted=True)
