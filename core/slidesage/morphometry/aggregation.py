@@ -88,8 +88,12 @@ def slide_rows(table: SlideTable) -> list[dict[str, object]]:
     """The rows of `slides.csv`."""
     names = (*table.tallies, *(column.name for column in table.columns))
     return [
-        {"slide": slide, "definition": table.definition, "outlines": provenance(slide in table.predicted)}
-        | cells(names, values)
+        {
+            "slide": slide,
+            "definition": table.definition,
+            "outlines": provenance(slide in table.predicted),
+            **cells(names, values),
+        }
         for slide, values in zip(table.slides, np.column_stack([*table.tallies.values(), table.values]), strict=True)
     ]
 

@@ -75,7 +75,7 @@ def _as_nuclei(stained: Flags, mask: Flags, smallest_px: int) -> Flags:
 
 def _without_specks(mask: Flags, smallest_px: int) -> Flags:
     _, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
-    inside = labels[mask]
+    inside = np.asarray(labels[mask], np.intp)
     kept = mask.copy()
     kept[mask] = (np.bincount(inside) >= smallest_px).take(inside)
     return kept

@@ -46,7 +46,7 @@ def ellipses_of_pieces(mask: Flags) -> Ellipses:
     """One for each group of pixels that touch, if only by a corner."""
     _, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=8)
     at = np.flatnonzero(mask)
-    piece = labels.take(at) - 1
+    piece = np.asarray(labels.take(at), np.intp) - 1
     sizes = np.bincount(piece)
 
     def mean(values: Floats) -> Floats:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class ObjectTable:
     notes: tuple[str, ...] = ()
 
     def of(self, label: str) -> Floats:
-        return self.values[np.array([own == label for own in self.labels], bool)]
+        return self.values.compress([own == label for own in self.labels], axis=0)
 
 
 def save_objects(table: ObjectTable, path: Path) -> None:
@@ -47,7 +48,7 @@ def save_objects(table: ObjectTable, path: Path) -> None:
 def load_objects(path: Path) -> ObjectTable:
     with np.load(path) as stored:
         described = json.loads(stored["described"].tobytes())
-        fields = {name: tuple(value) if isinstance(value, list) else value for name, value in described.items()}
+        fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in described.items()}
         fields["thresholds"] = described["thresholds"] and Thresholds(**described["thresholds"])
         return ObjectTable(values=stored["values"], points_px=stored["points_px"], **fields)
 

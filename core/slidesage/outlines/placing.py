@@ -41,7 +41,7 @@ class Placement:
     notes: tuple[str, ...] = ()
 
     def __call__(self, points: Floats) -> Floats:
-        return points * np.array(self.scale) + np.array(self.origin_px)
+        return np.asarray(points * self.scale + self.origin_px)
 
 
 def frame_of(slide: Slide, mpp: float | None, tissue: Flags | None = None) -> Frame:

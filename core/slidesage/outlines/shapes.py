@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -9,7 +10,7 @@ import shapely
 from slidesage.arrays import Floats
 from slidesage.wording import counted, listed
 
-Shape = shapely.Polygon | shapely.MultiPolygon
+Shape: TypeAlias = shapely.Polygon | shapely.MultiPolygon
 """Valid and not empty. Pixel (0, 0) is the square from (0, 0) to (1, 1)."""
 
 _MOST_NAMED = 50

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry import shape as as_shape
 
+from slidesage.arrays import Floats
 from slidesage.files import written_whole
 from slidesage.outlines.classes import COMPLETE
 from slidesage.outlines.formats.geojson import OWN_MEMBER
@@ -45,7 +46,7 @@ def load_outlines(path: Path) -> Outlines:
     )
 
 
-def _feature(outline: Outline, origin: Any) -> dict[str, Any]:
+def _feature(outline: Outline, origin: Floats) -> dict[str, Any]:
     return {
         "type": "Feature",
         "geometry": json.loads(shapely.to_geojson(shapely.transform(outline.shape, lambda points: points - origin))),

@@ -82,9 +82,7 @@ class _Pen:
         """Points spread like a sunflower's seeds, so that few spots on them touch."""
         seeds = np.arange(count) + 0.5
         steps = (seeds * 0.381966 + self.random.random()) % 1
-        return iter(
-            (blob.centre + blob.rim[(steps * len(_TURN)).astype(int)] * share * np.sqrt(seeds / count)).tolist()
-        )
+        yield from blob.centre + blob.rim[(steps * len(_TURN)).astype(int)] * share * np.sqrt(seeds / count)
 
 
 def draw_cortex(traits: Traits, random: Random, side_um: float = 512, mpp: float = 0.5) -> tuple[Pixels, Outlines]:
