@@ -1,4 +1,4 @@
-"""Correlation and fusion: `python benchmarks/fusion.py speed | real DATA | shuffled DATA | planted`."""
+"""Correlation and fusion: `python benchmarks/fusion.py speed | real DATA | shuffled DATA | planted | apart`."""
 
 import csv
 import subprocess
@@ -17,7 +17,7 @@ from slidesage.morphometry.correlation import Cutoffs, correlate, top_dimensions
 from slidesage.morphometry.fusion import Cases, compare, cross_validate, repeated_folds
 from slidesage.morphometry.importing.tables import import_features
 from slidesage.morphometry.metrics import Interval, fold_aurocs, interval
-from slidesage.simulation.biopsies import LABEL, Effects, simulate_biopsies
+from slidesage.simulation.biopsies import LABEL, Effects, Traits, simulate_biopsies
 
 SHUFFLES = 50
 PATIENTS = 150
@@ -58,15 +58,33 @@ def shuffled(data: str) -> None:
 def planted() -> None:
     """Drawn biopsies through both commands. The outcome follows lumen size, and the unmeasured interstitium."""
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        simulate_biopsies(folder, PATIENTS, Effects(nuclear_density=0, lumen_size=2, interstitium=2), side_um=448)
-        _slidesage("morphometry", folder / "slides", "--outlines", folder / "outlines", "--out", folder / "measured")
-        _slidesage(
-            *("fuse", "--slides", folder / "slides", "--encoder", "resnet18", "--tiling", "paper", "--out", folder),
-            *("--morphometry", folder / "measured/slides.csv", "--outcomes", folder / "outcomes.csv", "--label", LABEL),
-        )
+        _measured_biopsies(folder := Path(name), PATIENTS)
+        _fuse(folder, "--slides", folder / "slides", "--encoder", "resnet18", "--tiling", "paper")
         with (folder / "dimensions.csv").open() as file:
             print("The top 20 go most with:", Counter(row["feature"] for row in list(csv.DictReader(file))[:20]))
+
+
+def apart() -> None:
+    """The same outcome, with a made-up embedding that sees the interstitium and the nuclei, but not the lumen."""
+    with tempfile.TemporaryDirectory() as name:
+        folder, random = Path(name), np.random.default_rng(0)
+        truth, mixing = _measured_biopsies(folder, 2 * PATIENTS), random.standard_normal((2, 512))
+        (folder / "made-up").mkdir()
+        for patient, traits in truth.items():
+            seen = [traits.interstitium, traits.nuclear_density] @ mixing
+            np.save(folder / "made-up" / f"{patient}.npy", seen + random.standard_normal((16, 512)))
+        _fuse(folder, "--features", folder / "made-up")
+
+
+def _measured_biopsies(folder: Path, patients: int) -> dict[str, Traits]:
+    truth = simulate_biopsies(folder, patients, Effects(nuclear_density=0, lumen_size=2, interstitium=2), side_um=448)
+    _slidesage("morphometry", folder / "slides", "--outlines", folder / "outlines", "--out", folder / "measured")
+    return truth
+
+
+def _fuse(folder: Path, *embeddings: object) -> None:
+    tables = "--morphometry", folder / "measured/slides.csv", "--outcomes", folder / "outcomes.csv", "--label", LABEL
+    _slidesage("fuse", *embeddings, *tables, "--out", folder)
 
 
 def _patients(data: str) -> Cases:
@@ -82,5 +100,5 @@ def _slidesage(*arguments: object) -> None:
 
 
 if __name__ == "__main__":
-    parts: dict[str, Callable[..., None]] = {"speed": speed, "real": real, "shuffled": shuffled, "planted": planted}
-    parts[sys.argv[1]](*sys.argv[2:])
+    parts: list[Callable[..., None]] = [speed, real, shuffled, planted, apart]
+    {part.__name__: part for part in parts}[sys.argv[1]](*sys.argv[2:])

@@ -985,6 +985,711 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cohorts/{cohort_id}/outlines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Outlines
+         * @description Each file with its slide and its problems, and each layer with its class.
+         */
+        get: operations["list_outlines"];
+        put?: never;
+        /**
+         * Import Outlines
+         * @description From the server's allowed folders. Adding them again reads those that have changed.
+         */
+        post: operations["import_outlines"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/outlines/upload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload Outlines
+         * @description The body is the file. Its name starts with its slide's, and it replaces any file of the same name.
+         */
+        post: operations["upload_outlines"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/layers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Choose Layer Classes
+         * @description Layers that are not named keep their class.
+         */
+        patch: operations["choose_layer_classes"];
+        trace?: never;
+    };
+    "/api/v1/outline-files/{file_id}/scale": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Scale Outlines */
+        put: operations["scale_outlines"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/outline-files/{file_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Outline File */
+        delete: operations["remove_outline_file"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/outlines/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Outlines
+         * @description GeoJSON in level-0 pixels or, for QuPath, from the corner of the scanned area. Predicted outlines say so.
+         */
+        get: operations["get_outlines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/segmenters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Segmenters */
+        get: operations["list_segmenters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/segmenters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Train Segmenter
+         * @description Inside the regions that are marked complete, with a fifth of the slides held out to test it.
+         */
+        post: operations["train_segmenter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/segmenters/upload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload Segmenter
+         * @description The body is a file that was downloaded from a SlideSage.
+         */
+        post: operations["upload_segmenter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/segmenters/{segmenter_id}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Segmenter */
+        get: operations["download_segmenter"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/segmenters/{segmenter_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Segmenter
+         * @description This also stops its training.
+         */
+        delete: operations["delete_segmenter"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/measurement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Measurement */
+        get: operations["get_measurement"];
+        /**
+         * Change Measurement
+         * @description Its results stay, marked as out of date, until it is started again and finishes.
+         */
+        put: operations["change_measurement"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/measurement/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Measurement
+         * @description Start, resume or update. Only what is missing is computed.
+         */
+        post: operations["start_measurement"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/measurement/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Measurement
+         * @description The slides that are done are kept.
+         */
+        post: operations["cancel_measurement"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/measurement/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Measured
+         * @description What was measured on each slide, and what was repaired or left out.
+         */
+        get: operations["get_measured"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/measurement/downloads/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Measured */
+        get: operations["download_measured"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/definitions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Definitions
+         * @description The ways to measure, each with its thresholds and its 72 features.
+         */
+        get: operations["list_definitions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/outlines/{key}/samples/{sample}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Sample Picture
+         * @description A sample object as stained, with its compartments coloured, or with what a feature measures drawn on it.
+         */
+        get: operations["get_sample_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/outlines/{key}/samples/{sample}/values": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Sample Values
+         * @description The 72 features of a sample object, by name. Null is missing.
+         */
+        get: operations["get_sample_values"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/handcrafted-tables": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Handcrafted Tables */
+        get: operations["list_handcrafted_tables"];
+        put?: never;
+        /**
+         * Create Handcrafted Table
+         * @description Then add its files.
+         */
+        post: operations["create_handcrafted_table"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/handcrafted-tables/{table_id}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Handcrafted File
+         * @description The body is one table with a row for each slide, or one of several with a row for each object.
+         */
+        post: operations["add_handcrafted_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/handcrafted-tables/{table_id}/slides.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Handcrafted Table
+         * @description As it was understood, with a row for each slide.
+         */
+        get: operations["download_handcrafted_table"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/handcrafted-tables/{table_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete Handcrafted Table */
+        delete: operations["delete_handcrafted_table"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/morphometry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Join With Morphometry
+         * @description Scores are percentiles within each fold. Without `table`, the features are those that were measured here.
+         */
+        get: operations["join_with_morphometry"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/studies/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Study
+         * @description Who would be in it, and whether it can start. Nothing is stored.
+         */
+        post: operations["preview_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/studies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Studies */
+        get: operations["list_studies"];
+        put?: never;
+        /**
+         * Create Study
+         * @description It does not run until it is started.
+         */
+        post: operations["create_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Study */
+        get: operations["get_study"];
+        /**
+         * Change Study
+         * @description Its results stay, marked as out of date, until it is started again and finishes.
+         */
+        put: operations["change_study"];
+        post?: never;
+        /**
+         * Delete Study
+         * @description The slides' features stay, for other studies and analyses.
+         */
+        delete: operations["delete_study"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Study
+         * @description Start, resume or update. Only what is missing is computed.
+         */
+        post: operations["start_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel Study */
+        post: operations["cancel_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Study Results */
+        get: operations["get_study_results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/embeddings/{embedding}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Explanation
+         * @description Embeddings count from 0. Any thresholds answer at once, and those not given are the paper's.
+         */
+        get: operations["get_explanation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/embeddings/{embedding}/dimensions/{dimension}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Dimension */
+        get: operations["get_dimension"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/embeddings/{embedding}/dimensions/{dimension}/slides/{slide_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Dimension Map
+         * @description The dimension's value on each tile. The slide's own value is their mean, also under the slide encoder.
+         */
+        get: operations["get_dimension_map"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/square": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Square
+         * @description Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture.
+         */
+        get: operations["get_square"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/prediction": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Prediction
+         * @description `validation` is that of the table and the curves, and `classifier` that of the curves.
+         */
+        get: operations["get_prediction"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/downloads/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Study File
+         * @description `summary.json`, `metrics.csv`, `predictions.csv`, `dimensions.csv` or `correlations.csv`.
+         */
+        get: operations["download_study_file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1319,6 +2024,17 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** ClassScore */
+        ClassScore: {
+            /** Title */
+            title: string;
+            /** Dice */
+            dice: number | null;
+            /** Outlined */
+            outlined: number | null;
+            /** Found */
+            found: number | null;
+        };
         /** CohortIn */
         CohortIn: {
             /** Name */
@@ -1509,6 +2225,31 @@ export interface components {
             /** Slides Left Out */
             slides_left_out: components["schemas"]["LeftOut"][];
         };
+        /** DefinitionOut */
+        DefinitionOut: {
+            /**
+             * Name
+             * @enum {string}
+             */
+            name: "standard" | "lab";
+            /** Title */
+            title: string;
+            /** Summary */
+            summary: string;
+            /** @description The defaults. */
+            thresholds: components["schemas"]["Thresholds"];
+            /** Sliders */
+            sliders: components["schemas"]["Slider"][];
+            /** Features */
+            features: components["schemas"]["HandcraftedFeature"][];
+            /**
+             * Colours
+             * @description Of the compartments in the pictures, by title.
+             */
+            colours: {
+                [key: string]: string;
+            };
+        };
         /** Dictionary */
         Dictionary: {
             /** Terms */
@@ -1517,6 +2258,32 @@ export interface components {
             templates: string[];
             /** Placeholder */
             placeholder: string;
+        };
+        /**
+         * DimensionMap
+         * @description Squares in level-0 pixels, by their top left corners.
+         */
+        DimensionMap: {
+            /** Side Px */
+            side_px: number;
+            /** X Px */
+            x_px: number[];
+            /** Y Px */
+            y_px: number[];
+            /** Values */
+            values: number[];
+        };
+        /** DimensionOut */
+        DimensionOut: {
+            /** @description By Pearson's r. */
+            detail: components["schemas"]["Pairing"];
+            /**
+             * Highest
+             * @description At most one of each slide, as are the lowest.
+             */
+            highest: components["schemas"]["ExtremeTile"][];
+            /** Lowest */
+            lowest: components["schemas"]["ExtremeTile"][];
         };
         /** Draft */
         Draft: {
@@ -1590,6 +2357,25 @@ export interface components {
              *     }
              */
             settings?: components["schemas"]["AnalysisSettings"];
+        };
+        /** EmbeddingChoice */
+        EmbeddingChoice: {
+            /**
+             * Encoder
+             * @description A name from `/encoders`.
+             */
+            encoder?: string | null;
+            /**
+             * Features
+             * @description An imported feature set, in place of an encoder.
+             */
+            features?: string | null;
+            /**
+             * Slide Encoder
+             * @description Prov-GigaPath's slide encoder on that encoder's tiles, in place of their mean.
+             * @default false
+             */
+            slide_encoder?: boolean;
         };
         /** EncoderFolder */
         EncoderFolder: {
@@ -1665,6 +2451,20 @@ export interface components {
             /** Encoders */
             encoders: components["schemas"]["EncoderOut"][];
         };
+        /** EndpointOut */
+        EndpointOut: {
+            /** Title */
+            title: string;
+            /** Positive */
+            positive: number;
+            /** Negative */
+            negative: number;
+            /**
+             * Censored Earlier
+             * @description They are left out of the prediction.
+             */
+            censored_earlier: number;
+        };
         /** Entry */
         Entry: {
             /** Name */
@@ -1692,6 +2492,48 @@ export interface components {
             /** Training S */
             training_s: number | null;
         };
+        /** ExplanationOut */
+        ExplanationOut: {
+            /**
+             * Passing
+             * @description Pairs of a dimension and a feature.
+             */
+            passing: number;
+            /**
+             * Passing By Chance
+             * @description With the patients permuted, on average.
+             */
+            passing_by_chance: number;
+            /**
+             * Heatmaps
+             * @description By feature type and by structure. There are none where no pair passes.
+             */
+            heatmaps: components["schemas"]["Chart"][];
+            relevance: components["schemas"]["Chart"] | null;
+            /**
+             * Dimensions
+             * @description By explainability.
+             */
+            dimensions: components["schemas"]["RankedDimension"][];
+        };
+        /** ExtremeTile */
+        ExtremeTile: {
+            /** Patient */
+            patient: string;
+            /**
+             * Slide Id
+             * Format: uuid
+             */
+            slide_id: string;
+            /** X Px */
+            x_px: number;
+            /** Y Px */
+            y_px: number;
+            /** Side Px */
+            side_px: number;
+            /** Value */
+            value: number;
+        };
         /** FeatureFileOut */
         FeatureFileOut: {
             /**
@@ -1718,6 +2560,26 @@ export interface components {
             has_coordinates: boolean;
             /** Has Slide */
             has_slide: boolean;
+        };
+        /** FeaturePair */
+        FeaturePair: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Meaning */
+            meaning: string | null;
+            /** R */
+            r: number;
+            /** P */
+            p: number | null;
+            /**
+             * Q
+             * @description Benjamini and Hochberg's, over all features.
+             */
+            q: number | null;
+            /** Patients */
+            patients: number;
         };
         /** FeatureSetIn */
         FeatureSetIn: {
@@ -1761,6 +2623,79 @@ export interface components {
             /** Files */
             files: components["schemas"]["FeatureFileOut"][];
         };
+        /**
+         * GainOut
+         * @description A fusion's AUROC less that of one of its parts, with a paired 95% interval.
+         */
+        GainOut: {
+            /** Fusion */
+            fusion: string;
+            /** Over */
+            over: string;
+            /** Mean */
+            mean: number;
+            /** Low */
+            low: number;
+            /** High */
+            high: number;
+        };
+        /** HandcraftedFeature */
+        HandcraftedFeature: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Meaning */
+            meaning: string;
+            /** Unit */
+            unit: string;
+            /** Family */
+            family: string;
+            /** Lab Name */
+            lab_name: string | null;
+        };
+        /** HandcraftedTableIn */
+        HandcraftedTableIn: {
+            /** Name */
+            name: string;
+            /**
+             * Statistic
+             * @description How a slide's objects become one value, where the files have a row for each object.
+             * @default mean
+             * @enum {string}
+             */
+            statistic?: "mean" | "median" | "sd" | "sum" | "min" | "max";
+        };
+        /** HandcraftedTableOut */
+        HandcraftedTableOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Files */
+            files: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "empty" | "checking" | "ok" | "refused";
+            /** Problem */
+            problem: string | null;
+            /** Definition */
+            definition: string | null;
+            /** Rows */
+            rows: number | null;
+            /** Features */
+            features: number | null;
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+        };
         /** ImportIn */
         ImportIn: {
             /**
@@ -1782,6 +2717,45 @@ export interface components {
             seconds_left: number | null;
             /** Error */
             error: string | null;
+        };
+        /** JoinOut */
+        JoinOut: {
+            /** Patients */
+            patients: number;
+            /**
+             * Scores
+             * @description The prediction, and then each concept.
+             */
+            scores: components["schemas"]["JoinedScore"][];
+            /** @description Of the chosen score, by Spearman's r. */
+            detail: components["schemas"]["Pairing"];
+            /** Caveat */
+            caveat: string | null;
+        };
+        /** JoinedScore */
+        JoinedScore: {
+            /** Title */
+            title: string;
+            strongest: components["schemas"]["FeaturePair"] | null;
+        };
+        /** LayerClassesIn */
+        LayerClassesIn: {
+            /**
+             * Classes
+             * @description By layer: any name, `complete` for regions in which every structure is outlined, or null to leave it out.
+             */
+            classes: {
+                [key: string]: string | null;
+            };
+        };
+        /** LayerOut */
+        LayerOut: {
+            /** Name */
+            name: string;
+            /** Outlines */
+            outlines: number;
+            /** Structure */
+            structure: string | null;
         };
         /**
          * Layout
@@ -1878,6 +2852,99 @@ export interface components {
              * @default []
              */
             classes: string[];
+        };
+        /** MeasuredOut */
+        MeasuredOut: {
+            /**
+             * Definition
+             * @enum {string}
+             */
+            definition: "standard" | "lab";
+            /** Features */
+            features: number;
+            /** Structures */
+            structures: components["schemas"]["StructureOut"][];
+            /** Slides */
+            slides: components["schemas"]["MeasuredSlideOut"][];
+            /** Left Out */
+            left_out: components["schemas"]["LeftOut"][];
+            /** Notes */
+            notes: string[];
+        };
+        /** MeasuredSlideOut */
+        MeasuredSlideOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            outlines: components["schemas"]["SlideOutlines"];
+            /**
+             * Percentages
+             * @description By title.
+             */
+            percentages: {
+                [key: string]: number | null;
+            };
+            /** Notes */
+            notes: string[];
+        };
+        /** MeasurementOut */
+        MeasurementOut: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "new" | "running" | "done" | "failed" | "cancelled";
+            /** Error */
+            error: string | null;
+            /**
+             * Stages
+             * @description Empty before it starts, and once it is done.
+             */
+            stages: components["schemas"]["Stage"][];
+            /**
+             * Result Key
+             * @description Null until there are results. It changes when they do.
+             */
+            result_key: string | null;
+            /**
+             * Out Of Date
+             * @description The results are of other inputs or settings than the present ones. Start again to update them.
+             */
+            out_of_date: boolean;
+            settings: components["schemas"]["MeasurementSettings"];
+        };
+        /** MeasurementSettings */
+        MeasurementSettings: {
+            /**
+             * Definition
+             * @default standard
+             * @enum {string}
+             */
+            definition?: "standard" | "lab";
+            /** @description On the definition's own scales. Null for its defaults. */
+            thresholds?: components["schemas"]["Thresholds"] | null;
+            /**
+             * Statistic
+             * @description How a slide's objects become one value.
+             * @default mean
+             * @enum {string}
+             */
+            statistic?: "mean" | "median" | "sd" | "sum" | "min" | "max";
+            /**
+             * Segmenter
+             * @description It outlines the slides that have no outlines, and the rest of those that have a region marked complete.
+             */
+            segmenter?: string | null;
+            /**
+             * Predict Everywhere
+             * @description Measure only what the segmenter finds, on every slide, so that all are outlined alike.
+             * @default false
+             */
+            predict_everywhere?: boolean;
         };
         /** ModelIn */
         ModelIn: {
@@ -1985,6 +3052,91 @@ export interface components {
             table_id: string;
             mapping: components["schemas"]["ColumnMapping-Input"];
         };
+        /** OutlineFileOut */
+        OutlineFileOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Format */
+            format: string | null;
+            /** Scale */
+            scale: number;
+            /** Slide Id */
+            slide_id: string | null;
+            /** Slide */
+            slide: string | null;
+            /** Checking */
+            checking: boolean;
+            /** Problem */
+            problem: string | null;
+            fitted: components["schemas"]["SlideOutlines"] | null;
+        };
+        /** OutlineScaleIn */
+        OutlineScaleIn: {
+            /**
+             * Scale
+             * @description Multiplies the file's coordinates.
+             */
+            scale: number;
+        };
+        /** OutlinesOut */
+        OutlinesOut: {
+            /** Files */
+            files: components["schemas"]["OutlineFileOut"][];
+            /** Layers */
+            layers: components["schemas"]["LayerOut"][];
+            /**
+             * Structures
+             * @description Those of the presets, and the others that are in use.
+             */
+            structures: components["schemas"]["StructureOut"][];
+            /** Slides Without */
+            slides_without: string[];
+        };
+        /**
+         * PairCutoffs
+         * @description Which pairs of a dimension and a feature pass, and how many dimensions are kept.
+         */
+        PairCutoffs: {
+            /**
+             * Least R
+             * @default 0.5
+             */
+            least_r?: number;
+            /**
+             * Most P
+             * @default 0.05
+             */
+            most_p?: number;
+            /**
+             * Top
+             * @default 288
+             */
+            top?: number;
+        };
+        /** Pairing */
+        Pairing: {
+            /**
+             * Features
+             * @description Those with a correlation, the most certain first.
+             */
+            features: components["schemas"]["FeaturePair"][];
+            /**
+             * Feature
+             * @description The one in the scatter: that which was asked for, or else the first.
+             */
+            feature: string | null;
+            scatter: components["schemas"]["Chart"] | null;
+            /**
+             * Slide Ids
+             * @description A slide of each patient, by the `customdata` of their dot.
+             */
+            slide_ids: (string | null)[];
+        };
         /** Patch */
         Patch: {
             /** Patient */
@@ -2074,6 +3226,42 @@ export interface components {
              */
             p: number;
         };
+        /** PredictionOut */
+        PredictionOut: {
+            /** Verdict */
+            verdict: string;
+            /** Fusion Helps */
+            fusion_helps: boolean;
+            /** @description Over the repeated folds, as are the gains. */
+            overview: components["schemas"]["Chart"];
+            /** Gains */
+            gains: components["schemas"]["GainOut"][];
+            /** Kept */
+            kept: {
+                [key: string]: number;
+            };
+            /**
+             * Probes
+             * @description Table 1.
+             */
+            probes: components["schemas"]["ProbeOut"][];
+            /** Curves */
+            curves: components["schemas"]["Chart"][];
+        };
+        /** ProbeOut */
+        ProbeOut: {
+            /** Features */
+            features: string;
+            /**
+             * Classifier
+             * @enum {string}
+             */
+            classifier: "Logistic regression" | "kNN";
+            /** Metrics */
+            metrics: {
+                [key: string]: number;
+            };
+        };
         /**
          * Problem
          * @description The body of every error.
@@ -2081,6 +3269,43 @@ export interface components {
         Problem: {
             /** Detail */
             detail: string;
+        };
+        /** RankedDimension */
+        RankedDimension: {
+            /**
+             * Dimension
+             * @description From 0, as in the feature files.
+             */
+            dimension: number;
+            /**
+             * Kept
+             * @description Among the top N of those with a pair that passes.
+             */
+            kept: boolean;
+            /**
+             * Passing
+             * @description How many features it passes with.
+             */
+            passing: number;
+            /**
+             * Feature
+             * @description The title of the one that it goes with most. None, like `r` and `patients`, where the dimension is constant.
+             */
+            feature: string | null;
+            /** R */
+            r: number | null;
+            /** Patients */
+            patients: number | null;
+            /**
+             * Auroc
+             * @description Of this dimension alone for the outcome. Below 0.5, it is lower in the patients who have that.
+             */
+            auroc: number | null;
+            /**
+             * Q
+             * @description Of that AUROC, over all dimensions.
+             */
+            q: number | null;
         };
         /** ResultsOut */
         ResultsOut: {
@@ -2153,6 +3378,66 @@ export interface components {
              */
             segmenter: "colour" | "hest";
         };
+        /** SegmenterOut */
+        SegmenterOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Status
+             * @description It is `checking` while it trains.
+             * @enum {string}
+             */
+            status: "checking" | "ok" | "refused";
+            /** Progress */
+            progress: number;
+            /** Seconds Left */
+            seconds_left: number | null;
+            /** Problem */
+            problem: string | null;
+            /**
+             * Scores
+             * @description In the complete regions of the held-out slides.
+             */
+            scores: components["schemas"]["ClassScore"][];
+            /** Trained On */
+            trained_on: string[];
+            /** Held Out */
+            held_out: string[];
+            /** Notes */
+            notes: string[];
+        };
+        /** SegmenterTraining */
+        SegmenterTraining: {
+            /** Name */
+            name: string;
+            /**
+             * Quick
+             * @description A short training on small patches, to see whether the outlines are enough.
+             * @default false
+             */
+            quick?: boolean;
+            /**
+             * Mpp
+             * @description The scale that it sees the slide at. Smaller structures need a finer one.
+             * @default 2
+             */
+            mpp?: number;
+            /**
+             * Steps
+             * @description Null for the usual number.
+             */
+            steps?: number | null;
+        };
         /** SignIn */
         SignIn: {
             /** Token */
@@ -2213,6 +3498,32 @@ export interface components {
              */
             tile_px: number;
         };
+        /**
+         * SlideOutlines
+         * @description A slide's outlines, once they are fitted to it or predicted.
+         */
+        SlideOutlines: {
+            /** Key */
+            key: string;
+            /** Counts */
+            counts: {
+                [key: string]: number;
+            };
+            /** Predicted */
+            predicted: number;
+            /** Complete Regions */
+            complete_regions: number;
+            /**
+             * Notes
+             * @description What was repaired or left out, by name.
+             */
+            notes: string[];
+            /**
+             * Samples
+             * @description The class of each object that previews can be made of.
+             */
+            samples: string[];
+        };
         /** SlideRef */
         SlideRef: {
             /**
@@ -2222,6 +3533,24 @@ export interface components {
             id: string | null;
             /** Name */
             name: string;
+        };
+        /** Slider */
+        Slider: {
+            /**
+             * Field
+             * @description Of `Thresholds`.
+             */
+            field: string;
+            /** Title */
+            title: string;
+            /** Meaning */
+            meaning: string;
+            /** Least */
+            least: number;
+            /** Most */
+            most: number;
+            /** Step */
+            step: number;
         };
         /** Stage */
         Stage: {
@@ -2238,6 +3567,181 @@ export interface components {
             seconds_left: number | null;
             /** Detail */
             detail: string | null;
+        };
+        /** StructureOut */
+        StructureOut: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+        };
+        /** StudyDraft */
+        StudyDraft: {
+            /**
+             * Outcome Set Id
+             * @description Without one there is only the explanation, and each row of the handcrafted features is a patient.
+             */
+            outcome_set_id?: string | null;
+            /**
+             * @default {
+             *       "embeddings": [],
+             *       "tiling": "cohort",
+             *       "positive_labels": [],
+             *       "cutoffs": {
+             *         "least_r": 0.5,
+             *         "most_p": 0.05,
+             *         "top": 288
+             *       },
+             *       "seed": 0
+             *     }
+             */
+            settings?: components["schemas"]["StudySettings"];
+        };
+        /** StudyIn */
+        StudyIn: {
+            /**
+             * Outcome Set Id
+             * @description Without one there is only the explanation, and each row of the handcrafted features is a patient.
+             */
+            outcome_set_id?: string | null;
+            /**
+             * @default {
+             *       "embeddings": [],
+             *       "tiling": "cohort",
+             *       "positive_labels": [],
+             *       "cutoffs": {
+             *         "least_r": 0.5,
+             *         "most_p": 0.05,
+             *         "top": 288
+             *       },
+             *       "seed": 0
+             *     }
+             */
+            settings?: components["schemas"]["StudySettings"];
+            /** Name */
+            name: string;
+        };
+        /** StudyOut */
+        StudyOut: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "new" | "running" | "done" | "failed" | "cancelled";
+            /** Error */
+            error: string | null;
+            /**
+             * Stages
+             * @description Empty before it starts, and once it is done.
+             */
+            stages: components["schemas"]["Stage"][];
+            /**
+             * Result Key
+             * @description Null until there are results. It changes when they do.
+             */
+            result_key: string | null;
+            /**
+             * Out Of Date
+             * @description The results are of other inputs or settings than the present ones. Start again to update them.
+             */
+            out_of_date: boolean;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Outcome Set Id */
+            outcome_set_id: string | null;
+            settings: components["schemas"]["StudySettings"];
+        };
+        /** StudyPreview */
+        StudyPreview: {
+            counts: components["schemas"]["Counts"] | null;
+            endpoint: components["schemas"]["EndpointOut"] | null;
+            /**
+             * Problem
+             * @description Why it cannot start.
+             */
+            problem: string | null;
+        };
+        /** StudyResultsOut */
+        StudyResultsOut: {
+            counts: components["schemas"]["Counts"];
+            /** Embeddings */
+            embeddings: string[];
+            /** Features */
+            features: number;
+            endpoint: components["schemas"]["EndpointOut"] | null;
+            /** @description Those that the fusion was run with. */
+            cutoffs: components["schemas"]["PairCutoffs"];
+            /** Notes */
+            notes: string[];
+            /** Downloads */
+            downloads: string[];
+        };
+        /** StudySettings */
+        StudySettings: {
+            /**
+             * Table
+             * @description An imported table of handcrafted features. Null for those that were measured here.
+             */
+            table?: string | null;
+            /**
+             * Embeddings
+             * @default []
+             */
+            embeddings?: components["schemas"]["EmbeddingChoice"][];
+            /**
+             * Tiling
+             * @description The tiles of the cohort's analyses, whose features are shared, or those at most 90% background by Otsu.
+             * @default cohort
+             * @enum {string}
+             */
+            tiling?: "cohort" | "paper";
+            /**
+             * Patch Px
+             * @description Null for each encoder's own, as is the magnification.
+             */
+            patch_px?: number | null;
+            /** Magnification */
+            magnification?: number | null;
+            /**
+             * First Look
+             * @description Embed only this many tiles of each slide.
+             */
+            first_look?: number | null;
+            /**
+             * Horizon
+             * @description For an outcome of times and events: predict whether the event happened by this time.
+             */
+            horizon?: number | null;
+            /**
+             * Positive Labels
+             * @description For an outcome of labels: predict whether it is one of these. Of two, the last by default.
+             * @default []
+             */
+            positive_labels?: string[];
+            /**
+             * @description For the fusion. The explanation can be read at any others without a new run.
+             * @default {
+             *       "least_r": 0.5,
+             *       "most_p": 0.05,
+             *       "top": 288
+             *     }
+             */
+            cutoffs?: components["schemas"]["PairCutoffs"];
+            /**
+             * Seed
+             * @default 0
+             */
+            seed?: number;
         };
         /** Suggestion */
         Suggestion: {
@@ -2280,6 +3784,24 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /**
+         * Thresholds
+         * @description Each definition has its own scales for these, and describes them in its `sliders`.
+         */
+        Thresholds: {
+            /** Nuclei */
+            nuclei: number;
+            /** Pas */
+            pas: number;
+            /** Lumen */
+            lumen: number;
+            /**
+             * Smallest Px
+             * @description Smaller specks are dropped. These are pixels as measured, not as scanned.
+             * @default 20
+             */
+            smallest_px?: number;
         };
         /** Token */
         Token: {
@@ -2711,7 +4233,7 @@ export interface operations {
         parameters: {
             query?: {
                 path?: string | null;
-                kind?: "slides" | "features" | "models";
+                kind?: "slides" | "features" | "models" | "outlines";
             };
             header?: never;
             path?: never;
@@ -4483,6 +6005,1383 @@ export interface operations {
             path: {
                 name: string;
                 analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_outlines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutlinesOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_outlines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_outlines: {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    choose_layer_classes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LayerClassesIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    scale_outlines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                file_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OutlineScaleIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_outline_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                file_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_outlines: {
+        parameters: {
+            query?: {
+                for_qupath?: boolean;
+            };
+            header?: never;
+            path: {
+                slide_id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_segmenters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SegmenterOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    train_segmenter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SegmenterTraining"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SegmenterOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_segmenter: {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SegmenterOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_segmenter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                segmenter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_segmenter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                segmenter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_measurement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeasurementOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_measurement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MeasurementSettings"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeasurementOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_measurement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeasurementOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_measurement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeasurementOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_measured: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeasuredOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_measured: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: "slides.csv" | "objects.csv";
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_definitions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DefinitionOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sample_picture: {
+        parameters: {
+            query?: {
+                definition?: "standard" | "lab";
+                nuclei?: number | null;
+                pas?: number | null;
+                lumen?: number | null;
+                smallest_px?: number | null;
+                /** @description That, `stain`, or the name of a feature. */
+                show?: string;
+            };
+            header?: never;
+            path: {
+                sample: number;
+                slide_id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/png": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/png": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sample_values: {
+        parameters: {
+            query?: {
+                definition?: "standard" | "lab";
+                nuclei?: number | null;
+                pas?: number | null;
+                lumen?: number | null;
+                smallest_px?: number | null;
+            };
+            header?: never;
+            path: {
+                sample: number;
+                slide_id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: number | null;
+                    };
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_handcrafted_tables: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HandcraftedTableOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_handcrafted_table: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HandcraftedTableIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HandcraftedTableOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_handcrafted_file: {
+        parameters: {
+            query: {
+                name: string;
+                more_follow?: boolean;
+            };
+            header?: never;
+            path: {
+                table_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HandcraftedTableOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_handcrafted_table: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                table_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_handcrafted_table: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                table_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    join_with_morphometry: {
+        parameters: {
+            query?: {
+                score?: number;
+                feature?: string | null;
+                table?: string | null;
+            };
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JoinOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyDraft"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyPreview"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_studies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study_results: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyResultsOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_explanation: {
+        parameters: {
+            query?: {
+                least_r?: number;
+                most_p?: number;
+                top?: number;
+            };
+            header?: never;
+            path: {
+                embedding: number;
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExplanationOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_dimension: {
+        parameters: {
+            query?: {
+                feature?: string | null;
+            };
+            header?: never;
+            path: {
+                dimension: number;
+                embedding: number;
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DimensionOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_dimension_map: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dimension: number;
+                slide_id: string;
+                embedding: number;
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DimensionMap"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_square: {
+        parameters: {
+            query: {
+                x_px: number;
+                y_px: number;
+                side_px: number;
+            };
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_prediction: {
+        parameters: {
+            query?: {
+                validation?: "repeated" | "leave_one_out";
+                classifier?: "Logistic regression" | "kNN";
+            };
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PredictionOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_study_file: {
+        parameters: {
+            query?: {
+                least_r?: number;
+                most_p?: number;
+                top?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+                study_id: string;
             };
             cookie?: never;
         };

@@ -8,6 +8,8 @@ import { InputsTab } from "../cohort/InputsTab";
 import { ExampleScreen } from "../example/ExampleScreen";
 import { HomeScreen } from "../home/HomeScreen";
 import { ModelsScreen } from "../models/ModelsScreen";
+import { MorphometryTab } from "../morphometry/MorphometryTab";
+import { morphometryScreens } from "../morphometry/routes";
 import { OutcomeScreen } from "../outcomes/OutcomeScreen";
 import { OutcomesTab } from "../outcomes/OutcomesTab";
 import { NotFound } from "./NotFound";
@@ -31,6 +33,7 @@ export const routes: RouteObject[] = [
               { path: "slides", Component: InputsTab },
               { path: "outcomes", Component: OutcomesTab },
               { path: "analyses", Component: AnalysesTab },
+              { path: "morphometry", Component: MorphometryTab },
             ],
           },
           { path: "example", Component: ExampleScreen },
@@ -40,6 +43,7 @@ export const routes: RouteObject[] = [
           { path: "analyses/new", Component: AnalysisFormScreen },
           { path: "analyses/:analysisId", Component: AnalysisScreen },
           { path: "analyses/:analysisId/edit", Component: AnalysisFormScreen },
+          ...morphometryScreens,
         ],
       },
       { path: "*", Component: NotFound },

@@ -4,7 +4,7 @@ import { NavLink } from "react-router";
 import classes from "./Steps.module.css";
 import { useSteps } from "./useSteps";
 
-/** The cohort's three steps, which are also its tabs. */
+/** The cohort's steps, which are also its tabs. */
 export function Steps() {
   const { steps, next } = useSteps();
   return (

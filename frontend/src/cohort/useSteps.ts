@@ -2,6 +2,7 @@ import { useSuspenseQueries } from "@tanstack/react-query";
 import type { Schemas } from "../api/client";
 import { analysesQuery, featureSetsQuery, outcomeSetsQuery, slidesQuery } from "../api/queries";
 import { tallyFiles, type FeatureSet } from "../features/sets";
+import { useMorphometryStep } from "../morphometry/standing";
 import { tally } from "../slides/statuses";
 import { isUnderWay, useUploads } from "../uploads/queue";
 import { count, number } from "../wording";
@@ -32,7 +33,8 @@ export function useSteps() {
     { title: "Outcomes", to: links.outcomes, ...outcomesStep(outcomeSets.data, analyses.data) },
     { title: "Analyses", to: links.analyses, ...analysesStep(analyses.data) },
   ];
-  return { steps, next: steps.find((step) => !step.done && !step.running) };
+  // Morphometry is a path of its own, and so never the next step.
+  return { steps: [...steps, useMorphometryStep()], next: steps.find((step) => !step.done && !step.running) };
 }
 
 const listed = (counts: Record<string, number>) =>

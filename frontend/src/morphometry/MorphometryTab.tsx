@@ -1,0 +1,29 @@
+import { useState, type ReactNode } from "react";
+import { Views } from "../components/Views";
+import { JoinView } from "./JoinView";
+import type { View } from "./links";
+import { Glossary } from "./measuring/Glossary";
+import { MeasurementView } from "./measuring/MeasurementView";
+import { TablesView } from "./measuring/TablesView";
+import { OutlinesView } from "./outlines/OutlinesView";
+import { SegmentersView } from "./outlines/SegmentersView";
+import { useStanding } from "./standing";
+import { StudiesView } from "./studies/StudiesView";
+
+const VIEWS: Record<View, { label: string; content: ReactNode }> = {
+  outlines: { label: "1. Outlines", content: <OutlinesView /> },
+  measurement: { label: "2. Measurement", content: <MeasurementView /> },
+  studies: { label: "3. Studies", content: <StudiesView /> },
+  models: { label: "Check a model", content: <JoinView /> },
+  segmenters: { label: "Segmenters", content: <SegmentersView /> },
+  tables: { label: "Imported tables", content: <TablesView /> },
+  glossary: { label: "Glossary", content: <Glossary /> },
+};
+
+export function MorphometryTab() {
+  const { measurement, sources } = useStanding();
+  const [initial] = useState<View>(
+    sources.length ? "studies" : measurement.state === "new" ? "outlines" : "measurement",
+  );
+  return <Views views={VIEWS} initial={initial} />;
+}

@@ -1,0 +1,45 @@
+/** The addresses of morphometry's screens, and of the pictures and files that the browser fetches by itself. */
+
+import type { Square } from "../app/links";
+import { useCohort } from "../cohort/useCohort";
+
+export type View = "outlines" | "measurement" | "studies" | "models" | "segmenters" | "tables" | "glossary";
+
+type Query = Record<string, string | number | undefined>;
+
+function at(path: string, query: Query): string {
+  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+/** The cohort in the address, and the links to its screens of morphometry. */
+export function useMorphometry() {
+  const { cohort, links: cohortLinks } = useCohort();
+  const root = `${cohortLinks.root}/morphometry`;
+  const links = {
+    root,
+    view: (view: View) => at(root, { view }),
+    outlines: (slideId: string, outlines: string, from: View) => at(`${root}/slides/${slideId}`, { outlines, from }),
+    newStudy: `${root}/studies/new`,
+    study: (studyId: string, query: Query = {}) => at(`${root}/studies/${studyId}`, query),
+    editStudy: (studyId: string) => `${root}/studies/${studyId}/edit`,
+    map: (studyId: string, slideId: string, query: Query, tile?: Square) =>
+      at(`${root}/studies/${studyId}/slides/${slideId}`, {
+        ...query,
+        patch: tile && `${tile.x_px}_${tile.y_px}_${tile.side_px}`,
+      }),
+  };
+  return { cohort, links, cohortLinks };
+}
+
+export const files = {
+  outlines: (slideId: string, key: string) => at(`/api/v1/slides/${slideId}/outlines/${key}`, { for_qupath: "true" }),
+  sample: (slideId: string, key: string, sample: number, how: Query) =>
+    at(`/api/v1/slides/${slideId}/outlines/${key}/samples/${sample}/picture`, how),
+  square: (slideId: string, { x_px, y_px, side_px }: Square) =>
+    at(`/api/v1/slides/${slideId}/square`, { x_px, y_px, side_px }),
+  segmenter: (id: string) => `/api/v1/segmenters/${id}/file`,
+  measured: (cohortId: string, name: string) => `/api/v1/cohorts/${cohortId}/measurement/downloads/${name}`,
+  table: (id: string) => `/api/v1/handcrafted-tables/${id}/slides.csv`,
+  study: (id: string, name: string, cutoffs: Query) => at(`/api/v1/studies/${id}/downloads/${name}`, cutoffs),
+};

@@ -1,0 +1,64 @@
+import { Accordion, Anchor, Badge, Group, Table } from "@mantine/core";
+import { useSuspenseQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
+import { Callout } from "../../components/Callout";
+import { Paged } from "../../components/Paged";
+import { NameList } from "../../components/roster";
+import { Section } from "../../components/Section";
+import { count, number } from "../../wording";
+import { files, useMorphometry } from "../links";
+import { DownloadMenu } from "../parts";
+import { measuredQuery } from "../queries";
+import { Rows } from "../rows";
+
+export function MeasuredSlides({ resultKey }: { resultKey: string }) {
+  const { cohort, links } = useMorphometry();
+  const { slides, structures, features, left_out, notes } = useSuspenseQuery(measuredQuery(cohort.id, resultKey)).data!;
+  const percentages = Object.keys(slides[0]!.percentages);
+  const headings = ["Slide", ...structures.map(({ title }) => title), ...percentages];
+  const repaired = slides
+    .filter(({ notes }) => notes.length)
+    .map(({ name, notes }) => ({ name, text: notes.join(" ") }));
+  const downloads = {
+    "A row for each slide, as CSV": files.measured(cohort.id, "slides.csv"),
+    "A row for each structure, as CSV": files.measured(cohort.id, "objects.csv"),
+  };
+  return (
+    <Section
+      title="Measured slides"
+      hint={`${count(slides.length, "slide")}, with ${count(features, "feature")} each. The table counts their structures. Click a slide to see its outlines.`}
+      actions={<DownloadMenu files={downloads} />}
+    >
+      <Callout kind="note">{notes.join(" ")}</Callout>
+      <Accordion multiple chevronPosition="left">
+        <NameList
+          id="left-out"
+          title={`${count(left_out.length, "slide")} left out`}
+          rows={left_out.map(({ name, reason }) => ({ name, text: reason }))}
+        />
+        <NameList id="repaired" title={`${count(repaired.length, "slide")} with repairs or warnings`} rows={repaired} />
+      </Accordion>
+      <Paged items={slides} size={10}>
+        {(shown) => (
+          <Rows headings={Object.fromEntries(headings.map((heading) => [heading, null]))}>
+            {shown.map(({ id, name, outlines, percentages: shares }) => (
+              <Table.Tr key={id}>
+                <Table.Td>
+                  <Group gap="xs">
+                    <Anchor component={Link} to={links.outlines(id, outlines.key, "measurement")} size="sm">
+                      {name}
+                    </Anchor>
+                    {outlines.predicted > 0 && <Badge color="orange">{number(outlines.predicted)} predicted</Badge>}
+                  </Group>
+                </Table.Td>
+                {[...structures.map(({ name }) => outlines.counts[name]), ...Object.values(shares)].map((value, n) => (
+                  <Table.Td key={n}>{typeof value === "number" ? number(value) : "–"}</Table.Td>
+                ))}
+              </Table.Tr>
+            ))}
+          </Rows>
+        )}
+      </Paged>
+    </Section>
+  );
+}
