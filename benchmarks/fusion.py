@@ -17,7 +17,8 @@ from slidesage.morphometry.correlation import Cutoffs, correlate, top_dimensions
 from slidesage.morphometry.fusion import Cases, compare, cross_validate, repeated_folds
 from slidesage.morphometry.importing.tables import import_features
 from slidesage.morphometry.metrics import Interval, fold_aurocs, interval
-from slidesage.simulation.biopsies import LABEL, Effects, Traits, simulate_biopsies
+from slidesage.simulation.biopsies import LABEL, Effects, simulate_biopsies
+from slidesage.simulation.cortex import Traits
 
 SHUFFLES = 50
 PATIENTS = 150

@@ -80,7 +80,7 @@ def test_bad_outlines_are_named_and_stop_nothing(api, inbox, biopsies):
         "BX-003.xml": b"<Annotations><Annotation",
         "BX-004.geojson": geojson(Ducts=[square(100, 100)]),
         "BX-004 copy.geojson": geojson(Ducts=[square(100, 100)]),
-        "nobody.geojson": geojson(Ducts=[square(100, 100)]),
+        "nobody.geojson": geojson(Stray=[square(100, 100)]),
     }
     for name, content in files.items():
         upload_outlines(api, cohort, name, content)
@@ -96,6 +96,7 @@ def test_bad_outlines_are_named_and_stop_nothing(api, inbox, biopsies):
     run = f"/cohorts/{cohort}/measurement"
     assert sorted(one["name"] for one in finished(api, run)["left_out"]) == ["BX-002", "BX-003", "BX-004"]
     (row,) = download(api, run, "slides.csv")
+    assert "stray.count" not in row
     assert (row["arteries.count"], row["arteries.object_area_um2"], row["percent_globally_sclerotic"]) == ("0", "", "")
 
     api.request("PUT", f"/outline-files/{found['BX-002_large.geojson']['id']}/scale", json={"scale": 0.5})

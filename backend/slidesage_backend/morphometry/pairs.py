@@ -35,7 +35,7 @@ class FeaturePair(Output):
 
 class Pairing(Output):
     features: list[FeaturePair]
-    """Those with a correlation, the most certain first."""
+    """Those with a correlation, the strongest first."""
     feature: str | None
     """The one in the scatter: that which was asked for, or else the first."""
     scatter: Chart | None
@@ -46,9 +46,10 @@ class Pairing(Output):
 def feature_pairs(
     handcrafted: Handcrafted, found: Correlations, row: int, most: int | None = None
 ) -> list[FeaturePair]:
-    """By p, and not by r: a feature that few patients have reaches a large r by chance."""
+    """By |r| where q is small, and then by p: a feature that few patients have reaches a large r by chance."""
     r, p = found[row].r, found[row].p
-    q, order = q_of(p), np.lexsort((-np.abs(r), p))[: np.count_nonzero(~np.isnan(r))]
+    q = q_of(p)
+    order = np.argsort(np.where(q < 0.05, -np.abs(r), p), stable=True)[: np.count_nonzero(~np.isnan(r))]
     return [
         FeaturePair(
             name=column.name,

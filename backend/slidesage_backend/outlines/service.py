@@ -55,9 +55,10 @@ class CohortOutlines:
 
     @cached_property
     def layers(self) -> dict[str, int]:
+        """How many outlines each has. A file without a slide has no say, or it would add empty columns."""
         counts = Counter[str]()
         for file in self.files:
-            counts.update(file.layers)
+            counts.update(file.layers if self.slide_of[file.id] else {})
         return dict(sorted(counts.items()))
 
     @cached_property

@@ -28,6 +28,8 @@ _log = logging.getLogger(__name__)
 def advance_runs(db: Session) -> None:
     for table, plan_of in _PLANS.items():
         for run in db.scalars(select(table).filter_by(state="running").order_by(table.started_at)).all():
+            if service.is_waiting(db, run):
+                continue
             try:
                 with db.begin_nested():
                     service.advance(db, run, plan_of(db, run))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from pydantic import BaseModel
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from slidesage_backend.analyses.status import Stage, StageState
@@ -18,7 +19,7 @@ from slidesage_backend.runs.tables import Run
 
 Kind = TypeVar("Kind", bound=Run)
 
-_OVER = ("done", "rejected")
+_UNDER_WAY, _OVER = ("queued", "running"), ("done", "rejected")
 
 
 def start(db: Session, run: Run, recipe: BaseModel, reads: Sequence[str]) -> None:
@@ -35,6 +36,11 @@ def cancel(db: Session, run: Kind, plan_of: Callable[[Session, Kind], Plan]) -> 
     if run.state == "running":
         run.state = "cancelled"
         jobs.cancel(db, [step.key for _, steps, _ in _reached(db, plan_of(db, run)) for step in steps])
+
+
+def is_waiting(db: Session, run: Run) -> bool:
+    """For some job of its own. That is far cheaper to tell than its plan is to make, and is asked after every job."""
+    return not set(db.scalars(select(Job.key).where(Job.state.in_(_UNDER_WAY)))).isdisjoint(run.wanted_keys)
 
 
 def advance(db: Session, run: Run, plan: Plan) -> None:
@@ -90,7 +96,7 @@ def _is_over(steps: Sequence[Step], found: dict[str, Job]) -> bool:
 def _failure(phase: Phase, steps: Sequence[Step], found: dict[str, Job]) -> str | None:
     """A slide that fails does not stop the others, so its failure waits until they are through."""
     failed = next((step for step in steps if found[step.key].state == "failed"), None)
-    if failed is None or any(job.state in ("queued", "running") for job in found.values()):
+    if failed is None or any(job.state in _UNDER_WAY for job in found.values()):
         return None
     slide = f"The slide '{dict(failed)['name']}' failed. " if phase.of_slides else ""
     return f"{slide}{found[failed.key].error}"

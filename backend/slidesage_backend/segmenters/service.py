@@ -64,7 +64,7 @@ def _check_by(db: Session, segmenter: SavedSegmenter, step: Step) -> None:
 
 def _patients(db: Session, cohort_id: uuid.UUID, slides: list[str]) -> dict[str, str]:
     """As far as the cohort's outcomes tell, so that a patient's slides are held out together."""
-    patients = {}
+    patients: dict[str, str] = {}
     for outcome_set in all_within(db, cohort_id, OutcomeSet):
         owners = candidate_owners(slides, outcomes_of(db, outcome_set), mapping_of(outcome_set).slide is not None)
         patients |= {slide: found[0] for slide, found in owners.items() if found}

@@ -65,10 +65,8 @@ class Recipe(BaseModel):
     @property
     def reads(self) -> list[str]:
         sources = [source for tiles in self.embeddings for source in tiles.sources.values()]
-        return [
-            self.table,
-            *filter(None, (source.imported or (source.scan and source.scan.survey) for source in sources)),
-        ]
+        surveys = (source.scan.survey for source in sources if source.scan)
+        return [self.table, *surveys, *(source.imported for source in sources if source.imported)]
 
     def endpoint(self, roster: Roster) -> Endpoint | None:
         if self.mapping is None:

@@ -118,11 +118,9 @@ def explanation_out(embedding: Embedding, cutoffs: Cutoffs) -> ExplanationOut:
 
 
 def dimension_out(embedding: Embedding, dimension: int, feature: str | None) -> DimensionOut:
-    explanation, slides = (
-        embedding.explanation,
-        dict.fromkeys(embedding.explanation.patients, None)
-        | {patient: scan.id for patient, scan, _ in reversed(embedding.slides) if scan},
-    )
+    explanation = embedding.explanation
+    seen_on = {patient: scan.id for patient, scan, _ in reversed(embedding.slides) if scan}
+    slides = {patient: seen_on.get(patient) for patient in explanation.patients}
     pairs = feature_pairs(explanation.handcrafted, explanation.correlations, dimension)
     variable = Variable(f"Dimension {dimension}", explanation.vectors[:, dimension])
     return DimensionOut(

@@ -97,7 +97,7 @@ def pair_chart(patients: Sequence[str], column: Column, measured: Floats, title:
         "mode": "markers",
         "x": measured[having].tolist(),
         "y": values[having].tolist(),
-        "text": [as_label(patients[patient]) for patient in having],
+        "text": [as_label(patients[patient]) for patient in having.tolist()],
         "customdata": having.tolist(),
         "marker": {"size": 8, "opacity": 0.75, "color": _INK},
         "hovertemplate": "%{text}: %{x:.3g}, %{y:.3g}<extra></extra>",

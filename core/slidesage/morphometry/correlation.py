@@ -89,7 +89,7 @@ def chance_table(embeddings: Floats, handcrafted: Floats, seed: int = 0, progres
         r = correlate(random.permutation(embeddings), handcrafted).r
         cells = np.abs(r) * _STEPS_OF_R + np.arange(features) * (_STEPS_OF_R + 1)
         counts += np.bincount(cells[~np.isnan(r)].astype(int), minlength=len(counts))
-    return counts.reshape(features, -1)[:, ::-1].cumsum(axis=1)[:, ::-1] / PERMUTATIONS
+    return np.asarray(counts.reshape(features, -1)[:, ::-1].cumsum(axis=1)[:, ::-1] / PERMUTATIONS)
 
 
 def passing_by_chance(table: Floats, patients: Integers, cutoffs: Cutoffs) -> float:

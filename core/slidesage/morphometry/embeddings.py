@@ -24,7 +24,7 @@ class Pooled:
 
 def pool(bags: Sequence[Sequence[Path]], progress: Progress = unwatched) -> Pooled:
     """From the feature file of each slide of each patient, each read once and in pieces."""
-    vectors, slides = [], []
+    vectors, slides = [], list[tuple[Floats, Integers]]()
     for bag in tracked(bags, progress):
         sums, counts, extremes, rows = zip(*map(_one_slide, bag), strict=True)
         vectors.append(np.sum(sums, axis=0) / sum(counts))

@@ -22,10 +22,9 @@ class Handcrafted:
 
 def match_rows(table: SlideTable, outcomes: Sequence[Outcome], by_column: bool) -> Roster:
     """The rows take the place of slides. One may also go by its patient's id where the outcomes name slides."""
-    empty = np.isnan(table.values).all(axis=1)
     rows = [
-        Candidate(name, name, None, "It has no handcrafted feature." if is_empty else None)
-        for name, is_empty in zip(table.slides, empty, strict=True)
+        Candidate(name, name, None, "It has no handcrafted feature." if np.isnan(values).all() else None)
+        for name, values in zip(table.slides, table.values, strict=True)
     ]
     return draw_up([replace(one, slides=(*one.slides, one.patient)) for one in outcomes], rows, by_column)
 

@@ -20,7 +20,8 @@ def standardised(values: Floats, training: Flags) -> Floats:
     seen = values[training]
     varies = np.fmax.reduce(seen, axis=0) > np.fmin.reduce(seen, axis=0)
     seen = seen[:, varies]
-    return np.nan_to_num((values[:, varies] - np.nanmean(seen, axis=0)) / np.nanstd(seen, axis=0))
+    z: Floats = (values[:, varies] - np.nanmean(seen, axis=0)) / np.nanstd(seen, axis=0)
+    return np.nan_to_num(z)
 
 
 def logistic_regression(training: Floats, positive: Flags, held_out: Floats) -> Floats:

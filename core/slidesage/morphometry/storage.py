@@ -26,5 +26,5 @@ def save_table(table: SlideTable, path: Path) -> None:
 def load_table(path: Path) -> SlideTable:
     with np.load(path) as stored:
         described = _Described.model_validate_json(stored["described"].tobytes())
-        tallies = dict(zip(described.tallies, stored["tallies"], strict=True))
-        return SlideTable(values=stored["values"], **dict(described) | {"tallies": tallies})
+        fields = dict(described, tallies=dict(zip(described.tallies, stored["tallies"], strict=True)))
+        return SlideTable(values=stored["values"], **fields)
