@@ -3122,7 +3122,7 @@ export interface components {
         Pairing: {
             /**
              * Features
-             * @description Those with a correlation, the most certain first.
+             * @description Those with a correlation, the strongest first.
              */
             features: components["schemas"]["FeaturePair"][];
             /**

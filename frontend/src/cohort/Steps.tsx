@@ -27,7 +27,11 @@ export function Steps() {
                 {step.summary}
               </Text>
             </Stack>
-            {step === next && <Badge variant="filled">Next step</Badge>}
+            {step === next && (
+              <Badge variant="filled" pos="absolute" top={-10} right={12}>
+                Next step
+              </Badge>
+            )}
           </Group>
         </Card>
       ))}

@@ -39,7 +39,7 @@ export function Pairs({ detail: { features, feature, scatter, slide_ids }, onFea
         </Paged>
         <Hint>
           {found.length
-            ? "The most certain come first. A q under 0.05 is unlikely to be chance, allowing for the number of features."
+            ? "A q under 0.05 is unlikely to be chance, allowing for the number of features."
             : "No feature's name has that in it."}
         </Hint>
       </Stack>

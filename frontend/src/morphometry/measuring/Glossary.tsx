@@ -31,7 +31,10 @@ export function Glossary() {
       ),
     enabled: sample !== undefined,
   });
-  const features = definition.features.filter(
+  // Sizes and counts need the least explaining, so they come first.
+  const families = [...new Set(definition.features.map(({ family }) => family))].toReversed();
+  const ordered = families.flatMap((wanted) => definition.features.filter(({ family }) => family === wanted));
+  const features = ordered.filter(
     (one) => [ALL, one.family].includes(family) && matches(`${one.title} ${one.name} ${one.lab_name ?? ""}`, search),
   );
   return (
@@ -40,7 +43,7 @@ export function Glossary() {
         <SearchInput label="Find a feature" initial={search} onSearch={(search) => change({ search, page: null })} />
         <SegmentedControl
           aria-label="Feature type"
-          data={[ALL, ...new Set(definition.features.map(({ family }) => family))]}
+          data={[ALL, ...families]}
           value={family}
           onChange={(family) => change({ family, page: null })}
         />

@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import { Callout } from "../../components/Callout";
 import { Paged } from "../../components/Paged";
 import { NameList } from "../../components/roster";
-import { Section } from "../../components/Section";
+import { Hint, Section } from "../../components/Section";
 import { count, number } from "../../wording";
 import { files, useMorphometry } from "../links";
 import { DownloadMenu } from "../parts";
@@ -15,10 +15,11 @@ export function MeasuredSlides({ resultKey }: { resultKey: string }) {
   const { cohort, links } = useMorphometry();
   const { slides, structures, features, left_out, notes } = useSuspenseQuery(measuredQuery(cohort.id, resultKey)).data!;
   const percentages = Object.keys(slides[0]!.percentages);
-  const headings = ["Slide", ...structures.map(({ title }) => title), ...percentages];
+  const headings = [...structures.map(({ title }) => title), ...percentages];
   const repaired = slides
     .filter(({ notes }) => notes.length)
     .map(({ name, notes }) => ({ name, text: notes.join(" ") }));
+  const predicted = slides.filter(({ outlines }) => outlines.predicted).length;
   const downloads = {
     "A row for each slide, as CSV": files.measured(cohort.id, "slides.csv"),
     "A row for each structure, as CSV": files.measured(cohort.id, "objects.csv"),
@@ -29,7 +30,10 @@ export function MeasuredSlides({ resultKey }: { resultKey: string }) {
       hint={`${count(slides.length, "slide")}, with ${count(features, "feature")} each. The table counts their structures. Click a slide to see its outlines.`}
       actions={<DownloadMenu files={downloads} />}
     >
-      <Callout kind="note">{notes.join(" ")}</Callout>
+      <Callout kind="warning">
+        {predicted > 0 &&
+          `A segmenter predicted outlines on ${count(predicted, "slide")}, which are marked. Look at a few.`}
+      </Callout>
       <Accordion multiple chevronPosition="left">
         <NameList
           id="left-out"
@@ -37,10 +41,20 @@ export function MeasuredSlides({ resultKey }: { resultKey: string }) {
           rows={left_out.map(({ name, reason }) => ({ name, text: reason }))}
         />
         <NameList id="repaired" title={`${count(repaired.length, "slide")} with repairs or warnings`} rows={repaired} />
+        {notes.length > 0 && (
+          <Accordion.Item value="missing">
+            <Accordion.Control fz="sm">Some slides lack a structure, whose features are left missing</Accordion.Control>
+            <Accordion.Panel>
+              {notes.map((note) => (
+                <Hint key={note}>{note}</Hint>
+              ))}
+            </Accordion.Panel>
+          </Accordion.Item>
+        )}
       </Accordion>
       <Paged items={slides} size={10}>
         {(shown) => (
-          <Rows headings={Object.fromEntries(headings.map((heading) => [heading, null]))}>
+          <Rows headings={{ Slide: 260, ...Object.fromEntries(headings.map((heading) => [heading, null])) }}>
             {shown.map(({ id, name, outlines, percentages: shares }) => (
               <Table.Tr key={id}>
                 <Table.Td>

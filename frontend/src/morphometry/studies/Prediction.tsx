@@ -13,6 +13,8 @@ import { describeEndpoint } from "./OutcomeFields";
 
 type Found = Schemas["PredictionOut"];
 
+const ONE_LINE = { whiteSpace: "nowrap" } as const;
+
 const METRICS = {
   accuracy: "Accuracy",
   balanced_accuracy: "Balanced accuracy",
@@ -93,7 +95,7 @@ function Gains({ found: { gains, kept } }: { found: Found }) {
           <Table.Tr key={fusion + over} fw={low > 0 ? 600 : undefined}>
             <Table.Td>{fusion}</Table.Td>
             <Table.Td>{over}</Table.Td>
-            <Table.Td>
+            <Table.Td style={ONE_LINE}>
               {signed(mean)} ({signed(low)} to {signed(high)})
             </Table.Td>
           </Table.Tr>
@@ -115,7 +117,7 @@ function Metrics({ probes }: Pick<Found, "probes">) {
       {probes.map(({ features, classifier, metrics }) => (
         <Table.Tr key={features + classifier}>
           <Table.Th fw={500}>{features}</Table.Th>
-          <Table.Td>{classifier}</Table.Td>
+          <Table.Td style={ONE_LINE}>{classifier}</Table.Td>
           {Object.keys(METRICS).map((metric) => (
             <Table.Td key={metric} fw={metrics[metric] === best(metric) ? 700 : undefined}>
               {metrics[metric]!.toFixed(3)}

@@ -13,7 +13,7 @@ export interface Stroke {
 }
 
 const LINE_PX = 2;
-const DASH_PX = 5;
+const DASH_PX = 10;
 
 export function OutlineLayer({ viewer, strokes }: { viewer: OpenSeadragon.Viewer; strokes: Stroke[] }) {
   const ref = useRef<HTMLCanvasElement>(null);
@@ -24,11 +24,11 @@ export function OutlineLayer({ viewer, strokes }: { viewer: OpenSeadragon.Viewer
       const { left, top, scale } = projectionOf(viewer);
       Object.assign(context.canvas, { width, height });
       context.setTransform(scale, 0, 0, scale, left, top);
-      context.lineWidth = LINE_PX / scale;
       for (const { path, colour, dashed } of strokes) {
-        context.strokeStyle = colour;
-        context.setLineDash(dashed ? [DASH_PX / scale] : []);
-        context.stroke(path);
+        context.setLineDash(dashed ? [DASH_PX / scale, DASH_PX / 2 / scale] : []);
+        // Over a dark line, so that it shows on any stain.
+        Object.assign(context, { strokeStyle: "#111", lineWidth: (2 * LINE_PX) / scale }).stroke(path);
+        Object.assign(context, { strokeStyle: colour, lineWidth: LINE_PX / scale }).stroke(path);
       }
     });
   }, [viewer, strokes]);

@@ -18,8 +18,8 @@ interface Outline {
 }
 
 /** None is a colour of PAS or of H&E. */
-const COLOURS = ["#0072b2", "#009e73", "#d55e00", "#b8a400", "#00a5c4", "#5c3d00"];
-const COMPLETE = { name: "complete", colour: "#1c2429" };
+const COLOURS = ["#00e5ff", "#ffe100", "#ff8c1a", "#39ff7a", "#c6ff00", "#7fb2ff"];
+const COMPLETE = { name: "complete", colour: "#dee2e6" };
 
 /** A stroke for each class, and another where the class was also predicted. */
 function strokesOf(outlines: Outline[]) {
@@ -69,7 +69,12 @@ export function OutlinesScreen() {
         <Stack gap="xs">
           {strokes.map(([title, { colour, outlines }]) => (
             <Group key={title} justify="space-between" wrap="nowrap">
-              <Checkbox value={title} color={colour} label={title[0]!.toUpperCase() + title.slice(1)} />
+              <Checkbox
+                value={title}
+                color={colour}
+                iconColor="black"
+                label={title[0]!.toUpperCase() + title.slice(1)}
+              />
               <Hint>{number(outlines)}</Hint>
             </Group>
           ))}
