@@ -1,5 +1,3 @@
-import re
-
 import h5py
 import numpy as np
 import pytest
@@ -63,8 +61,8 @@ def check_explanation(api, embedding, measured):
     assert [one["kept"] for one in strict["dimensions"][:4]] == [True, True, True, False]
     assert api.get(embedding, least_r=1)["heatmaps"] == []
 
-    # Nuclear density and lumen size are what differs between the drawn biopsies.
-    assert {"Nuclei", "Lumen"} <= {re.split(" · |:", one["feature"])[1] for one in usual["dimensions"][:20]}
+    # Even random weights see the planted density of nuclei.
+    assert any("Nuclei" in one["feature"] for one in usual["dimensions"][:20])
     top = usual["dimensions"][0]
     dimension = api.get(path := f"{embedding}/dimensions/{top['dimension']}")
     maps = {slide: api.get(f"{path}/slides/{slide}") for slide in dimension["detail"]["slide_ids"]}

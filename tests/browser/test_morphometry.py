@@ -74,7 +74,7 @@ def read_the_explanation(page):
     page.get_by_role("tab", name="Prediction and fusion").click()
     expect(page.get_by_role("img", name="ROC curves").locator(".trace .js-line")).to_have_count(4)
     page.get_by_role("tab", name="What the dimensions measure").click()
-    click_in_chart(page, page.get_by_role("img", name="Explainability and relevance").locator(".point").first)
+    click_in_chart(page, page.get_by_role("img", name="Top dimensions by feature type").locator(".hm image"))
     title = page.get_by_role("dialog").get_by_role("heading").first.inner_text()
     link(page, re.compile("Highest tile of")).first.click()
 

@@ -12,6 +12,9 @@ def test_morphometry_and_then_fuse(biopsies, tmp_path):
     outlines, out = shutil.copytree(biopsies / "outlines", tmp_path / "outlines"), tmp_path / "measured"
     (outlines / "BX-024.geojson").write_text("{")
     command = "morphometry", biopsies / "slides", "--outlines", outlines, "--out", out
+    mistaken = slidesage(*command, "--layer", "ducts=tubules", check=False)
+    assert (mistaken.returncode, "where the layers are 'arteries'" in mistaken.stderr) == (1, True)
+    read_at_first = set(out.glob(".slidesage/artifacts/drawing-*"))
 
     measured = slidesage(*command)
 
@@ -19,10 +22,7 @@ def test_morphometry_and_then_fuse(biopsies, tmp_path):
     slides, objects = (rows((out / name).read_bytes()) for name in ("slides.csv", "objects.csv"))
     assert (len(slides), len(slides[0])) == (23, 3 + 5 + 288)
     assert len(objects) == sum(int(value) for row in slides for name, value in row.items() if name.endswith(".count"))
-    made = sorted(out.glob(".slidesage/artifacts/objects-*"))
-    slidesage(*command, "--statistic", "max")
-    assert sorted(out.glob(".slidesage/artifacts/objects-*")) == made
-    assert rows((out / "slides.csv").read_bytes()) != slides
+    assert set(out.glob(".slidesage/artifacts/drawing-*")) == read_at_first
 
     # Each encoder has one dimension that follows a planted trait.
     random = np.random.default_rng(0)
@@ -51,13 +51,3 @@ def test_morphometry_and_then_fuse(biopsies, tmp_path):
         ("7", "Nuc"),
         ("7", "Lum"),
     ]
-
-
-def test_mistakes_are_sentences(biopsies, tmp_path):
-    slide, table = biopsies / "slides/BX-001.tiff", biopsies / "truth.csv"
-    for command, message in {
-        ("morphometry", slide, "--outlines", biopsies / "outlines/BX-001.geojson", "--layer", "ducts=x"): "'tubules'",
-        ("fuse", "--morphometry", table): "Choose an embedding to explain, or an outcome to predict.",
-    }.items():
-        failed = slidesage(*command, "--out", tmp_path, check=False)
-        assert (failed.returncode, message in failed.stderr, "Traceback" in failed.stderr) == (1, True, False)

@@ -10,7 +10,7 @@ from slidesage.arrays import Floats, Integers
 from slidesage.figures.style import AWAY_FROM_CLASS, NEUTRAL, TOWARDS_CLASS, Chart, as_label, layout
 from slidesage.morphometry.aggregation import Column
 from slidesage.morphometry.correlation import Cutoffs, top_dimensions
-from slidesage.morphometry.explanation import Explanation, RankedDimension, rounded
+from slidesage.morphometry.explanation import Explanation, RankedDimension
 from slidesage.morphometry.features import FAMILIES
 from slidesage.outlines.classes import class_title
 
@@ -39,20 +39,26 @@ def heatmap(explanation: Explanation, cutoffs: Cutoffs, by: Grouping) -> Chart |
     for group, members in sorted(groups.items(), key=lambda item: -np.abs(r[:, item[1]]).max()):
         rows.append((f"<b>{as_label(group)}</b>", np.array(members)[np.abs(r[:, members]).argmax(axis=1)]))
         rows += [(as_label(columns[f].title), np.full(len(r), f)) for f in features if f in members]
-    patients = explanation.correlations.patients
+    values, patients = [r[np.arange(len(r)), shown] for _, shown in rows], explanation.correlations.patients
+
+    def described(value: float, feature: int) -> str:
+        return f"r = {value:.2f}, in {patients[feature]} patients<br>{as_label(columns[feature].title)}"
+
     cells = {
         "type": "heatmap",
-        "z": [[rounded(value) or None for value in r[np.arange(len(r)), shown]] for _, shown in rows],
-        "text": [[f"{as_label(columns[f].title)}<br>{patients[f]} patients" for f in shown] for _, shown in rows],
+        "z": np.round(values, 3).tolist(),
+        "text": [
+            [described(value, feature) if value else "does not pass" for value, feature in zip(row, shown, strict=True)]
+            for row, (_, shown) in zip(values, rows, strict=True)
+        ],
         "customdata": [dimensions.tolist()] * len(rows),
-        "colorscale": [[0, AWAY_FROM_CLASS], [0.5, "#f7f7f7"], [1, TOWARDS_CLASS]],
+        "colorscale": [[0, AWAY_FROM_CLASS], [0.5, "#ffffff"], [1, TOWARDS_CLASS]],
         "zmin": -1,
         "zmax": 1,
         "xgap": 2,
         "ygap": 2,
         "colorbar": {"title": {"text": "r"}, "thickness": 12, "len": 200, "lenmode": "pixels", "outlinewidth": 0},
-        "hoverongaps": False,
-        "hovertemplate": "Dimension %{customdata}: r = %{z:.2f}<br>%{text}<extra></extra>",
+        "hovertemplate": "Dimension %{customdata}: %{text}<extra></extra>",
     }
     x = _ticks([*map(str, dimensions)]) | {"title": "Dimension", "side": "top"}
     y = _ticks([title for title, _ in rows]) | {"autorange": "reversed"}
@@ -62,7 +68,7 @@ def heatmap(explanation: Explanation, cutoffs: Cutoffs, by: Grouping) -> Chart |
         if title.startswith("<b>")
     ]
     reading = (
-        f"Purple dimensions rise with a feature, green ones fall, and blank pairs do not pass. A bold row has the "
+        "Purple dimensions rise with a feature, green ones fall, and blank pairs do not pass. A bold row has the "
         f"strongest correlation in that whole {by}. Click a column to see what the dimension looks like."
     )
     return Chart(f"Top dimensions by {by}", reading, [cells], layout(x, y, 100 + 22 * len(rows), shapes=rules))

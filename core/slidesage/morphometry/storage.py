@@ -1,6 +1,7 @@
 """A table of slides in a file, exactly as it was."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
@@ -26,5 +27,5 @@ def save_table(table: SlideTable, path: Path) -> None:
 def load_table(path: Path) -> SlideTable:
     with np.load(path) as stored:
         described = _Described.model_validate_json(stored["described"].tobytes())
-        fields = dict(described, tallies=dict(zip(described.tallies, stored["tallies"], strict=True)))
+        fields: dict[str, Any] = dict(described, tallies=dict(zip(described.tallies, stored["tallies"], strict=True)))
         return SlideTable(values=stored["values"], **fields)
