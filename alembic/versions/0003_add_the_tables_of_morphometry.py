@@ -96,7 +96,7 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_outline_file_cohort_id"), ["cohort_id"], unique=False)
 
     op.create_table(
-        "study",
+        "fusion",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -110,12 +110,12 @@ def upgrade() -> None:
         sa.Column("wanted_keys", sa.JSON(), nullable=False),
         sa.Column("result_keys", sa.JSON(), nullable=False),
         sa.Column("cohort_id", sa.Uuid(), nullable=False),
-        sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_study_cohort_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["cohort_id"], ["cohort.id"], name=op.f("fk_fusion_cohort_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
-            ["outcome_set_id"], ["outcome_set.id"], name=op.f("fk_study_outcome_set_id"), ondelete="SET NULL"
+            ["outcome_set_id"], ["outcome_set.id"], name=op.f("fk_fusion_outcome_set_id"), ondelete="SET NULL"
         ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_study")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_fusion")),
     )
-    with op.batch_alter_table("study", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_study_cohort_id"), ["cohort_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_study_state"), ["state"], unique=False)
+    with op.batch_alter_table("fusion", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_fusion_cohort_id"), ["cohort_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_fusion_state"), ["state"], unique=False)

@@ -34,8 +34,8 @@ from slidesage_backend.segmenters import routes as segmenters
 from slidesage_backend.site import Site
 from slidesage_backend.slides import images
 from slidesage_backend.slides import routes as slides
-from slidesage_backend.studies import findings
-from slidesage_backend.studies import routes as studies
+from slidesage_backend.fusions import findings
+from slidesage_backend.fusions import routes as fusions
 from slidesage_backend.uploads import routes as uploads
 
 FRONTEND = Path(__file__).with_name("static")
@@ -43,7 +43,7 @@ FRONTEND = Path(__file__).with_name("static")
 _DOMAINS = (
     *(accounts, cohorts, example, uploads, folders, slides, images, features),
     *(outcomes, concepts, encoders, models, analyses, results),
-    *(outlines, segmenters, morphometry, pictures, imports, joining, studies, findings),
+    *(outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),
 )
 
 

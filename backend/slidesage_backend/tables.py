@@ -14,11 +14,11 @@ from slidesage_backend.outcomes import tables as outcomes
 from slidesage_backend.outlines import tables as outlines
 from slidesage_backend.segmenters import tables as segmenters
 from slidesage_backend.slides import tables as slides
-from slidesage_backend.studies import tables as studies
+from slidesage_backend.fusions import tables as fusions
 from slidesage_backend.uploads import tables as uploads
 
 DOMAINS = (
     *(accounts, analyses, artifacts, cohorts, concepts, features, jobs, models, outcomes, slides, uploads),
-    *(outlines, segmenters, morphometry, studies),
+    *(outlines, segmenters, morphometry, fusions),
 )
 METADATA = Base.metadata

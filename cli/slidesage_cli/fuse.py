@@ -1,4 +1,4 @@
-"""`slidesage fuse`: register the inputs in a data folder of their own, and run a study as the server does."""
+"""`slidesage fuse`: register the inputs in a data folder of their own, and run a fusion study as the server does."""
 
 import uuid
 from dataclasses import dataclass
@@ -23,11 +23,11 @@ from slidesage_backend.morphometry.tables import HandcraftedTable
 from slidesage_backend.outlines.files import discard_upload, store_upload
 from slidesage_backend.runs.service import cancel
 from slidesage_backend.site import Site
-from slidesage_backend.studies import service
-from slidesage_backend.studies.downloads import NAMES, downloads
-from slidesage_backend.studies.results import StudyResults, results_of
-from slidesage_backend.studies.settings import EmbeddingChoice, StudySettings
-from slidesage_backend.studies.tables import Study
+from slidesage_backend.fusions import service
+from slidesage_backend.fusions.downloads import NAMES, downloads
+from slidesage_backend.fusions.results import FusionResults, results_of
+from slidesage_backend.fusions.settings import EmbeddingChoice, FusionSettings
+from slidesage_backend.fusions.tables import Fusion
 from slidesage_cli import registering, runs
 from slidesage_cli.columns import ColumnOptions, choose_mapping, describe_mapping
 from slidesage_cli.display import console
@@ -51,13 +51,13 @@ class Inputs:
     columns: ColumnOptions
 
 
-def fuse(inputs: Inputs, settings: StudySettings, out: Path, device: str | None) -> None:
+def fuse(inputs: Inputs, settings: FusionSettings, out: Path, device: str | None) -> None:
     _check(inputs, out)
     site = open_output(out, device)
     with site.writing() as db:
         cohort = runs.own_cohort(db, (inputs.slides or out).resolve().name or "Cohort")
-        study = registering.found_or_new(db, Study, cohort_id=cohort.id, name=registering.NAME)
-        cancel(db, study, service.plan_of)
+        fusion = registering.found_or_new(db, Fusion, cohort_id=cohort.id, name=registering.NAME)
+        cancel(db, fusion, service.plan_of)
         outcome_set_id, mapping = _register_outcomes(db, site, cohort, inputs)
         if inputs.slides:
             registering.register_slides(db, site, cohort, runs.slides_in(inputs.slides), inputs.mpp, "colour")
@@ -67,14 +67,14 @@ def fuse(inputs: Inputs, settings: StudySettings, out: Path, device: str | None)
     horizon = settings.horizon or (_TWO_YEARS[mapping.time_unit] if mapping and mapping.time_unit else None)
     with site.writing() as db:
         changes = {"table": table_id, "embeddings": _embeddings(db, site, inputs, feature_sets), "horizon": horizon}
-        study = registering.found_or_new(db, Study, cohort_id=cohort.id, name=registering.NAME)
-        study.outcome_set_id = outcome_set_id
-        study.stored_settings = settings.model_copy(update=changes).model_dump(mode="json")
-        service.check_ready(site, service.recipe_of(db, site, study))
-        service.start(db, site, study)
-    runs.finish(site, Study, study.id, service.plan_of)
+        fusion = registering.found_or_new(db, Fusion, cohort_id=cohort.id, name=registering.NAME)
+        fusion.outcome_set_id = outcome_set_id
+        fusion.stored_settings = settings.model_copy(update=changes).model_dump(mode="json")
+        service.check_ready(site, service.recipe_of(db, site, fusion))
+        service.start(db, site, fusion)
+    runs.finish(site, Fusion, fusion.id, service.plan_of)
     with site.reading() as db:
-        _write(results_of(site, db.get_one(Study, study.id)), out)
+        _write(results_of(site, db.get_one(Fusion, fusion.id)), out)
 
 
 def _check(inputs: Inputs, out: Path) -> None:
@@ -85,7 +85,7 @@ def _check(inputs: Inputs, out: Path) -> None:
         raise SlideSageError("--encoder embeds slides, so pass --slides too.")
     if len(inputs.features) + len(inputs.encoders) + inputs.slide_encoder > _MOST_EMBEDDINGS:
         raise SlideSageError(
-            f"A study takes at most {_MOST_EMBEDDINGS} embeddings. Give --features a folder for each, not its files."
+            f"A fusion study takes at most {_MOST_EMBEDDINGS} embeddings. Give --features a folder for each, not its files."
         )
 
 
@@ -141,7 +141,7 @@ def _embeddings(db: Session, site: Site, inputs: Inputs, feature_sets: list[uuid
     return [*(choice for choice, _ in choices), *more]
 
 
-def _write(results: StudyResults, out: Path) -> None:
+def _write(results: FusionResults, out: Path) -> None:
     roster, cutoffs = results.result.roster, results.result.recipe.settings.cutoffs.as_cutoffs()
     made = downloads(results, cutoffs)
     for name in NAMES:

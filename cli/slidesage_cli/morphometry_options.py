@@ -92,7 +92,7 @@ def fuse(
     mpp: Mpp = None,
 ) -> None:
     """Explain embeddings by handcrafted features, and see whether fusing the two predicts better."""
-    from slidesage_backend.studies.settings import PairCutoffs, StudySettings
+    from slidesage_backend.fusions.settings import PairCutoffs, FusionSettings
     from slidesage_cli import fuse as command
     from slidesage_cli.columns import ColumnOptions
 
@@ -107,7 +107,7 @@ def fuse(
         outcomes=outcomes,
         columns=ColumnOptions(patient, time, event, event_value, slide, sheet, decimal, label),
     )
-    settings = StudySettings(
+    settings = FusionSettings(
         tiling=tiling,
         patch_px=patch_px,
         magnification=magnification,

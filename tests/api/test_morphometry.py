@@ -13,7 +13,7 @@ from tests.support.morphometry import (
     download,
     finished,
     import_table,
-    new_study,
+    new_fusion,
     outline,
     upload_outlines,
 )
@@ -156,23 +156,23 @@ def test_anothers_morphometry_does_not_exist(api, site, inbox, biopsies):
     cohort = cohort_of(api, inbox, biopsies, 1)
     (file,) = outline(api, cohort, biopsies, 1)["files"]
     table = import_table(api, cohort, b"slide,area\nBX-001,1\n")["id"]
-    study, own = new_study(api, cohort, table=table), api.new_cohort()
-    api.request("POST", f"/cohorts/{own}/studies", 404, json={"name": "a", "settings": {"table": table}})
+    fusion, own = new_fusion(api, cohort, table=table), api.new_cohort()
+    api.request("POST", f"/cohorts/{own}/fusions", 404, json={"name": "a", "settings": {"table": table}})
     with site.writing() as db:
         db.add(other := User(name="Other"))
         db.flush()
         db.query(Cohort).update({"owner_id": other.id})
 
-    parts = ("outlines", "measurement", "measurement/results", "handcrafted-tables", "studies")
+    parts = ("outlines", "measurement", "measurement/results", "handcrafted-tables", "fusions")
     outlines = f"/slides/{file['slide_id']}/outlines/{file['fitted']['key']}"
     paths = [
-        study,
-        f"{study}/results",
+        fusion,
+        f"{fusion}/results",
         outlines,
         f"{outlines}/samples/0/picture",
         f"/handcrafted-tables/{table}/slides.csv",
     ]
     for path in (*(f"/cohorts/{cohort}/{part}" for part in parts), *paths):
         api.request("GET", path, 404)
-    for path in (study, f"/outline-files/{file['id']}", f"/handcrafted-tables/{table}"):
+    for path in (fusion, f"/outline-files/{file['id']}", f"/handcrafted-tables/{table}"):
         api.request("DELETE", path, 404)

@@ -34,7 +34,7 @@ def test_from_upload_to_a_dimensions_map(start_server, open_page, biopsies, tiny
     expect(page.get_by_text("'BX-099.xml' cannot be read as outlines")).to_be_visible()
     choose(page, "arteries", "Leave out")
     measure(page)
-    start_study(page, tiny_encoder)
+    start_fusion(page, tiny_encoder)
     read_the_explanation(page)
 
 
@@ -54,14 +54,14 @@ def measure(page):
     assert {row["arteries.count"] for row in rows(download.value.path().read_bytes())} == {"0"}
 
 
-def start_study(page, encoder):
-    link(page, "Next: a study").click()
-    link(page, "New study").click()
+def start_fusion(page, encoder):
+    link(page, "Next: a fusion study").click()
+    link(page, "New fusion study").click()
     page.get_by_label("Embeddings", exact=True).first.press("Backspace")
     choose(page, "Embeddings", encoder.name)
     page.get_by_label("As in the paper").check()
     expect(page.get_by_text(re.compile(r"Event within 24 months: yes for \d+ patients"))).to_be_visible()
-    button(page, "Start the study").click()
+    button(page, "Start the fusion study").click()
 
 
 def read_the_explanation(page):
@@ -85,5 +85,5 @@ def read_the_explanation(page):
     overlay = page.get_by_role("img", name="Overlay").element_handle()
     middle = "c => c.getContext('2d').getImageData(c.width / 2, c.height / 2, 1, 1).data.join() === '253,231,37,255'"
     wait_for(lambda: overlay.evaluate(middle), 30)
-    link(page, "Study 1").click()
+    link(page, "Fusion 1").click()
     expect(page.get_by_role("dialog", name=title)).to_be_visible()

@@ -40,7 +40,7 @@ def outline(api, cohort, biopsies, slides=None):
 
 
 def finished(api, run):
-    """Start a measurement or a study, by its path, and give its results."""
+    """Start a measurement or a fusion, by its path, and give its results."""
     api.post(f"{run}/start")
     api.wait_for(lambda: api.get(run)["state"] != "running")
     assert api.get(run)["state"] == "done", api.get(run)["error"]
@@ -58,9 +58,9 @@ def import_table(api, cohort, content):
     return api.get(f"/cohorts/{cohort}/handcrafted-tables")[-1]
 
 
-def new_study(api, cohort, outcome_set=None, **settings):
-    study = api.post(f"/cohorts/{cohort}/studies", name="Study", outcome_set_id=outcome_set, settings=settings)
-    return f"/studies/{study['id']}"
+def new_fusion(api, cohort, outcome_set=None, **settings):
+    fusion = api.post(f"/cohorts/{cohort}/fusions", name="Fusion", outcome_set_id=outcome_set, settings=settings)
+    return f"/fusions/{fusion['id']}"
 
 
 def add_follow_up(api, cohort, biopsies):

@@ -29,7 +29,7 @@ from slidesage_worker.tasks import (
     morphometry,
     outlines,
     slides,
-    studies,
+    fusions,
 )
 from slidesage_worker.work import Made, Work
 
@@ -58,10 +58,10 @@ _TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
     morphometry_steps.MeasureSlide: morphometry.measure,
     morphometry_steps.TabulateSlides: morphometry.tabulate,
     morphometry_steps.ImportHandcrafted: morphometry.take_table,
-    morphometry_steps.PrepareSlideEncoder: studies.prepare_slide_encoder,
-    morphometry_steps.EncodeSlide: studies.encode_slide,
-    morphometry_steps.PoolTiles: studies.pool_tiles,
-    morphometry_steps.CompareFeatures: studies.compare_features,
+    morphometry_steps.PrepareSlideEncoder: fusions.prepare_slide_encoder,
+    morphometry_steps.EncodeSlide: fusions.encode_slide,
+    morphometry_steps.PoolTiles: fusions.pool_tiles,
+    morphometry_steps.CompareFeatures: fusions.compare_features,
 }
 _STEPS = {step.kind: step for step in _TASKS}
 

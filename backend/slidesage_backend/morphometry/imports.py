@@ -19,7 +19,7 @@ from slidesage_backend.morphometry.tables import HandcraftedTable
 from slidesage_backend.outlines.files import discard_upload, store_upload
 from slidesage_backend.outlines.routes import OwnCohort
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, read_body
-from slidesage_backend.studies.tables import Study
+from slidesage_backend.fusions.tables import Fusion
 
 router = APIRouter(tags=["Morphometry"])
 
@@ -91,8 +91,8 @@ def download_handcrafted_table(table_id: uuid.UUID, caller: Caller) -> FileRespo
 def delete_handcrafted_table(table_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         table = get_visible(db, caller.user_id, HandcraftedTable, table_id)
-        if study := next((s for s in all_within(db, table.cohort_id, Study) if s.settings.table == table.id), None):
-            raise ConflictError(f"The study '{study.name}' uses this table. Change or delete that first.")
+        if fusion := next((s for s in all_within(db, table.cohort_id, Fusion) if s.settings.table == table.id), None):
+            raise ConflictError(f"The fusion study '{fusion.name}' uses this table. Change or delete that first.")
         db.delete(table)
     for path in table.paths.values():
         discard_upload(caller.site, path)

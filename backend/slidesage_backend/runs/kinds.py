@@ -17,10 +17,10 @@ from slidesage_backend.runs import service
 from slidesage_backend.runs.plans import Plan
 from slidesage_backend.runs.tables import Run
 from slidesage_backend.segmenters.tables import SavedSegmenter
-from slidesage_backend.studies import service as studies
-from slidesage_backend.studies.tables import Study
+from slidesage_backend.fusions import service as fusions
+from slidesage_backend.fusions.tables import Fusion
 
-_PLANS: dict[type[Run], Callable[[Session, Any], Plan]] = {Measurement: measurements.plan_of, Study: studies.plan_of}
+_PLANS: dict[type[Run], Callable[[Session, Any], Plan]] = {Measurement: measurements.plan_of, Fusion: fusions.plan_of}
 
 _log = logging.getLogger(__name__)
 

@@ -8,12 +8,12 @@ import { TablesView } from "./measuring/TablesView";
 import { OutlinesView } from "./outlines/OutlinesView";
 import { SegmentersView } from "./outlines/SegmentersView";
 import { useStanding } from "./standing";
-import { StudiesView } from "./studies/StudiesView";
+import { FusionsView } from "./fusions/FusionsView";
 
 const VIEWS: Record<View, { label: string; content: ReactNode }> = {
   outlines: { label: "1. Outlines", content: <OutlinesView /> },
   measurement: { label: "2. Measurement", content: <MeasurementView /> },
-  studies: { label: "3. Studies", content: <StudiesView /> },
+  fusions: { label: "3. Fusion studies", content: <FusionsView /> },
   models: { label: "Check a model", content: <JoinView /> },
   segmenters: { label: "Segmenters", content: <SegmentersView /> },
   tables: { label: "Imported tables", content: <TablesView /> },
@@ -23,7 +23,7 @@ const VIEWS: Record<View, { label: string; content: ReactNode }> = {
 export function MorphometryTab() {
   const { measurement, sources } = useStanding();
   const [initial] = useState<View>(
-    sources.length ? "studies" : measurement.state === "new" ? "outlines" : "measurement",
+    sources.length ? "fusions" : measurement.state === "new" ? "outlines" : "measurement",
   );
   return <Views views={VIEWS} initial={initial} />;
 }

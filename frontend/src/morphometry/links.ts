@@ -3,7 +3,7 @@
 import type { Square } from "../app/links";
 import { useCohort } from "../cohort/useCohort";
 
-export type View = "outlines" | "measurement" | "studies" | "models" | "segmenters" | "tables" | "glossary";
+export type View = "outlines" | "measurement" | "fusions" | "models" | "segmenters" | "tables" | "glossary";
 
 type Query = Record<string, string | number | undefined>;
 
@@ -20,11 +20,11 @@ export function useMorphometry() {
     root,
     view: (view: View) => at(root, { view }),
     outlines: (slideId: string, outlines: string, from: View) => at(`${root}/slides/${slideId}`, { outlines, from }),
-    newStudy: `${root}/studies/new`,
-    study: (studyId: string, query: Query = {}) => at(`${root}/studies/${studyId}`, query),
-    editStudy: (studyId: string) => `${root}/studies/${studyId}/edit`,
-    map: (studyId: string, slideId: string, query: Query, tile?: Square) =>
-      at(`${root}/studies/${studyId}/slides/${slideId}`, {
+    newFusion: `${root}/fusions/new`,
+    fusion: (fusionId: string, query: Query = {}) => at(`${root}/fusions/${fusionId}`, query),
+    editFusion: (fusionId: string) => `${root}/fusions/${fusionId}/edit`,
+    map: (fusionId: string, slideId: string, query: Query, tile?: Square) =>
+      at(`${root}/fusions/${fusionId}/slides/${slideId}`, {
         ...query,
         patch: tile && `${tile.x_px}_${tile.y_px}_${tile.side_px}`,
       }),
@@ -41,5 +41,5 @@ export const files = {
   segmenter: (id: string) => `/api/v1/segmenters/${id}/file`,
   measured: (cohortId: string, name: string) => `/api/v1/cohorts/${cohortId}/measurement/downloads/${name}`,
   table: (id: string) => `/api/v1/handcrafted-tables/${id}/slides.csv`,
-  study: (id: string, name: string, cutoffs: Query) => at(`/api/v1/studies/${id}/downloads/${name}`, cutoffs),
+  fusion: (id: string, name: string, cutoffs: Query) => at(`/api/v1/fusions/${id}/downloads/${name}`, cutoffs),
 };

@@ -5,14 +5,14 @@ import { answer, api, type Schemas } from "../api/client";
 import { inCohort } from "../api/queries";
 import type { paths } from "../api/schema";
 
-export type Study = Schemas["StudyOut"];
+export type Fusion = Schemas["FusionOut"];
 export type Cutoffs = Required<Schemas["PairCutoffs"]>;
-export type Validation = NonNullable<paths["/api/v1/studies/{study_id}/prediction"]["get"]["parameters"]["query"]>;
+export type Validation = NonNullable<paths["/api/v1/fusions/{fusion_id}/prediction"]["get"]["parameters"]["query"]>;
 
 const whileBusy = (busy: unknown, items = 0) => (busy ? 1000 + 2 * items : false);
 const isChecking = ({ status }: { status: string }) => status === "checking";
 
-export const inStudy = (study_id: string) => ({ params: { path: { study_id } } });
+export const inFusion = (fusion_id: string) => ({ params: { path: { fusion_id } } });
 
 export const outlinesQuery = (cohortId: string) =>
   queryOptions({
@@ -68,25 +68,25 @@ export const joinQuery = (analysis_id: string, query: { score: number; feature?:
     placeholderData: keepPreviousData,
   });
 
-export const studiesQuery = (cohortId: string) =>
+export const fusionsQuery = (cohortId: string) =>
   queryOptions({
-    queryKey: ["studies", cohortId],
-    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/studies", inCohort(cohortId))),
-    refetchInterval: ({ state }) => whileBusy(state.data?.some((study) => study.state === "running")),
+    queryKey: ["fusions", cohortId],
+    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/fusions", inCohort(cohortId))),
+    refetchInterval: ({ state }) => whileBusy(state.data?.some((fusion) => fusion.state === "running")),
   });
 
-export const studyQuery = (studyId: string) =>
+export const fusionQuery = (fusionId: string) =>
   queryOptions({
-    queryKey: ["study", studyId],
-    queryFn: () => answer(api.GET("/api/v1/studies/{study_id}", inStudy(studyId))),
+    queryKey: ["fusion", fusionId],
+    queryFn: () => answer(api.GET("/api/v1/fusions/{fusion_id}", inFusion(fusionId))),
     refetchInterval: ({ state }) => whileBusy(state.data?.state === "running"),
   });
 
-export const studyPreviewQuery = (cohortId: string, body: Schemas["StudyDraft"]) =>
+export const fusionPreviewQuery = (cohortId: string, body: Schemas["FusionDraft"]) =>
   queryOptions({
-    queryKey: ["study-preview", cohortId, body],
+    queryKey: ["fusion-preview", cohortId, body],
     queryFn: ({ signal }) =>
-      answer(api.POST("/api/v1/cohorts/{cohort_id}/studies/preview", { ...inCohort(cohortId), body, signal })),
+      answer(api.POST("/api/v1/cohorts/{cohort_id}/fusions/preview", { ...inCohort(cohortId), body, signal })),
     // What stands in the way may be a check that is still running.
     refetchInterval: ({ state }) => state.data?.counts === null && 3000,
     placeholderData: keepPreviousData,
@@ -94,47 +94,47 @@ export const studyPreviewQuery = (cohortId: string, body: Schemas["StudyDraft"])
     meta: { preview: true },
   });
 
-/** What a study found never changes under one `result_key`. */
-const found = <T>({ id, result_key }: Study, what: unknown[], queryFn: (signal: AbortSignal) => Promise<T>) =>
+/** What a fusion found never changes under one `result_key`. */
+const found = <T>({ id, result_key }: Fusion, what: unknown[], queryFn: (signal: AbortSignal) => Promise<T>) =>
   queryOptions({
-    queryKey: ["study-found", id, result_key, ...what],
+    queryKey: ["fusion-found", id, result_key, ...what],
     queryFn: ({ signal }) => queryFn(signal),
     staleTime: "static",
     gcTime: 60_000,
   });
 
-export const studyResultsQuery = (study: Study) =>
-  found(study, ["results"], () => answer(api.GET("/api/v1/studies/{study_id}/results", inStudy(study.id))));
+export const fusionResultsQuery = (fusion: Fusion) =>
+  found(fusion, ["results"], () => answer(api.GET("/api/v1/fusions/{fusion_id}/results", inFusion(fusion.id))));
 
-export const explanationQuery = (study: Study, embedding: number, query: Cutoffs) =>
-  found(study, ["explanation", embedding, query], (signal) =>
+export const explanationQuery = (fusion: Fusion, embedding: number, query: Cutoffs) =>
+  found(fusion, ["explanation", embedding, query], (signal) =>
     answer(
-      api.GET("/api/v1/studies/{study_id}/embeddings/{embedding}", {
-        params: { path: { study_id: study.id, embedding }, query },
+      api.GET("/api/v1/fusions/{fusion_id}/embeddings/{embedding}", {
+        params: { path: { fusion_id: fusion.id, embedding }, query },
         signal,
       }),
     ),
   );
 
-export const dimensionQuery = (study: Study, embedding: number, dimension: number, feature?: string) =>
-  found(study, ["dimension", embedding, dimension, feature], () =>
+export const dimensionQuery = (fusion: Fusion, embedding: number, dimension: number, feature?: string) =>
+  found(fusion, ["dimension", embedding, dimension, feature], () =>
     answer(
-      api.GET("/api/v1/studies/{study_id}/embeddings/{embedding}/dimensions/{dimension}", {
-        params: { path: { study_id: study.id, embedding, dimension }, query: { feature } },
+      api.GET("/api/v1/fusions/{fusion_id}/embeddings/{embedding}/dimensions/{dimension}", {
+        params: { path: { fusion_id: fusion.id, embedding, dimension }, query: { feature } },
       }),
     ),
   );
 
-export const dimensionMapQuery = (study: Study, embedding: number, dimension: number, slide_id: string) =>
-  found(study, ["map", embedding, dimension, slide_id], () =>
+export const dimensionMapQuery = (fusion: Fusion, embedding: number, dimension: number, slide_id: string) =>
+  found(fusion, ["map", embedding, dimension, slide_id], () =>
     answer(
-      api.GET("/api/v1/studies/{study_id}/embeddings/{embedding}/dimensions/{dimension}/slides/{slide_id}", {
-        params: { path: { study_id: study.id, embedding, dimension, slide_id } },
+      api.GET("/api/v1/fusions/{fusion_id}/embeddings/{embedding}/dimensions/{dimension}/slides/{slide_id}", {
+        params: { path: { fusion_id: fusion.id, embedding, dimension, slide_id } },
       }),
     ),
   );
 
-export const predictionQuery = (study: Study, query: Validation) =>
-  found(study, ["prediction", query], () =>
-    answer(api.GET("/api/v1/studies/{study_id}/prediction", { params: { path: { study_id: study.id }, query } })),
+export const predictionQuery = (fusion: Fusion, query: Validation) =>
+  found(fusion, ["prediction", query], () =>
+    answer(api.GET("/api/v1/fusions/{fusion_id}/prediction", { params: { path: { fusion_id: fusion.id }, query } })),
   );

@@ -1,7 +1,7 @@
 import { lazy } from "react";
 import type { RouteObject } from "react-router";
-import { StudyFormScreen } from "./studies/StudyFormScreen";
-import { StudyScreen } from "./studies/StudyScreen";
+import { FusionFormScreen } from "./fusions/FusionFormScreen";
+import { FusionScreen } from "./fusions/FusionScreen";
 
 const MapScreen = lazy(async () => ({ default: (await import("./viewer/MapScreen")).MapScreen }));
 const OutlinesScreen = lazy(async () => ({ default: (await import("./viewer/OutlinesScreen")).OutlinesScreen }));
@@ -9,8 +9,8 @@ const OutlinesScreen = lazy(async () => ({ default: (await import("./viewer/Outl
 /** Within a cohort, the screens that open from its Morphometry tab. */
 export const morphometryScreens: RouteObject[] = [
   { path: "morphometry/slides/:slideId", Component: OutlinesScreen },
-  { path: "morphometry/studies/new", Component: StudyFormScreen },
-  { path: "morphometry/studies/:studyId", Component: StudyScreen },
-  { path: "morphometry/studies/:studyId/edit", Component: StudyFormScreen },
-  { path: "morphometry/studies/:studyId/slides/:slideId", Component: MapScreen },
+  { path: "morphometry/fusions/new", Component: FusionFormScreen },
+  { path: "morphometry/fusions/:fusionId", Component: FusionScreen },
+  { path: "morphometry/fusions/:fusionId/edit", Component: FusionFormScreen },
+  { path: "morphometry/fusions/:fusionId/slides/:slideId", Component: MapScreen },
 ];

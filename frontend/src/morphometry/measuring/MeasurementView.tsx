@@ -20,7 +20,7 @@ export function MeasurementView() {
   return (
     <Stack>
       {!isNew && <RunProgress run={measurement} start={start} cancel={cancel} />}
-      <Callout kind="note" action={<ViewButton to="studies">Next: a study</ViewButton>}>
+      <Callout kind="note" action={<ViewButton to="fusions">Next: a fusion study</ViewButton>}>
         {measurement.state === "done" && !measurement.out_of_date && "The slides are measured. The results are below."}
       </Callout>
       <Section

@@ -81,7 +81,7 @@ function TableCard({ table, sending }: { table: Schemas["HandcraftedTableOut"]; 
       actions={
         <Group gap="xs" flex="none">
           {status === "checking" && <Loader size="sm" aria-label="Reading" />}
-          {status === "ok" && <ViewButton to="studies">Next: a study</ViewButton>}
+          {status === "ok" && <ViewButton to="fusions">Next: a fusion study</ViewButton>}
           <MoreMenu of={name}>
             <Menu.Item component="a" href={files.table(id)} download disabled={status !== "ok"}>
               Download as it was understood

@@ -9,8 +9,8 @@ import { GRADIENT } from "../../viewer/heatmap";
 import { HeatmapLayer } from "../../viewer/HeatmapLayer";
 import { useMorphometry } from "../links";
 import { signed } from "../parts";
-import { dimensionMapQuery, dimensionQuery, studyQuery, studyResultsQuery } from "../queries";
-import { usePlace } from "../studies/place";
+import { dimensionMapQuery, dimensionQuery, fusionQuery, fusionResultsQuery } from "../queries";
+import { usePlace } from "../fusions/place";
 import { SlideFrame } from "./SlideFrame";
 
 const FEATURES_NAMED = 3;
@@ -19,18 +19,18 @@ const FEATURES_NAMED = 3;
 export function MapScreen() {
   const { links } = useMorphometry();
   const slideId = usePathParam("slideId");
-  const { data: study } = useSuspenseQuery(studyQuery(usePathParam("studyId")));
-  const { params, embedding, dimension = 0 } = usePlace(study);
+  const { data: fusion } = useSuspenseQuery(fusionQuery(usePathParam("fusionId")));
+  const { params, embedding, dimension = 0 } = usePlace(fusion);
   const [{ data: results }, { data: explained }] = useSuspenseQueries({
-    queries: [studyResultsQuery(study), dimensionQuery(study, embedding, dimension, params.feature)],
+    queries: [fusionResultsQuery(fusion), dimensionQuery(fusion, embedding, dimension, params.feature)],
   });
-  const { data: map, error, isPending } = useQuery(dimensionMapQuery(study, embedding, dimension, slideId));
+  const { data: map, error, isPending } = useQuery(dimensionMapQuery(fusion, embedding, dimension, slideId));
   const [opacity, setOpacity] = useState(50);
   const values = map?.values.toSorted((a, b) => a - b);
   return (
     <SlideFrame
       slideId={slideId}
-      back={{ to: links.study(study.id, params), label: study.name }}
+      back={{ to: links.fusion(fusion.id, params), label: fusion.name }}
       layer={(viewer) => map && <HeatmapLayer viewer={viewer} map={map} opacity={opacity / 100} />}
     >
       <Title order={2} size="h3">

@@ -7,7 +7,7 @@ import { Callout } from "../../components/Callout";
 import { Notice } from "../../components/Notice";
 import { count, number } from "../../wording";
 import { ChartSection } from "../parts";
-import { explanationQuery, type Study } from "../queries";
+import { explanationQuery, type Fusion } from "../queries";
 import { CutoffControls } from "./CutoffControls";
 import { DimensionDialog } from "./DimensionDialog";
 import { usePlace } from "./place";
@@ -19,15 +19,15 @@ const GROUPINGS = [
 ];
 
 export interface ResultsProps {
-  study: Study;
-  results: Schemas["StudyResultsOut"];
+  fusion: Fusion;
+  results: Schemas["FusionResultsOut"];
 }
 
-export function Explanation({ study, results }: ResultsProps) {
-  const { params, change, dimension, cutoffs, ...place } = usePlace(study);
+export function Explanation({ fusion, results }: ResultsProps) {
+  const { params, change, dimension, cutoffs, ...place } = usePlace(fusion);
   const embedding = place.embedding < results.embeddings.length ? place.embedding : 0;
   const { data: found, error } = useQuery({
-    ...explanationQuery(study, embedding, cutoffs),
+    ...explanationQuery(fusion, embedding, cutoffs),
     placeholderData: keepPreviousData,
   });
   const open = (picked: number) => change({ dimension: String(picked), feature: null });
@@ -37,7 +37,7 @@ export function Explanation({ study, results }: ResultsProps) {
     <Stack>
       <Card>
         <Stack>
-          <CutoffControls study={study} results={results} embedding={embedding} />
+          <CutoffControls fusion={fusion} results={results} embedding={embedding} />
           {found && <Passing found={found} features={results.features} />}
         </Stack>
       </Card>
@@ -60,7 +60,7 @@ export function Explanation({ study, results }: ResultsProps) {
       {found && (
         <Grid>
           <Grid.Col span={found.relevance ? 7 : 12}>
-            <Ranking study={study} dimensions={found.dimensions} outcome={results.endpoint?.title} onPick={open} />
+            <Ranking fusion={fusion} dimensions={found.dimensions} outcome={results.endpoint?.title} onPick={open} />
           </Grid.Col>
           {found.relevance && (
             <Grid.Col span={5}>
@@ -71,7 +71,7 @@ export function Explanation({ study, results }: ResultsProps) {
       )}
       {dimension !== undefined && (
         <DimensionDialog
-          study={study}
+          fusion={fusion}
           title={results.embeddings[embedding]!}
           embedding={embedding}
           dimension={dimension}

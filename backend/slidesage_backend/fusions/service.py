@@ -13,14 +13,14 @@ from slidesage_backend.encoders import hub_token
 from slidesage_backend.encoders.service import require_weights
 from slidesage_backend.runs import service as runs
 from slidesage_backend.site import Site
-from slidesage_backend.studies.plan import Result, StudyPlan
-from slidesage_backend.studies.recipe import Recipe, freeze, in_all
-from slidesage_backend.studies.tables import Study
+from slidesage_backend.fusions.plan import Result, FusionPlan
+from slidesage_backend.fusions.recipe import Recipe, freeze, in_all
+from slidesage_backend.fusions.tables import Fusion
 
 
-def recipe_of(db: Session, site: Site, study: Study) -> Recipe:
+def recipe_of(db: Session, site: Site, fusion: Fusion) -> Recipe:
     """As the cohort stands now."""
-    return freeze(db, site, study.cohort_id, study.outcome_set_id, study.settings)
+    return freeze(db, site, fusion.cohort_id, fusion.outcome_set_id, fusion.settings)
 
 
 def roster_of(recipe: Recipe) -> Roster:
@@ -34,7 +34,7 @@ def check_ready(site: Site, recipe: Recipe) -> None:
     if len((roster := roster_of(recipe)).members) < FEWEST_PATIENTS:
         why = (*roster.slides_left_out, *roster.patients_left_out)
         raise CohortError(
-            f"That leaves {counted(len(roster.members), 'patient')}, and a study needs {FEWEST_PATIENTS}. "
+            f"That leaves {counted(len(roster.members), 'patient')}, and a fusion study needs {FEWEST_PATIENTS}. "
             + (f"For example, '{why[0].name}': {why[0].reason}" if why else "Add slides.")
         )
     if endpoint := recipe.endpoint(roster):
@@ -46,20 +46,20 @@ def check_ready(site: Site, recipe: Recipe) -> None:
             check_available(GIGAPATH_SLIDE, site.settings.models_dir, hub_token.read(site.settings))
 
 
-def plan_of(db: Session, study: Study) -> StudyPlan:
-    request = uuid.uuid5(study.id, str(study.started_at and study.started_at.timestamp()))
-    return StudyPlan(db, Recipe.model_validate(study.recipe), request)
+def plan_of(db: Session, fusion: Fusion) -> FusionPlan:
+    request = uuid.uuid5(fusion.id, str(fusion.started_at and fusion.started_at.timestamp()))
+    return FusionPlan(db, Recipe.model_validate(fusion.recipe), request)
 
 
-def start(db: Session, site: Site, study: Study) -> None:
-    recipe = recipe_of(db, site, study)
-    runs.start(db, study, recipe, recipe.reads)
+def start(db: Session, site: Site, fusion: Fusion) -> None:
+    recipe = recipe_of(db, site, fusion)
+    runs.start(db, fusion, recipe, recipe.reads)
 
 
-def is_out_of_date(db: Session, site: Site, study: Study) -> bool:
-    if not study.result or study.state == "running":
+def is_out_of_date(db: Session, site: Site, fusion: Fusion) -> bool:
+    if not fusion.result or fusion.state == "running":
         return False
     try:
-        return recipe_of(db, site, study) != Result(**study.result).recipe
+        return recipe_of(db, site, fusion) != Result(**fusion.result).recipe
     except SlideSageError:
         return True

@@ -14,9 +14,9 @@ import { Section } from "../../components/Section";
 import { Views } from "../../components/Views";
 import { files, useMorphometry } from "../links";
 import { DownloadMenu } from "../parts";
-import { studyQuery, studyResultsQuery, type Study } from "../queries";
+import { fusionQuery, fusionResultsQuery, type Fusion } from "../queries";
 import { RunProgress } from "../RunProgress";
-import { cancelStudy, changeStudy, deleteStudy, startStudy } from "./actions";
+import { cancelFusion, changeFusion, deleteFusion, startFusion } from "./actions";
 import { Explanation } from "./Explanation";
 import { usePlace } from "./place";
 import { Prediction } from "./Prediction";
@@ -29,36 +29,36 @@ const DOWNLOADS: Record<string, string> = {
   "predictions.csv": "Each patient's predictions, as CSV",
 };
 
-export function StudyScreen() {
+export function FusionScreen() {
   const { links } = useMorphometry();
-  const { data: study } = useSuspenseQuery(studyQuery(usePathParam("studyId")));
-  const shown = useDeferredValue(study);
+  const { data: fusion } = useSuspenseQuery(fusionQuery(usePathParam("fusionId")));
+  const shown = useDeferredValue(fusion);
   return (
-    <Page title={study.name} back={{ to: links.view("studies"), label: "Studies" }} actions={<Actions study={shown} />}>
-      <RunProgress run={study} start={() => startStudy(study.id)} cancel={() => cancelStudy(study.id)} />
+    <Page title={fusion.name} back={{ to: links.view("fusions"), label: "Fusion studies" }} actions={<Actions fusion={shown} />}>
+      <RunProgress run={fusion} start={() => startFusion(fusion.id)} cancel={() => cancelFusion(fusion.id)} />
       {shown.result_key && (
         <Boundary height={400}>
-          <Results study={shown} />
+          <Results fusion={shown} />
         </Boundary>
       )}
     </Page>
   );
 }
 
-function Results({ study }: { study: Study }) {
-  const { data: results } = useSuspenseQuery(studyResultsQuery(study));
+function Results({ fusion }: { fusion: Fusion }) {
+  const { data: results } = useSuspenseQuery(fusionResultsQuery(fusion));
   const { counts, endpoint, embeddings } = results;
   const views = {
     ...(embeddings.length > 0 && {
-      explanation: { label: "What the dimensions measure", content: <Explanation study={study} results={results} /> },
+      explanation: { label: "What the dimensions measure", content: <Explanation fusion={fusion} results={results} /> },
     }),
     ...(endpoint && {
-      prediction: { label: "Prediction and fusion", content: <Prediction study={study} results={results} /> },
+      prediction: { label: "Prediction and fusion", content: <Prediction fusion={fusion} results={results} /> },
     }),
     patients: {
       label: `Patients (${counts.patients}${counts.patients_left_out.length ? `, ${counts.patients_left_out.length} left out` : ""})`,
       content: (
-        <Section title="Who is in the study" hint="Those who have the handcrafted features and every embedding.">
+        <Section title="Who is in the fusion study" hint="Those who have the handcrafted features and every embedding.">
           <RosterCounts counts={{ ...counts, events: 0 }} />
           <LeftOut counts={counts} />
         </Section>
@@ -73,28 +73,28 @@ function Results({ study }: { study: Study }) {
   );
 }
 
-function Downloads({ study }: { study: Study }) {
-  const { cutoffs } = usePlace(study);
-  const { downloads } = useSuspenseQuery(studyResultsQuery(study)).data;
-  const labelled = downloads.map((name) => [DOWNLOADS[name] ?? name, files.study(study.id, name, cutoffs)] as const);
+function Downloads({ fusion }: { fusion: Fusion }) {
+  const { cutoffs } = usePlace(fusion);
+  const { downloads } = useSuspenseQuery(fusionResultsQuery(fusion)).data;
+  const labelled = downloads.map((name) => [DOWNLOADS[name] ?? name, files.fusion(fusion.id, name, cutoffs)] as const);
   return <DownloadMenu files={Object.fromEntries(labelled)} />;
 }
 
-function Actions({ study }: { study: Study }) {
+function Actions({ fusion }: { fusion: Fusion }) {
   const { links } = useMorphometry();
   const navigate = useNavigate();
   const [renaming, rename] = useDisclosure();
   const [deleting, remove] = useDisclosure();
-  const deleteAndLeave = () => deleteStudy(study.id).then(() => navigate(links.view("studies"), { flushSync: true }));
+  const deleteAndLeave = () => deleteFusion(fusion.id).then(() => navigate(links.view("fusions"), { flushSync: true }));
   return (
     <>
-      {study.result_key && <Downloads study={study} />}
-      {study.state !== "running" && (
-        <Button component={Link} to={links.editStudy(study.id)} variant="default">
+      {fusion.result_key && <Downloads fusion={fusion} />}
+      {fusion.state !== "running" && (
+        <Button component={Link} to={links.editFusion(fusion.id)} variant="default">
           Change settings
         </Button>
       )}
-      <MoreMenu of="this study">
+      <MoreMenu of="this fusion study">
         <Menu.Item onClick={rename.open}>Rename</Menu.Item>
         <Menu.Item color="red.8" onClick={remove.open}>
           Delete
@@ -102,15 +102,15 @@ function Actions({ study }: { study: Study }) {
       </MoreMenu>
       {renaming && (
         <NameDialog
-          title="Rename the study"
+          title="Rename the fusion study"
           verb="Rename"
-          initial={study.name}
-          action={(name) => changeStudy(study, { name })}
+          initial={fusion.name}
+          action={(name) => changeFusion(fusion, { name })}
           onClose={rename.close}
         />
       )}
       {deleting && (
-        <DeleteDialog name={study.name} action={deleteAndLeave} onClose={remove.close}>
+        <DeleteDialog name={fusion.name} action={deleteAndLeave} onClose={remove.close}>
           Its results are deleted for good. The measurements and the slides' features stay.
         </DeleteDialog>
       )}

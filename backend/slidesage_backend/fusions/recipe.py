@@ -1,4 +1,4 @@
-"""A study's inputs, frozen when it starts: who is in it, and where each patient's features come from."""
+"""A fusion's inputs, frozen when it starts: who is in it, and where each patient's features come from."""
 
 import uuid
 from collections import defaultdict
@@ -31,7 +31,7 @@ from slidesage_backend.outcomes.tables import OutcomeSet
 from slidesage_backend.site import Site
 from slidesage_backend.slides.service import slides_of
 from slidesage_backend.slides.tables import Slide
-from slidesage_backend.studies.settings import EmbeddingChoice, StudySettings
+from slidesage_backend.fusions.settings import EmbeddingChoice, FusionSettings
 
 Found = list[tuple[Candidate, Source | None]]
 
@@ -49,7 +49,7 @@ class Tiles(BaseModel):
 
 
 class Recipe(BaseModel):
-    settings: StudySettings
+    settings: FusionSettings
     table: str
     rows: Roster
     """The table's rows, in the place of slides."""
@@ -77,7 +77,7 @@ class Recipe(BaseModel):
 
 
 def freeze(
-    db: Session, site: Site, cohort_id: uuid.UUID, outcome_set_id: uuid.UUID | None, settings: StudySettings
+    db: Session, site: Site, cohort_id: uuid.UUID, outcome_set_id: uuid.UUID | None, settings: FusionSettings
 ) -> Recipe:
     key, slides = table_key(db, cohort_id, settings.table), slides_of(db, cohort_id)
     table, mapping = stored_table(site, key), None
@@ -124,7 +124,7 @@ def in_all(rows: Roster, embeddings: dict[str, Roster]) -> Roster:
 
 
 def _offered(
-    db: Session, cohort_id: uuid.UUID, slides: Sequence[Slide], choice: EmbeddingChoice, settings: StudySettings
+    db: Session, cohort_id: uuid.UUID, slides: Sequence[Slide], choice: EmbeddingChoice, settings: FusionSettings
 ) -> tuple[str, EncoderSpec | None, FeatureSpace | None, Found]:
     """A title, the encoder where it is known, the space where features are to be made, and the slides."""
     if choice.features:

@@ -36,12 +36,12 @@ const VALIDATIONS = {
   },
 };
 
-export function Prediction({ study, results }: ResultsProps) {
+export function Prediction({ fusion, results }: ResultsProps) {
   const [params, change] = useQueryParams<"validation" | "classifier">();
   const validation = params.validation === "leave_one_out" ? "leave_one_out" : "repeated";
   const classifier = params.classifier === "kNN" ? "kNN" : "Logistic regression";
   const shown = { validation: useDeferredValue(validation), classifier: useDeferredValue(classifier) } as const;
-  const { data: found } = useSuspenseQuery(predictionQuery(study, shown));
+  const { data: found } = useSuspenseQuery(predictionQuery(fusion, shown));
   return (
     <Stack>
       <Grid>

@@ -1,4 +1,4 @@
-"""What a user chooses for a study."""
+"""What a user chooses for a fusion study."""
 
 import uuid
 from typing import Literal, Self
@@ -35,7 +35,7 @@ class PairCutoffs(Input):
         return Cutoffs(self.least_r, self.most_p, self.top)
 
 
-class StudySettings(Input):
+class FusionSettings(Input):
     table: uuid.UUID | None = None
     """An imported table of handcrafted features. Null for those that were measured here."""
     embeddings: list[EmbeddingChoice] = Field(default=[], max_length=8)

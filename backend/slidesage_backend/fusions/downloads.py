@@ -1,4 +1,4 @@
-"""A finished study as files."""
+"""A finished fusion study as files."""
 
 import json
 from collections.abc import Callable
@@ -12,12 +12,12 @@ from slidesage.morphometry.comparison import FUSION, Comparison
 from slidesage.morphometry.correlation import Cutoffs
 from slidesage.morphometry.endpoints import Endpoint
 from slidesage.morphometry.explanation import rounded
-from slidesage_backend.studies.results import StudyResults
+from slidesage_backend.fusions.results import FusionResults
 
 NAMES = ("summary.json", "dimensions.csv", "correlations.csv", "metrics.csv", "predictions.csv")
 
 
-def downloads(results: StudyResults, cutoffs: Cutoffs) -> dict[str, Callable[[], bytes]]:
+def downloads(results: FusionResults, cutoffs: Cutoffs) -> dict[str, Callable[[], bytes]]:
     """How to make each file that there is, by its name."""
     made: dict[str, Callable[[], bytes]] = {"summary.json": lambda: _summary(results, cutoffs)}
     if results.result.embeddings:
@@ -29,13 +29,13 @@ def downloads(results: StudyResults, cutoffs: Cutoffs) -> dict[str, Callable[[],
     return made
 
 
-def _dimensions(results: StudyResults, cutoffs: Cutoffs) -> Rows:
+def _dimensions(results: FusionResults, cutoffs: Cutoffs) -> Rows:
     return [
         {"embedding": title, **asdict(one)} for title, e in results.explanations.items() for one in e.ranked(cutoffs)
     ]
 
 
-def _pairs(results: StudyResults, cutoffs: Cutoffs) -> Rows:
+def _pairs(results: FusionResults, cutoffs: Cutoffs) -> Rows:
     rows: list[dict[str, object]] = []
     for title, explanation in results.explanations.items():
         found, p = explanation.correlations, explanation.correlations.p
@@ -45,7 +45,7 @@ def _pairs(results: StudyResults, cutoffs: Cutoffs) -> Rows:
     return rows
 
 
-def _predictions(results: StudyResults, comparison: Comparison, endpoint: Endpoint) -> Rows:
+def _predictions(results: FusionResults, comparison: Comparison, endpoint: Endpoint) -> Rows:
     known = [
         (patient, yes) for patient, yes in zip(results.patients, endpoint.positive, strict=True) if yes is not None
     ]
@@ -56,7 +56,7 @@ def _predictions(results: StudyResults, comparison: Comparison, endpoint: Endpoi
     ]
 
 
-def _summary(results: StudyResults, cutoffs: Cutoffs) -> bytes:
+def _summary(results: FusionResults, cutoffs: Cutoffs) -> bytes:
     roster = results.result.roster
     pairs = {title: explanation.pairs(cutoffs) for title, explanation in results.explanations.items()}
     summary: dict[str, object] = {

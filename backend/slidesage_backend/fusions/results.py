@@ -1,4 +1,4 @@
-"""Reading a finished study from its artifacts."""
+"""Reading a finished fusion study from its artifacts."""
 
 import uuid
 from dataclasses import dataclass
@@ -23,15 +23,15 @@ from slidesage_backend.artifacts.files import FEATURES
 from slidesage_backend.errors import ConflictError, NotFoundError
 from slidesage_backend.morphometry.service import stored_table
 from slidesage_backend.site import Site
-from slidesage_backend.studies.plan import Result
-from slidesage_backend.studies.tables import Study
+from slidesage_backend.fusions.plan import Result
+from slidesage_backend.fusions.tables import Fusion
 
 COMPARISON = TypeAdapter(Comparison)
 
 
 @dataclass(frozen=True)
 class Embedding:
-    """One of a study's, with the slides that it can be seen on."""
+    """One of a fusion's, with the slides that it can be seen on."""
 
     title: str
     explanation: Explanation
@@ -47,11 +47,11 @@ class Embedding:
         for _, scan, path in self.slides:
             if scan and scan.id == slide_id:
                 return read_grid(path, scan.mpp), dimension_on(path, dimension)
-        raise NotFoundError("slide in this study")
+        raise NotFoundError("slide in this fusion study")
 
 
 @dataclass(frozen=True)
-class StudyResults:
+class FusionResults:
     site: Site
     result: Result
 
@@ -112,10 +112,10 @@ class StudyResults:
         return [note for note in notes if isinstance(note, str)]
 
 
-def results_of(site: Site, study: Study) -> StudyResults:
-    if not study.result:
-        raise ConflictError("The study has no results yet. Start it, and wait until it is done.")
-    return StudyResults(site, Result(**study.result))
+def results_of(site: Site, fusion: Fusion) -> FusionResults:
+    if not fusion.result:
+        raise ConflictError("The fusion study has no results yet. Start it, and wait until it is done.")
+    return FusionResults(site, Result(**fusion.result))
 
 
 @lru_cache(maxsize=8)

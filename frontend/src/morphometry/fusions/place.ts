@@ -1,5 +1,5 @@
 import { useQueryParams } from "../../app/address";
-import type { Cutoffs, Study } from "../queries";
+import type { Cutoffs, Fusion } from "../queries";
 
 export const PAPER: Cutoffs = { least_r: 0.5, most_p: 0.05, top: 288 };
 
@@ -10,10 +10,10 @@ function within(text: string | undefined, least: number, most: number): number |
   return value >= least && value <= most ? value : undefined;
 }
 
-/** Where the reader is in a study, as the address holds it. It goes along to a dimension's map, and comes back. */
-export function usePlace(study: Study) {
+/** Where the reader is in a fusion, as the address holds it. It goes along to a dimension's map, and comes back. */
+export function usePlace(fusion: Fusion) {
   const [params, change] = useQueryParams<(typeof NAMES)[number]>();
-  const own = { ...PAPER, ...study.settings.cutoffs };
+  const own = { ...PAPER, ...fusion.settings.cutoffs };
   return {
     params: Object.fromEntries(NAMES.map((name) => [name, params[name]])) as typeof params,
     change,

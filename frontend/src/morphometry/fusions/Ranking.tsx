@@ -3,14 +3,14 @@ import type { Schemas } from "../../api/client";
 import { Paged } from "../../components/Paged";
 import { Section } from "../../components/Section";
 import { signed, smallP } from "../parts";
-import type { Study } from "../queries";
+import type { Fusion } from "../queries";
 import { PickRow, Rows } from "../rows";
 import { usePlace } from "./place";
 
 type Dimension = Schemas["RankedDimension"];
 
 interface Props {
-  study: Study;
+  fusion: Fusion;
   dimensions: Dimension[];
   outcome?: string;
   onPick: (dimension: number) => void;
@@ -23,8 +23,8 @@ const ORDERS = [
 
 const relevance = ({ auroc }: Dimension) => Math.abs((auroc ?? 0.5) - 0.5);
 
-export function Ranking({ study, dimensions, outcome, onPick }: Props) {
-  const { params, change } = usePlace(study);
+export function Ranking({ fusion, dimensions, outcome, onPick }: Props) {
+  const { params, change } = usePlace(fusion);
   const order = outcome && params.order === "relevance" ? "relevance" : "explainability";
   const ranked = order === "relevance" ? dimensions.toSorted((a, b) => relevance(b) - relevance(a)) : dimensions;
   const relevanceHint = ` Relevance is how far its own AUROC for “${outcome}” is from 0.5; a q under 0.05 is unlikely to be chance.`;

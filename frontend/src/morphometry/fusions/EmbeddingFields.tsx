@@ -8,7 +8,7 @@ import { ModelsLink } from "../../models/ModelsLink";
 import { duration } from "../../wording";
 import { useMorphometry } from "../links";
 
-type Settings = Schemas["StudySettings"];
+type Settings = Schemas["FusionSettings"];
 type Choice = Schemas["EmbeddingChoice"];
 
 interface Props {

@@ -17,7 +17,7 @@ from slidesage.resampling import FEWEST_PATIENTS
 from slidesage_backend.artifacts import morphometry_steps as steps
 from slidesage_backend.artifacts.files import FEATURES
 from slidesage_backend.morphometry.service import stored_table
-from slidesage_backend.studies.results import COMPARISON, stored_pool
+from slidesage_backend.fusions.results import COMPARISON, stored_pool
 from slidesage_worker.loaded import fetched
 from slidesage_worker.work import Made, Work
 
@@ -35,7 +35,7 @@ def prepare_slide_encoder(step: steps.PrepareSlideEncoder, work: Work) -> Made:
 def encode_slide(step: steps.EncodeSlide, work: Work) -> Made:
     folder, sha256 = fetched(work.site.settings, GIGAPATH_SLIDE)
     if sha256 != step.weights_sha256:
-        raise EncoderError(f"The weights of {GIGAPATH_SLIDE.title} have changed since the study started. Start again.")
+        raise EncoderError(f"The weights of {GIGAPATH_SLIDE.title} have changed since the fusion study started. Start again.")
     network, source = _slide_encoder(folder, sha256, work.site.settings.device), work.features(step.features)
     grid = read_grid(source, step.slide_mpp or 1)  # Only the tiles' rows and columns matter, in whatever unit.
     values = network.in_context(read_features(source), grid.corners_px, grid.side_px, work.progress)
@@ -66,7 +66,7 @@ def compare_features(step: steps.CompareFeatures, work: Work) -> Made:
 def _handcrafted(step: steps.OnPatients, work: Work) -> Floats:
     if len(step.rows) < FEWEST_PATIENTS:
         raise CohortError(
-            f"Only {len(step.rows)} patients have a slide that could be embedded, and a study needs {FEWEST_PATIENTS}. "
+            f"Only {len(step.rows)} patients have a slide that could be embedded, and a fusion study needs {FEWEST_PATIENTS}. "
             "Choose smaller tiles, or add slides."
         )
     handcrafted = by_patient(stored_table(work.site, step.table), step.rows, step.without)

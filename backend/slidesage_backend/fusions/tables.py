@@ -4,15 +4,15 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from slidesage_backend.runs.tables import Run
-from slidesage_backend.studies.settings import StudySettings
+from slidesage_backend.fusions.settings import FusionSettings
 
 
-class Study(Run):
-    __tablename__ = "study"
+class Fusion(Run):
+    __tablename__ = "fusion"
 
     name: Mapped[str]
     outcome_set_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("outcome_set.id", ondelete="SET NULL"))
 
     @property
-    def settings(self) -> StudySettings:
-        return StudySettings.model_validate(self.stored_settings)
+    def settings(self) -> FusionSettings:
+        return FusionSettings.model_validate(self.stored_settings)

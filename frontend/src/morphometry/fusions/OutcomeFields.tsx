@@ -8,7 +8,7 @@ import { Hint, Section } from "../../components/Section";
 import { count, number } from "../../wording";
 import { useMorphometry } from "../links";
 
-type Settings = Schemas["StudySettings"];
+type Settings = Schemas["FusionSettings"];
 type OutcomeSet = Schemas["OutcomeSetOut"];
 
 const NONE = "none";

@@ -2,17 +2,17 @@ import { Button, Group, Input, NumberInput, Select, Slider } from "@mantine/core
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Callout } from "../../components/Callout";
-import { changeStudy, startStudy } from "./actions";
+import { changeFusion, startFusion } from "./actions";
 import type { ResultsProps } from "./Explanation";
 import { usePlace } from "./place";
 
 const USUAL_P = [1, 0.1, 0.05, 0.01, 0.001, 0.0001, 0.00001];
 
-export function CutoffControls({ study, results, embedding }: ResultsProps & { embedding: number }) {
-  const { change, cutoffs } = usePlace(study);
+export function CutoffControls({ fusion, results, embedding }: ResultsProps & { embedding: number }) {
+  const { change, cutoffs } = usePlace(fusion);
   const [sliding, setSliding] = useState<number>();
   const fusing = useMutation({
-    mutationFn: () => changeStudy(study, { settings: { ...study.settings, cutoffs } }).then(({ id }) => startStudy(id)),
+    mutationFn: () => changeFusion(fusion, { settings: { ...fusion.settings, cutoffs } }).then(({ id }) => startFusion(id)),
   });
   const moved = Object.entries(results.cutoffs).some(
     ([name, value]) => cutoffs[name as keyof typeof cutoffs] !== value,
@@ -68,8 +68,8 @@ export function CutoffControls({ study, results, embedding }: ResultsProps & { e
       >
         {moved &&
           results.endpoint &&
-          study.state !== "running" &&
-          "The fusion was run with other thresholds. Trying several until it looks best would flatter it."}
+          fusion.state !== "running" &&
+          "The fusion study was run with other thresholds. Trying several until it looks best would flatter it."}
       </Callout>
     </>
   );

@@ -15,8 +15,8 @@ from slidesage.morphometry.metrics import Classifier
 from slidesage_backend.morphometry.pairs import Pairing, Variable, feature_pairs, pairing
 from slidesage_backend.outcomes.schemas import Counts
 from slidesage_backend.schema import Output
-from slidesage_backend.studies.results import Embedding
-from slidesage_backend.studies.settings import PairCutoffs
+from slidesage_backend.fusions.results import Embedding
+from slidesage_backend.fusions.settings import PairCutoffs
 
 _EXTREMES = 6
 
@@ -36,7 +36,7 @@ class EndpointOut(Output):
         return cls(title=endpoint.title, positive=yes, negative=no, censored_earlier=unknown)
 
 
-class StudyResultsOut(Output):
+class FusionResultsOut(Output):
     counts: Counts
     embeddings: list[str]
     features: int

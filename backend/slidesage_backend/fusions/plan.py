@@ -1,4 +1,4 @@
-"""The steps from a study's recipe to its result."""
+"""The steps from a fusion's recipe to its result."""
 
 import uuid
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.database import Json
 from slidesage_backend.runs.plans import Phase
 from slidesage_backend.runs.service import rejections
-from slidesage_backend.studies.recipe import Recipe, Tiles, in_all
+from slidesage_backend.fusions.recipe import Recipe, Tiles, in_all
 
 
 class Part(BaseModel):
@@ -39,7 +39,7 @@ class Result(BaseModel):
 
 
 @dataclass(frozen=True)
-class StudyPlan:
+class FusionPlan:
     db: Session
     recipe: Recipe
     request: uuid.UUID

@@ -7,27 +7,27 @@ import { Callout } from "../../components/Callout";
 import { Hint } from "../../components/Section";
 import { files, useMorphometry } from "../links";
 import { Pairs } from "../Pairs";
-import { dimensionQuery, type Study } from "../queries";
+import { dimensionQuery, type Fusion } from "../queries";
 import { usePlace } from "./place";
 
 type Tile = Schemas["ExtremeTile"];
 
 interface Props {
-  study: Study;
+  fusion: Fusion;
   title: string;
   embedding: number;
   dimension: number;
 }
 
-export function DimensionDialog({ study, title, embedding, dimension }: Props) {
+export function DimensionDialog({ fusion, title, embedding, dimension }: Props) {
   const { links } = useMorphometry();
   const navigate = useNavigate();
-  const { params, change } = usePlace(study);
+  const { params, change } = usePlace(fusion);
   const { data, error } = useQuery({
-    ...dimensionQuery(study, embedding, dimension, params.feature),
+    ...dimensionQuery(fusion, embedding, dimension, params.feature),
     placeholderData: keepPreviousData,
   });
-  const toMap = (tile: Tile) => links.map(study.id, tile.slide_id, params, tile);
+  const toMap = (tile: Tile) => links.map(fusion.id, tile.slide_id, params, tile);
   return (
     <Modal
       opened
@@ -54,7 +54,7 @@ export function DimensionDialog({ study, title, embedding, dimension }: Props) {
           <Pairs
             detail={data.detail}
             onFeature={(feature) => change({ feature })}
-            onSlide={(slideId) => void navigate(links.map(study.id, slideId, params))}
+            onSlide={(slideId) => void navigate(links.map(fusion.id, slideId, params))}
           />
         </Stack>
       )}

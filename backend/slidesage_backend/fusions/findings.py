@@ -1,4 +1,4 @@
-"""Routes that answer with what a study found."""
+"""Routes that answer with what a fusion study found."""
 
 import mimetypes
 import uuid
@@ -18,15 +18,15 @@ from slidesage_backend.schema import Output
 from slidesage_backend.slides.files import unchanged_path
 from slidesage_backend.slides.images import Jpeg, cached_jpeg
 from slidesage_backend.slides.service import get_slide
-from slidesage_backend.studies import schemas
-from slidesage_backend.studies.downloads import downloads
-from slidesage_backend.studies.results import Embedding, StudyResults, results_of
-from slidesage_backend.studies.settings import PairCutoffs
-from slidesage_backend.studies.tables import Study
+from slidesage_backend.fusions import schemas
+from slidesage_backend.fusions.downloads import downloads
+from slidesage_backend.fusions.results import Embedding, FusionResults, results_of
+from slidesage_backend.fusions.settings import PairCutoffs
+from slidesage_backend.fusions.tables import Fusion
 
-router = APIRouter(tags=["Studies"])
+router = APIRouter(tags=["Fusions"])
 
-_DIMENSION = "/studies/{study_id}/embeddings/{embedding}/dimensions/{dimension}"
+_DIMENSION = "/fusions/{fusion_id}/embeddings/{embedding}/dimensions/{dimension}"
 _TILE_PX = 256
 
 
@@ -39,12 +39,12 @@ class DimensionMap(Output):
     values: list[float]
 
 
-def _results(study_id: uuid.UUID, caller: Caller) -> StudyResults:
+def _results(fusion_id: uuid.UUID, caller: Caller) -> FusionResults:
     with caller.site.reading() as db:
-        return results_of(caller.site, get_visible(db, caller.user_id, Study, study_id))
+        return results_of(caller.site, get_visible(db, caller.user_id, Fusion, fusion_id))
 
 
-Finished = Annotated[StudyResults, Depends(_results)]
+Finished = Annotated[FusionResults, Depends(_results)]
 Moved = Annotated[PairCutoffs, Query()]
 
 
@@ -56,10 +56,10 @@ def _having(results: Finished, embedding: int, dimension: int) -> Embedding:
 HavingDimension = Annotated[Embedding, Depends(_having)]
 
 
-@router.get("/studies/{study_id}/results")
-def get_study_results(results: Finished) -> schemas.StudyResultsOut:
+@router.get("/fusions/{fusion_id}/results")
+def get_fusion_results(results: Finished) -> schemas.FusionResultsOut:
     recipe = results.result.recipe
-    return schemas.StudyResultsOut(
+    return schemas.FusionResultsOut(
         counts=Counts.of(results.result.roster),
         embeddings=[tiles.title for tiles in recipe.embeddings],
         features=len(results.handcrafted.columns),
@@ -70,7 +70,7 @@ def get_study_results(results: Finished) -> schemas.StudyResultsOut:
     )
 
 
-@router.get("/studies/{study_id}/embeddings/{embedding}")
+@router.get("/fusions/{fusion_id}/embeddings/{embedding}")
 def get_explanation(results: Finished, embedding: int, cutoffs: Moved) -> schemas.ExplanationOut:
     """Embeddings count from 0. Any thresholds answer at once, and those not given are the paper's."""
     return schemas.explanation_out(results.embedding(embedding), cutoffs.as_cutoffs())
@@ -104,18 +104,18 @@ def get_square(
     return cached_jpeg(as_jpeg(opened.read(Box(x_px, y_px, side_px, side_px), _TILE_PX, _TILE_PX)))
 
 
-@router.get("/studies/{study_id}/prediction")
+@router.get("/fusions/{fusion_id}/prediction")
 def get_prediction(
     results: Finished, validation: Scheme = "repeated", classifier: Classifier = "Logistic regression"
 ) -> schemas.PredictionOut:
     """`validation` is that of the table and the curves, and `classifier` that of the curves."""
     if results.comparison is None or results.endpoint is None:
-        raise ConflictError("The study has no outcome to predict. Choose one in its settings.")
+        raise ConflictError("The fusion study has no outcome to predict. Choose one in its settings.")
     return schemas.prediction_out(results.comparison, results.endpoint, validation, classifier)
 
 
-@router.get("/studies/{study_id}/downloads/{name}", response_class=Response)
-def download_study_file(results: Finished, name: str, cutoffs: Moved) -> Response:
+@router.get("/fusions/{fusion_id}/downloads/{name}", response_class=Response)
+def download_fusion_file(results: Finished, name: str, cutoffs: Moved) -> Response:
     """`summary.json`, `metrics.csv`, `predictions.csv`, `dimensions.csv` or `correlations.csv`."""
     if (make := downloads(results, cutoffs.as_cutoffs()).get(name)) is None:
         raise NotFoundError("download")

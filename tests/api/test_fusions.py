@@ -13,7 +13,7 @@ from tests.support.morphometry import (
     download,
     finished,
     import_table,
-    new_study,
+    new_fusion,
     outline,
     rows,
 )
@@ -23,12 +23,12 @@ def test_from_biopsies_to_dimensions_fusion_and_a_survival_model(api, site, inbo
     cohort = cohort_of(api, inbox, biopsies)
     outline(api, cohort, biopsies)
     outcomes, settings = add_follow_up(api, cohort, biopsies), {"embeddings": [{"encoder": str(tiny_encoder)}]}
-    preview = f"/cohorts/{cohort}/studies/preview"
+    preview = f"/cohorts/{cohort}/fusions/preview"
     assert "no handcrafted features yet" in api.post(preview, outcome_set_id=outcomes, settings=settings)["problem"]
     finished(api, measurement := f"/cohorts/{cohort}/measurement")
     assert "by what time" in api.post(preview, outcome_set_id=outcomes, settings=settings)["problem"]
 
-    results = finished(api, study := new_study(api, cohort, outcomes, horizon=48, **settings))
+    results = finished(api, fusion := new_fusion(api, cohort, outcomes, horizon=48, **settings))
 
     follow_up = [(float(r["months"]), r["eskd"] == "1") for r in rows((biopsies / "outcomes.csv").read_bytes())]
     early = [event for months, event in follow_up if months <= 48]
@@ -36,23 +36,23 @@ def test_from_biopsies_to_dimensions_fusion_and_a_survival_model(api, site, inbo
         sum(early),
         early.count(False),
     )
-    assert len(download(api, study, "predictions.csv")) == 24 - early.count(False) < 24
-    prediction = api.get(f"{study}/prediction", validation="leave_one_out")
+    assert len(download(api, fusion, "predictions.csv")) == 24 - early.count(False) < 24
+    prediction = api.get(f"{fusion}/prediction", validation="leave_one_out")
     assert [len(probe["metrics"]) for probe in prediction["probes"]] == [10] * 8
 
     measured = download(api, measurement, "slides.csv")
-    check_explanation(api, f"{study}/embeddings/0", measured)
+    check_explanation(api, f"{fusion}/embeddings/0", measured)
     features = set(site.root.glob("artifacts/features-*"))
     analysis = api.start_analysis(cohort, outcomes, encoder=str(tiny_encoder), quick=True)
     check_join(api, analysis, api.results(analysis), measured)
     assert set(site.root.glob("artifacts/features-*")) == features
 
-    assert not api.get(study)["out_of_date"]
+    assert not api.get(fusion)["out_of_date"]
     api.put(measurement, statistic="median")
     finished(api, measurement)
     api.request("DELETE", f"/analyses/{analysis}")
-    assert api.get(study)["out_of_date"]
-    assert api.get(f"{study}/embeddings/0/dimensions/0")["highest"]
+    assert api.get(fusion)["out_of_date"]
+    assert api.get(f"{fusion}/embeddings/0/dimensions/0")["highest"]
 
 
 def check_explanation(api, embedding, measured):
@@ -90,13 +90,13 @@ def test_the_papers_tiling_makes_features_of_its_own(api, site, inbox, biopsies,
     settings = {"table": table, "embeddings": [{"encoder": str(tiny_encoder)}], "patch_px": 384}
 
     for tiling in ("cohort", "paper"):
-        results = finished(api, study := new_study(api, cohort, tiling=tiling, **settings))
+        results = finished(api, fusion := new_fusion(api, cohort, tiling=tiling, **settings))
 
     assert len(list(site.root.glob("artifacts/features-*"))) == 20
     assert (results["counts"]["patients"], len(results["counts"]["patients_left_out"])) == (10, 14)
-    assert "no outcome" in api.refusal("GET", f"{study}/prediction", 409)
+    assert "no outcome" in api.refusal("GET", f"{fusion}/prediction", 409)
     settings["embeddings"][0]["slide_encoder"] = True
-    assert "reads only the features of" in api.post(f"/cohorts/{cohort}/studies/preview", settings=settings)["problem"]
+    assert "reads only the features of" in api.post(f"/cohorts/{cohort}/fusions/preview", settings=settings)["problem"]
 
 
 def test_the_slide_encoder_on_imported_features_and_an_imported_table(api, site, inbox, monkeypatch):
@@ -117,11 +117,11 @@ def test_the_slide_encoder_on_imported_features_and_an_imported_table(api, site,
     embeddings = [{"features": features}, {"features": features, "slide_encoder": True}]
     imported = import_table(api, cohort, table.encode())["id"]
 
-    results = finished(api, study := new_study(api, cohort, outcomes, table=imported, embeddings=embeddings))
+    results = finished(api, fusion := new_fusion(api, cohort, outcomes, table=imported, embeddings=embeddings))
 
     (weights / "slide_encoder.pth").unlink()
     assert (results["embeddings"], results["features"]) == (["Features", "Features, slide encoder"], 1)
     assert "also holds the outcome, in 'grade'" in results["notes"][0]
-    ranked = api.get(f"{study}/embeddings/1")["dimensions"]
+    ranked = api.get(f"{fusion}/embeddings/1")["dimensions"]
     assert (len(ranked), ranked[0]["dimension"], ranked[0]["r"]) == (768, 700, 1)
     assert "uses this table" in api.refusal("DELETE", f"/handcrafted-tables/{imported}", 409)

@@ -10,26 +10,26 @@ import { STATE_TITLES } from "../RunProgress";
 import { useStanding } from "../standing";
 
 const PURPOSE =
-  "A study says which handcrafted features a foundation model's dimensions measure, and whether the two together predict an outcome better than either.";
+  "A fusion study says which handcrafted features a foundation model's dimensions measure, and whether the two together predict an outcome better than either.";
 const COLOURS = { new: "gray", running: "sage", done: "sage", cancelled: "gray", failed: "red.8" };
 
-export function StudiesView() {
+export function FusionsView() {
   const { links } = useMorphometry();
-  const { studies, sources } = useStanding();
+  const { fusions, sources } = useStanding();
   if (!sources.length) return <NoFeaturesYet text={PURPOSE} />;
   const create = (
-    <Button component={Link} to={links.newStudy} flex="none" leftSection={<IconPlus size={16} />}>
-      New study
+    <Button component={Link} to={links.newFusion} flex="none" leftSection={<IconPlus size={16} />}>
+      New fusion study
     </Button>
   );
-  return studies.length ? (
+  return fusions.length ? (
     <Stack gap="sm">
       <Group justify="space-between" wrap="nowrap">
         <Hint>{PURPOSE}</Hint>
         {create}
       </Group>
-      {studies.toReversed().map(({ id, name, created_at, state, out_of_date }) => (
-        <Card key={id} component={Link} to={links.study(id)} py="md">
+      {fusions.toReversed().map(({ id, name, created_at, state, out_of_date }) => (
+        <Card key={id} component={Link} to={links.fusion(id)} py="md">
           <Group wrap="nowrap">
             <Text fw={600} flex={1}>
               {name}
@@ -44,7 +44,7 @@ export function StudiesView() {
     </Stack>
   ) : (
     <Card>
-      <Notice icon={IconChartDots} title="No studies yet" text={PURPOSE}>
+      <Notice icon={IconChartDots} title="No fusion studies yet" text={PURPOSE}>
         {create}
       </Notice>
     </Card>

@@ -12,26 +12,26 @@ import { Page } from "../../components/Page";
 import { LeftOut, RosterCounts } from "../../components/roster";
 import { Section } from "../../components/Section";
 import { useMorphometry } from "../links";
-import { studyPreviewQuery, type Study } from "../queries";
+import { fusionPreviewQuery, type Fusion } from "../queries";
 import { MEASURED, useStanding } from "../standing";
-import { changeStudy, startStudy } from "./actions";
+import { changeFusion, startFusion } from "./actions";
 import { EmbeddingFields } from "./EmbeddingFields";
 import { describeEndpoint, OutcomeFields, outcomeDefaults } from "./OutcomeFields";
 
-type Draft = Required<Schemas["StudyDraft"]>;
+type Draft = Required<Schemas["FusionDraft"]>;
 
 const TYPING_PAUSE_MS = 300;
 
-export function StudyFormScreen() {
+export function FusionFormScreen() {
   const { links } = useMorphometry();
-  const { studyId } = useParams();
-  const existing = useStanding().studies.find(({ id }) => id === studyId);
-  if (studyId && !existing) return <NotFound />;
-  const back = { to: existing ? links.study(existing.id) : links.view("studies"), label: existing?.name ?? "Studies" };
+  const { fusionId } = useParams();
+  const existing = useStanding().fusions.find(({ id }) => id === fusionId);
+  if (fusionId && !existing) return <NotFound />;
+  const back = { to: existing ? links.fusion(existing.id) : links.view("fusions"), label: existing?.name ?? "Fusion studies" };
   return (
-    <Page title={existing ? "Change the study" : "New study"} back={back}>
-      {/* The list may have been read before the study was last changed, and the form copies it only once. */}
-      <StudyForm key={JSON.stringify(existing?.settings)} existing={existing} />
+    <Page title={existing ? "Change the fusion study" : "New fusion study"} back={back}>
+      {/* The list may have been read before the fusion was last changed, and the form copies it only once. */}
+      <FusionForm key={JSON.stringify(existing?.settings)} existing={existing} />
     </Page>
   );
 }
@@ -54,30 +54,30 @@ function useFirstDraft(): Draft {
   };
 }
 
-function StudyForm({ existing }: { existing?: Study }) {
+function FusionForm({ existing }: { existing?: Fusion }) {
   const { cohort, links } = useMorphometry();
-  const { sources, studies } = useStanding();
+  const { sources, fusions } = useStanding();
   const navigate = useNavigate();
   const first = useFirstDraft();
-  const [name, setName] = useInputState(existing?.name ?? `Study ${studies.length + 1}`);
+  const [name, setName] = useInputState(existing?.name ?? `Fusion ${fusions.length + 1}`);
   const [draft, setDraft] = useState<Draft>(
     existing ? { outcome_set_id: existing.outcome_set_id, settings: existing.settings } : first,
   );
   const { settings } = draft;
-  const onChange = (changes: Schemas["StudySettings"], outcome_set_id = draft.outcome_set_id) =>
+  const onChange = (changes: Schemas["FusionSettings"], outcome_set_id = draft.outcome_set_id) =>
     setDraft({ outcome_set_id, settings: { ...settings, ...changes } });
 
   const [settled] = useDebouncedValue(draft, TYPING_PAUSE_MS);
-  const preview = useQuery(studyPreviewQuery(cohort.id, settled));
+  const preview = useQuery(fusionPreviewQuery(cohort.id, settled));
   const isCurrent = settled === draft && !preview.isPlaceholderData;
   const starting = useMutation({
     async mutationFn() {
       const body = { name, ...draft };
       const { id } = await (existing
-        ? changeStudy(existing, body)
-        : answer(api.POST("/api/v1/cohorts/{cohort_id}/studies", { ...inCohort(cohort.id), body })));
+        ? changeFusion(existing, body)
+        : answer(api.POST("/api/v1/cohorts/{cohort_id}/fusions", { ...inCohort(cohort.id), body })));
       // It exists now, so its own screen is the place for a failure to start.
-      await startStudy(id).finally(() => navigate(links.study(id)));
+      await startFusion(id).finally(() => navigate(links.fusion(id)));
     },
   });
 
@@ -111,7 +111,7 @@ function StudyForm({ existing }: { existing?: Study }) {
             loading={starting.isPending}
             onClick={() => starting.mutate()}
           >
-            Start the study
+            Start the fusion study
           </Button>
         </Section>
       </Grid.Col>
