@@ -23,12 +23,18 @@ from slidesage_backend.errors import NotFoundError, RequestError
 from slidesage_backend.example import routes as example
 from slidesage_backend.features import routes as features
 from slidesage_backend.folders import routes as folders
+from slidesage_backend.fusions import findings
+from slidesage_backend.fusions import routes as fusions
 from slidesage_backend.guard import DOCS_PATH, Guard
 from slidesage_backend.models import routes as models
+from slidesage_backend.morphometry import imports, joining, pictures
+from slidesage_backend.morphometry import routes as morphometry
 from slidesage_backend.outcomes import routes as outcomes
+from slidesage_backend.outlines import routes as outlines
 from slidesage_backend.results import patients, scrutiny
 from slidesage_backend.results import routes as results
 from slidesage_backend.schema import Problem
+from slidesage_backend.segmenters import routes as segmenters
 from slidesage_backend.site import Site
 from slidesage_backend.slides import images
 from slidesage_backend.slides import routes as slides
@@ -43,6 +49,7 @@ _DOMAINS = (
     *(accounts, cohorts, example, uploads, folders, slides, images, features),
     *(outcomes, concepts, dictionaries, encoders, models, analyses),
     *(results, scrutiny, patients, tries, verdicts, studies),
+    *(outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),
 )
 
 

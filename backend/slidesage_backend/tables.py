@@ -8,9 +8,13 @@ from slidesage_backend.concepts import tables as concepts
 from slidesage_backend.database import Base
 from slidesage_backend.dictionaries import tables as dictionaries
 from slidesage_backend.features import tables as features
+from slidesage_backend.fusions import tables as fusions
 from slidesage_backend.jobs import tables as jobs
 from slidesage_backend.models import tables as models
+from slidesage_backend.morphometry import tables as morphometry
 from slidesage_backend.outcomes import tables as outcomes
+from slidesage_backend.outlines import tables as outlines
+from slidesage_backend.segmenters import tables as segmenters
 from slidesage_backend.slides import tables as slides
 from slidesage_backend.studies import tables as studies
 from slidesage_backend.tries import tables as tries
@@ -20,5 +24,6 @@ from slidesage_backend.verdicts import tables as verdicts
 DOMAINS = (
     *(accounts, analyses, artifacts, cohorts, concepts, dictionaries, features, jobs),
     *(models, outcomes, slides, studies, tries, uploads, verdicts),
+    *(outlines, segmenters, morphometry, fusions),
 )
 METADATA = Base.metadata

@@ -16,7 +16,7 @@ from slidesage_backend.example.service import open_example
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.site import Site
 from slidesage_cli.display import console
-from slidesage_cli.in_process import run_jobs, watching, write_results
+from slidesage_cli.in_process import run_analyses, write_results
 from slidesage_worker.loaded import measure_machine
 
 
@@ -36,8 +36,7 @@ def begin_example(site: Site, patients: int, seed: int, tiles: Path | None) -> u
 def finish_example(site: Site, cohort_id: uuid.UUID, out: Path) -> None:
     console.print("Drawing a simulated cohort.")
     measure_machine(site)
-    with watching(site, cohort_id):
-        run_jobs(site)
+    run_analyses(site, cohort_id)
     with site.reading() as db:
         analyses = all_within(db, cohort_id, Analysis)
         if not analyses:

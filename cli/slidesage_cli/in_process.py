@@ -4,8 +4,8 @@ import signal
 import threading
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from slidesage.findings import Findings
 from slidesage.wording import counted
 from slidesage_backend.analyses.estimates import estimate
 from slidesage_backend.analyses.selection import select_inputs
-from slidesage_backend.analyses.status import stages
+from slidesage_backend.analyses.status import Stage, stages
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.encoders.service import recorded_machine
@@ -52,37 +52,43 @@ def run_jobs(site: Site) -> None:
         time.sleep(0.2)
 
 
-@contextmanager
-def watching(site: Site, cohort_id: uuid.UUID) -> Iterator[None]:
-    """Show the stages of the cohort's analyses while the block runs, and let a SIGTERM hand the running job back."""
+def run_showing(site: Site, stages: Callable[[Session], Iterable[Stage]]) -> None:
+    """Run the jobs that there are, and show these stages meanwhile. A SIGTERM hands the running job back."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     over = threading.Event()
 
     def watch() -> None:
         with progress_display() as show:
-            last = estimated = False
+            last = False
             while not last:
                 last = over.wait(1)
                 with site.reading() as db:
-                    analyses = all_within(db, cohort_id, Analysis)
-                    found = [stage for analysis in analyses for stage in stages(db, site, analysis)]
-                    if not estimated and (
-                        ready := next((a for a in analyses if a.state == "running" and a.encoder_keys), None)
-                    ):
-                        estimated = True
-                        with suppress(SlideSageError):
-                            console.print(_cost(db, site, ready))
-                for stage in found:
-                    if stage.state in ("running", "done"):
-                        show(stage.title, stage.progress, stage.detail, stage.seconds_left)
+                    begun = [stage for stage in stages(db) if stage.state in ("running", "done")]
+                for stage in begun:
+                    show(stage.title, stage.progress, stage.detail, stage.seconds_left)
 
-    thread = threading.Thread(target=watch, daemon=True)
-    thread.start()
+    (thread := threading.Thread(target=watch, daemon=True)).start()
     try:
-        yield
+        run_jobs(site)
     finally:
         over.set()
         thread.join()
+
+
+def run_analyses(site: Site, cohort_id: uuid.UUID) -> None:
+    """Say what the work will cost, once that is known."""
+    estimated = False
+
+    def of_cohort(db: Session) -> list[Stage]:
+        nonlocal estimated
+        analyses = all_within(db, cohort_id, Analysis)
+        if not estimated and (ready := next((a for a in analyses if a.state == "running" and a.encoder_keys), None)):
+            estimated = True
+            with suppress(SlideSageError):
+                console.print(_cost(db, site, ready))
+        return [stage for analysis in analyses for stage in stages(db, site, analysis)]
+
+    run_showing(site, of_cohort)
 
 
 def _cost(db: Session, site: Site, analysis: Analysis) -> str:

@@ -37,7 +37,7 @@ from slidesage_backend.site import Site
 from slidesage_cli import registering
 from slidesage_cli.columns import ColumnOptions, choose_mapping, describe_mapping
 from slidesage_cli.display import console
-from slidesage_cli.in_process import ALWAYS_WRITTEN, run_jobs, watching, write_results
+from slidesage_cli.in_process import ALWAYS_WRITTEN, run_analyses, run_jobs, write_results
 from slidesage_cli.opening import analysis_settings, open_output
 from slidesage_worker.loaded import measure_machine
 
@@ -93,8 +93,7 @@ def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) 
         orchestration.check_ready(site, cohort.id, select_inputs(db, analysis))
         measure_machine(site)
         orchestration.start(db, site, analysis)
-    with watching(site, cohort.id):
-        run_jobs(site)
+    run_analyses(site, cohort.id)
     write_results(site, analysis.id, out)
 
 

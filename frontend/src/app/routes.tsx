@@ -8,6 +8,8 @@ import { InputsTab } from "../cohort/InputsTab";
 import { ExampleScreen } from "../example/ExampleScreen";
 import { HomeScreen } from "../home/HomeScreen";
 import { ModelsScreen } from "../models/ModelsScreen";
+import { MorphometryTab } from "../morphometry/MorphometryTab";
+import { morphometryScreens } from "../morphometry/routes";
 import { OutcomeScreen } from "../outcomes/OutcomeScreen";
 import { OutcomesTab } from "../outcomes/OutcomesTab";
 import { PatientScreen } from "../patient/PatientScreen";
@@ -36,6 +38,7 @@ export const routes: RouteObject[] = [
               { path: "slides", Component: InputsTab },
               { path: "outcomes", Component: OutcomesTab },
               { path: "analyses", Component: AnalysesTab },
+              { path: "morphometry", Component: MorphometryTab },
             ],
           },
           { path: "example", Component: ExampleScreen },
@@ -46,6 +49,7 @@ export const routes: RouteObject[] = [
           { path: "analyses/:analysisId", Component: AnalysisScreen },
           { path: "analyses/:analysisId/patient", Component: PatientScreen },
           { path: "analyses/:analysisId/edit", Component: AnalysisFormScreen },
+          ...morphometryScreens,
         ],
       },
       { path: "*", Component: NotFound },
