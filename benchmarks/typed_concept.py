@@ -7,6 +7,7 @@ The text tower is BERT-base's size, with random weights. Predictions and attenti
 import json
 import os
 import secrets
+import string
 import subprocess
 import sys
 import tempfile
@@ -86,7 +87,8 @@ def call(http: httpx2.Client, method: str, path: str, **arguments: Any) -> Any:
 
 def timed(http: httpx2.Client, analysis: str) -> tuple[float, float]:
     """Seconds until r, its interval and p, and until the gallery's last image. A browser loads six at once."""
-    term, started = f"{next(TERMS)} {secrets.choice('abcdefghijk')}", time.perf_counter()
+    # The letter makes it one that no earlier run has left in the cache.
+    term, started = f"{next(TERMS)} {secrets.choice(string.ascii_lowercase)}", time.perf_counter()
     tried = call(http, "POST", f"/analyses/{analysis}/tries", json={"name": term}, params={"wait_s": 30})
     answered = time.perf_counter() - started
     gallery = call(http, "GET", f"/analyses/{analysis}/concept", params={"name": term})["gallery"]

@@ -22,7 +22,7 @@ class Site:
         self.database = Database(settings.database_url or f"sqlite:///{self.root / 'slidesage.sqlite'}")
         self.reading, self.writing = self.database.reading, self.database.writing
         self.send_new_jobs: Callable[[], None] = lambda: None
-        """For someone who is waiting. The sweeper fills it in, and otherwise sends them itself within a moment."""
+        """Of the concepts queue, for someone who is waiting. A running sweeper fills it in."""
 
     def artifact(self, key: str) -> Path:
         return self.root / "artifacts" / key

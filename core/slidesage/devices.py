@@ -3,13 +3,16 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 from torch.nn import functional
+from torch.overrides import TorchFunctionMode
 
 from slidesage.errors import SlideSageError
 
 _WORTH_SHARING = 30_000_000
+_HAS_BOTH = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -39,6 +42,19 @@ def threads_for(multiplications: int) -> Iterator[None]:
         torch.set_num_threads(usual)
 
 
+class QuickProducts(TorchFunctionMode):
+    """For inference: linear layers on the processor go through oneDNN, in the same float32.
+
+    torch would use MKL, which leaves the widest instructions of AMD's processors unused.
+    """
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is functional.linear and _HAS_BOTH and args and args[0].is_cpu and args[0].dtype == torch.float32:
+            return func(args[0].contiguous().to_mkldnn(), *args[1:], **(kwargs or {})).to_dense()
+        return func(*args, **(kwargs or {}))
+
+
+@torch.inference_mode()
 def measure_gflops(device: torch.device) -> float:
     """The best rate of a few matrix products shaped like an encoder's, in a fraction of a second."""
     tokens, weights = (
@@ -48,6 +64,7 @@ def measure_gflops(device: torch.device) -> float:
     quickest = float("inf")
     for _ in range(8):
         started = time.perf_counter()
-        functional.linear(tokens, weights)[0, 0].item()
+        with QuickProducts():
+            functional.linear(tokens, weights)[0, 0].item()
         quickest = min(quickest, time.perf_counter() - started)
     return 2 * tokens.numel() * len(weights) / quickest / 1e9

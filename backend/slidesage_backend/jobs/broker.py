@@ -1,5 +1,6 @@
 """Celery, which wakes a worker with a job's id. It may lose a message or repeat one."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, get_args
 
@@ -18,8 +19,10 @@ TASK = "slidesage.run_job"
 QUEUES: tuple[Queue, ...] = get_args(Queue)
 
 _LOST_AFTER = timedelta(seconds=5)
+_SENT_AT_ONCE = 10
+"""Of each queue. A longer burst would lock the SQLite broker against a typed concept."""
 
-SqlTransport.polling_interval = 0.1  # Its options go to SQLAlchemy, so this cannot be a setting.
+SqlTransport.polling_interval = 0.05  # Its options go to SQLAlchemy, so this cannot be a setting.
 
 
 class Broker:
@@ -53,10 +56,11 @@ class Broker:
             channel: Any = connection.default_channel
             return {queue: channel.queue_declare(queue).message_count for queue in QUEUES}
 
-    def send_new(self) -> None:
+    def send_new(self, queues: Sequence[Queue] = QUEUES) -> None:
         with self._site.reading() as db:
             unsent = select(Job.id, Job.queue).where(Job.state == "queued", Job.sent_at.is_(None))
-            jobs = db.execute(unsent.order_by(Job.created_at).limit(200)).all()
+            oldest = unsent.order_by(Job.created_at).limit(_SENT_AT_ONCE)
+            jobs = [job for queue in queues for job in db.execute(oldest.where(Job.queue == queue))]
         if not jobs:
             return
         with self._site.writing() as db:

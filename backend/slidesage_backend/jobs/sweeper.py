@@ -46,7 +46,7 @@ def sweeping(site: Site, broker: Broker) -> Iterator[None]:
 
     def send_now() -> None:
         with suppress(OperationalError):  # The loop will notice that the message was lost.
-            broker.send_new()
+            broker.send_new(["concepts"])
 
     site.send_new_jobs = send_now
     thread = threading.Thread(target=loop, name="sweeper", daemon=True)

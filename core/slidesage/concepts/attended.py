@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from slidesage.arrays import Flags, Floats, Integers, unit
@@ -37,8 +38,9 @@ class Patches:
 
     def scores(self, directions: Floats) -> Floats:
         """For a direction [dimensions], or several [dimensions, directions]."""
-        starts = range(0, len(self.vectors), _ROWS_AT_ONCE)
-        return np.concatenate([self.vectors[i : i + _ROWS_AT_ONCE].astype(np.float32) @ directions for i in starts])
+        blocks = (self.vectors[start : start + _ROWS_AT_ONCE] for start in range(0, len(self.vectors), _ROWS_AT_ONCE))
+        # Adding nothing, to widen them: OpenCV does that many times as fast as NumPy.
+        return np.concatenate([cv2.add(block, (0, 0, 0, 0), dtype=cv2.CV_32F) @ directions for block in blocks])
 
     def best(self, direction: Floats, count: int, among: Flags, of_a_patient: int = 1) -> list[Found]:
         """Those that score highest. `among` has a flag for each patch."""

@@ -12,6 +12,7 @@ import torch
 from torch.nn import functional
 
 from slidesage.arrays import Floats, Pixels
+from slidesage.devices import QuickProducts
 from slidesage.encoders.catalogue import EncoderSpec, Preprocessing
 from slidesage.encoders.tensors import loading
 from slidesage.errors import EncoderError
@@ -48,7 +49,8 @@ class ImageTower:
         margin = (side - wanted.input_px) // 2
         images = images[..., margin : margin + wanted.input_px, margin : margin + wanted.input_px]
         mean, std = (torch.tensor(rgb, device=self.device).view(3, 1, 1) for rgb in (wanted.mean, wanted.std))
-        vectors = self.network((images.to(self.device) / 255 - mean) / std)
+        with QuickProducts():
+            vectors = self.network((images.to(self.device) / 255 - mean) / std)
         if vectors.shape[1:] != (self.dimensions,):
             raise EncoderError(
                 f"The encoder gives vectors of shape {tuple(vectors.shape[1:])} where {self.dimensions} numbers are "
@@ -64,7 +66,8 @@ class TextTower:
     @torch.inference_mode()
     def __call__(self, prompts: Sequence[str]) -> Floats:
         """Prompts to vectors [prompts, dimensions]."""
-        return np.asarray(self.network(list(prompts)).float().cpu().numpy())
+        with QuickProducts():
+            return np.asarray(self.network(list(prompts)).float().cpu().numpy())
 
 
 def load_image_tower(spec: EncoderSpec, folder: Path, device: torch.device) -> ImageTower:
