@@ -1,3 +1,5 @@
+from functools import partial
+
 import h5py
 import numpy as np
 import pytest
@@ -5,6 +7,7 @@ import torch
 from scipy import stats
 
 from slidesage.encoders import longnet
+from slidesage.morphometry.fusion import repeated_folds
 from slidesage.outcomes.mapping import ColumnMapping
 from tests.encoders import layouts
 from tests.support.morphometry import (
@@ -84,6 +87,31 @@ def check_join(api, analysis, results, measured):
     assert pair["r"] == pytest.approx(stats.spearmanr(survival, sclerosis, nan_policy="omit").statistic, abs=1e-3)
 
 
+def test_an_outcome_among_the_objects_columns_is_no_feature(api, monkeypatch):
+    monkeypatch.setattr("slidesage.morphometry.fusion.repeated_folds", partial(repeated_folds, repeats=1))
+    cohort, areas = api.new_cohort(), np.random.default_rng(0).random((12, 2))
+    outcomes = "patient,ESKD 2y,months,egfr\n" + "".join(f"P{p},{p % 2},{40 - p % 2 * 30},{p}\n" for p in range(12))
+    objects = "patient,area,eskd_2y,months,egfr,dialysis\n" + "".join(
+        f"{row},{p % 2}\n".replace(",", f",{area},", 1)
+        for p, row in enumerate(outcomes.splitlines()[1:])
+        for area in areas[p]
+    )
+    outcome_set = api.add_outcomes(cohort, outcomes.encode(), ColumnMapping("patient", label="ESKD 2y"))
+
+    results = finished(
+        api, new_fusion(api, cohort, outcome_set, table=import_table(api, cohort, objects.encode())["id"])
+    )
+
+    dropped, shared, perfect = results["notes"]
+    assert (results["features"], "out: 'objects.eskd_2y', 'objects.months'." in dropped) == (3, True)
+    assert (shared.count("objects."), "'objects.egfr'" in shared) == (1, True)
+    assert (perfect.count("objects."), "'objects.dialysis'" in perfect) == (1, True)
+
+    by_outcome = import_table(api, cohort, objects.replace("eskd_2y", "class").encode())["id"]
+    preview = api.post(f"/cohorts/{cohort}/fusions/preview", outcome_set_id=outcome_set, settings={"table": by_outcome})
+    assert "are the outcome's labels" in preview["problem"]
+
+
 def test_the_papers_tiling_makes_features_of_its_own(api, site, inbox, biopsies, tiny_encoder):
     cohort = cohort_of(api, inbox, biopsies, 10)
     table = import_table(api, cohort, (biopsies / "truth.csv").read_bytes())["id"]
@@ -121,7 +149,7 @@ def test_the_slide_encoder_on_imported_features_and_an_imported_table(api, site,
 
     (weights / "slide_encoder.pth").unlink()
     assert (results["embeddings"], results["features"]) == (["Features", "Features, slide encoder"], 1)
-    assert "also holds the outcome, in 'grade'" in results["notes"][0]
+    assert "which is left out: 'grade'" in results["notes"][0]
     ranked = api.get(f"{fusion}/embeddings/1")["dimensions"]
     assert (len(ranked), ranked[0]["dimension"], ranked[0]["r"]) == (768, 700, 1)
     assert "uses this table" in api.refusal("DELETE", f"/handcrafted-tables/{imported}", 409)

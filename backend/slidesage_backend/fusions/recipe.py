@@ -14,6 +14,7 @@ from slidesage.errors import CohortError, EncoderError
 from slidesage.features.store import FeatureSpace, feature_space
 from slidesage.morphometry.comparison import FUSIONS, HANDCRAFTED
 from slidesage.morphometry.endpoints import Endpoint, endpoint_of
+from slidesage.morphometry.leaks import never_features, require_classes_apart
 from slidesage.morphometry.patients import match_rows
 from slidesage.outcomes.mapping import ColumnMapping, Outcome
 from slidesage.outcomes.roster import Candidate, LeftOut, Roster, draw_up
@@ -56,11 +57,13 @@ class Recipe(BaseModel):
     embeddings: list[Tiles]
     mapping: ColumnMapping | None
     """Of the outcome, where there is one."""
+    beside_outcome: list[str] = []
+    """The columns of the outcome's table."""
 
     @property
     def outcome_columns(self) -> list[str]:
         """A table of features that also holds these would predict them perfectly."""
-        return list(filter(None, (self.mapping.time, self.mapping.event, self.mapping.label))) if self.mapping else []
+        return never_features(self.mapping, self.beside_outcome) if self.mapping else []
 
     @property
     def reads(self) -> list[str]:
@@ -85,6 +88,7 @@ def freeze(
     if outcome_set_id:
         outcome_set = get_within(db, cohort_id, OutcomeSet, outcome_set_id)
         mapping, outcomes = mapping_of(outcome_set), outcomes_of(db, outcome_set)
+        require_classes_apart(table, outcomes)
     by_column = bool(mapping and mapping.slide)
 
     embeddings: list[Tiles] = []
@@ -109,8 +113,10 @@ def freeze(
                 sources=used,
             )
         )
-    rows = match_rows(table, outcomes, by_column)
-    return Recipe(settings=settings, table=key, rows=rows, embeddings=embeddings, mapping=mapping)
+    rows, columns = match_rows(table, outcomes, by_column), sorted({name for one in outcomes for name in one.fields})
+    return Recipe(
+        settings=settings, table=key, rows=rows, embeddings=embeddings, mapping=mapping, beside_outcome=columns
+    )
 
 
 def in_all(rows: Roster, embeddings: dict[str, Roster]) -> Roster:

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from slidesage.arrays import Floats
 from slidesage.features.store import read_grid
+from slidesage.morphometry import leaks
 from slidesage.morphometry.comparison import Comparison
 from slidesage.morphometry.embeddings import Pooled, dimension_on
 from slidesage.morphometry.endpoints import Endpoint
@@ -106,7 +107,8 @@ class FusionResults:
             censored
             and f"The follow-up of {counted(censored, 'patient')} ended too early to know the outcome. They count "
             "in the correlations, and are left out of the prediction.",
-            dropped and f"The table of features also holds the outcome, in {listed(dropped)}. That was left out.",
+            dropped and f"The table also holds the outcome or its follow-up, which is left out: {listed(dropped)}.",
+            *(leaks.warnings(self.handcrafted, recipe.beside_outcome, self.endpoint) if self.endpoint else ()),
             sample and f"This is a first look, at no more than {sample:,} evenly spread tiles of each slide.",
         ]
         return [note for note in notes if isinstance(note, str)]

@@ -35,6 +35,13 @@ class Column:
     """None for an imported one that is not among the 72."""
     statistic: str | None = None
 
+    @property
+    def heading(self) -> str:
+        """What a table of objects calls it, without the class and the statistic."""
+        if self.structure is None:
+            return self.name
+        return self.name.removeprefix(f"{self.structure}.").removesuffix(f".{self.statistic}")
+
 
 @dataclass(frozen=True, kw_only=True)
 class SlideTable:

@@ -9,7 +9,7 @@ from slidesage.arrays import Floats
 from slidesage.morphometry.aggregation import COUNT, PERCENTAGES, Column, SlideTable
 from slidesage.outcomes.mapping import Outcome
 from slidesage.outcomes.roster import Candidate, Roster, draw_up
-from slidesage.outlines.classes import class_title
+from slidesage.outlines.classes import class_name, class_title
 from slidesage.resampling import mean_where_defined
 
 
@@ -31,10 +31,16 @@ def match_rows(table: SlideTable, outcomes: Sequence[Outcome], by_column: bool) 
 
 def by_patient(table: SlideTable, rows: Sequence[Sequence[str]], without: Collection[str] = ()) -> Handcrafted:
     """The mean of each patient's rows. `without` names columns to drop, such as the outcome itself."""
-    position, unwanted = {name: row for row, name in enumerate(table.slides)}, {name.casefold() for name in without}
-    kept = [number for number, column in enumerate(table.columns) if column.name.casefold() not in unwanted]
+    position, unwanted = {name: row for row, name in enumerate(table.slides)}, set(headed(table.columns, without))
+    kept = [number for number, column in enumerate(table.columns) if column not in unwanted]
     values = np.array([mean_where_defined(table.values[[position[name] for name in own]]) for own in rows])
     return Handcrafted([table.columns[number] for number in kept], values.reshape(-1, len(table.columns))[:, kept])
+
+
+def headed(columns: Sequence[Column], headings: Collection[str]) -> list[Column]:
+    """Those with one of these headings, whatever became of its capitals and spaces."""
+    wanted = set(map(class_name, headings))
+    return [column for column in columns if class_name(column.heading) in wanted]
 
 
 def with_tallies(table: SlideTable) -> SlideTable:
