@@ -92,6 +92,17 @@ def test_anybodys_objects_with_decimal_commas_and_gaps():
     assert "'Reader'" in table.notes[0]
 
 
+def test_features_are_not_taken_for_a_box_or_a_tally():
+    table = imported("patient,x1,x2,x3,nuclei.count\na,1,2,3,4\n")
+    assert [column.name for column in table.columns] == ["x1", "x2", "x3", "nuclei.count"]
+    assert len(imported("slide,object,x1,y1,x2,y2,area\na,1,1,2,3,4,5\n").columns) == 1
+
+
+@pytest.mark.parametrize("text", ["id,stain,area\na,PAS,1\nb,PAS,2\n", "id,name,area\n1,a,1\n2,b,2\n"])
+def test_an_id_names_the_rows_unless_it_only_numbers_them(text):
+    assert imported(text).slides == ("a", "b")
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -21,7 +21,7 @@ from slidesage.morphometry.importing.names import (
     split_column,
 )
 from slidesage.morphometry.importing.numbers import numeric_columns
-from slidesage.morphometry.objects import ObjectTable, provenance
+from slidesage.morphometry.objects import IMPORTED, ObjectTable, provenance
 from slidesage.outcomes.cells import DecimalMark, is_missing
 from slidesage.outcomes.tables import Table, read_table
 from slidesage.outlines.classes import class_name
@@ -40,9 +40,11 @@ _ROLES = {
     "class": ("class", "classification", "structure", "layer", "ftu"),
     "definition": ("definition",),
     "outlines": ("outlines",),
-    "position": ("x_px", "y_px", "x1", "y1", "x2", "y2"),
+    "position": ("x_px", "y_px"),
     "index": ("id", "index", "column_1", "unnamed_0"),
 }
+_BOX = {"x1", "y1", "x2", "y2"}
+"""Only all four together are a position, since features are also called x1, x2, x3."""
 _ANY_CLASS = "objects"
 _LAB_SHEETS = ("Distance Transform Features", "Color Features", "Texture Features", "Morphological Features")
 _SUMMARY_ROWS = ("total", "sum", "mean", "average", "median")
@@ -101,7 +103,7 @@ def _plain(table: Table, path: PurePosixPath, mark: DecimalMark | None) -> Objec
     columns = _feature_columns(table)
     features = numeric_columns(table, columns, mark)
     text = [column for column in columns if column not in features]
-    if text and not _cells(table, "slide") and not names:
+    if text and not _cells(table, "slide") and not names and all(cell.isdigit() for cell in slides or []):
         slides = table.values(text.pop(0))
     if not slides or (not _cells(table, "slide") and slides == [str(row) for row in range(len(slides))]):
         raise TableError("It does not say whose each row is. Add a column called 'slide' or 'patient'.")
@@ -115,9 +117,10 @@ def _plain(table: Table, path: PurePosixPath, mark: DecimalMark | None) -> Objec
     if names or len(set(slides)) < len(slides):
         return _objects(slides, labels or [_ANY_CLASS] * len(slides), names, features, stated, predicted, notes)
 
-    counted = {name for name in features if name.endswith(f".{COUNT}") or name in PERCENTAGES}
-    tallies = {name: features.pop(name) for name in table.columns if name in counted}
     definition = definition_of([parts[1] for parts in map(split_column, features) if parts], stated)
+    ours = features if stated or definition != IMPORTED else {}  # Anybody else's `nuclei.count` is a feature.
+    counted = [name for name in ours if name.endswith(f".{COUNT}") or name in PERCENTAGES]
+    tallies = {name: features.pop(name) for name in counted}
     return SlideTable(
         definition=definition,
         slides=tuple(slides),
@@ -177,4 +180,6 @@ def _cells(table: Table, role: str) -> list[str] | None:
 def _feature_columns(table: Table) -> list[str]:
     taken = {name for names in _ROLES.values() for name in names}
     names = {column: class_name(column) for column in table.columns}
+    if _BOX.issubset(names.values()):
+        taken |= _BOX
     return [column for column, name in names.items() if name not in taken and not _UNNAMED.fullmatch(name)]
