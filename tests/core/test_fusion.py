@@ -97,6 +97,7 @@ def test_a_signal_that_morphometry_does_not_share_needs_all_dimensions():
     found = compare(two_signals(90, shared=0), Cutoffs())
 
     assert (found.helps(FUSION), found.helps(FUSION_OF_ALL), found.kept) == (False, True, {"Encoder": 0})
+    assert found.fusion_helps
 
 
 def test_fusion_is_not_said_to_help_where_one_part_knows_it_all():
@@ -139,3 +140,8 @@ def test_labels_are_divided_as_asked():
     for labels, message in (([], "Say which of the labels"), (["6"], "No patient has the label '6'")):
         with pytest.raises(CohortError, match=message):
             endpoint_of(observed, None, labels)
+
+
+@pytest.mark.parametrize("pair", ["ESKD,non-ESKD", "Yes,no", "case,control", "high,low", "1,0", "10,9", "+,-", "b,a"])
+def test_of_two_labels_the_plain_yes_is_predicted(pair):
+    assert endpoint_of([Observed(label=label) for label in pair.split(",")], None, []).positive == [True, False]

@@ -8,7 +8,7 @@ import numpy as np
 
 from slidesage.figures.fusion import metrics_rows
 from slidesage.figures.spreadsheets import Rows, as_csv
-from slidesage.morphometry.comparison import FUSION, Comparison
+from slidesage.morphometry.comparison import Comparison
 from slidesage.morphometry.correlation import Cutoffs
 from slidesage.morphometry.endpoints import Endpoint
 from slidesage.morphometry.explanation import rounded
@@ -71,7 +71,7 @@ def _summary(results: FusionResults, cutoffs: Cutoffs) -> bytes:
             "positive": endpoint.count(True),
             "negative": endpoint.count(False),
             "censored_earlier": endpoint.count(None),
-            "fusion_helps": comparison.helps(FUSION),
+            "fusion_helps": comparison.fusion_helps,
             "verdict": comparison.verdict,
             "metrics": metrics_rows(comparison),
             "gains": [asdict(gain) for gain in comparison.gains],

@@ -7,7 +7,7 @@ import numpy as np
 from slidesage.features.store import read_grid
 from slidesage.figures import dimensions, fusion
 from slidesage.figures.style import Chart
-from slidesage.morphometry.comparison import FUSION, FUSION_OF_ALL, Comparison
+from slidesage.morphometry.comparison import Comparison
 from slidesage.morphometry.correlation import Cutoffs
 from slidesage.morphometry.endpoints import Endpoint
 from slidesage.morphometry.explanation import RankedDimension
@@ -135,7 +135,7 @@ def prediction_out(
 ) -> PredictionOut:
     return PredictionOut(
         verdict=found.verdict,
-        fusion_helps=found.helps(FUSION) or found.helps(FUSION_OF_ALL),
+        fusion_helps=found.fusion_helps,
         overview=fusion.auroc_chart(found),
         gains=[GainOut(fusion=g.fusion, over=g.over, **asdict(g.difference)) for g in found.deciding_gains],
         kept=found.kept,

@@ -52,6 +52,11 @@ class Comparison:
         return bool(self.gains) and not self.not_beaten_by(fusion)
 
     @property
+    def fusion_helps(self) -> bool:
+        """Either of the two. The verdict says which."""
+        return any(map(self.helps, FUSIONS))
+
+    @property
     def verdict(self) -> str:
         if not self.gains:
             return "There is no embedding, so there is nothing to fuse."
