@@ -31,9 +31,9 @@ def work(site: Site, queues: Sequence[str]) -> None:
     def run(job_id: str) -> None:
         try:
             run_job(site, uuid.UUID(job_id))
+            broker.send_new()
         except KeyboardInterrupt:
-            os._exit(0)  # The job is back in the queue, and Celery would take the interruption for its failure.
-        broker.send_new()
+            os._exit(0)  # The job is done or back in the queue, and Celery would take the interruption for a failure.
 
     @worker_ready.connect(weak=False)
     def stop_at_once_when_told(**_: object) -> None:
