@@ -105,6 +105,17 @@ def test_bad_outlines_are_named_and_stop_nothing(api, inbox, biopsies):
     assert float(download(api, run, "slides.csv")[1]["tubules.object_area_um2"]) == pytest.approx(40**2, rel=0.03)
 
 
+def test_a_measurement_keeps_the_outlines_that_it_started_with(api, inbox, biopsies):
+    cohort = cohort_of(api, inbox, biopsies, 1)
+    (file,) = outline(api, cohort, biopsies, 1)["files"]
+    api.post(f"{(run := f'/cohorts/{cohort}/measurement')}/start")
+
+    api.request("DELETE", f"/outline-files/{file['id']}")
+
+    api.wait_for(lambda: api.get(run)["state"] == "done")
+    assert api.get(run)["out_of_date"]
+
+
 def test_a_preview_follows_the_thresholds(api, inbox, biopsies):
     cohort = cohort_of(api, inbox, biopsies, 2)
     first, second = outline(api, cohort, biopsies, 2)["files"]

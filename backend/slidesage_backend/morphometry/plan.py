@@ -30,7 +30,8 @@ class Recipe(BaseModel):
 
     @property
     def reads(self) -> list[str]:
-        return [*(scan.survey for scan in self.scans.values()), *filter(None, [self.segmenter])]
+        fitted = (key for step in self.fits.values() for key in (step.key, *step.inputs))
+        return [*(scan.survey for scan in self.scans.values()), *fitted, *filter(None, [self.segmenter])]
 
 
 class MeasuredSlide(BaseModel):
