@@ -49,7 +49,7 @@ class FusionSettings(Input):
     horizon: float | None = Field(None, gt=0)
     """For an outcome of times and events: predict whether the event happened by this time."""
     positive_labels: list[Name] = Field(default=[])
-    """For an outcome of labels: predict whether it is one of these. Of two, the last by default."""
+    """For an outcome of labels: predict whether it is one of these. Of two, by default that which reads as yes."""
     cutoffs: PairCutoffs = PairCutoffs()
     """For the fusion. The explanation can be read at any others without a new run."""
     seed: int = Field(0, ge=0, lt=2**31)

@@ -1,5 +1,6 @@
 """The yes or no that the classifiers predict, from a label or from a time and an event."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,11 +8,13 @@ import numpy as np
 
 from slidesage.arrays import Flags
 from slidesage.errors import CohortError
-from slidesage.outcomes.cells import as_code
+from slidesage.outcomes.cells import as_code, as_number
 from slidesage.outcomes.targets import Observed
 from slidesage.wording import counted, listed
 
 FOLDS = 5
+
+_SOUNDS_LIKE_NO = re.compile(r"non.*|(n|no|not|neg|negative|false|control|normal|healthy|low|absent)([\W_].*)?|[-–]")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Endpoint:
 def endpoint_of(
     observed: Sequence[Observed], horizon: float | None, labels: Sequence[str], time_unit: str | None = None
 ) -> Endpoint:
-    """`horizon` is for times and events. `labels` are those that mean yes, and of two the last does by default."""
+    """`horizon` is for times and events. `labels` are those that mean yes, and need not be given for two."""
     if any(one.label is not None for one in observed):
         return _among(observed, labels)
     if horizon is None:
@@ -68,6 +71,11 @@ def _among(observed: Sequence[Observed], labels: Sequence[str]) -> Endpoint:
         )
     if unknown := [label for label in labels if as_code(label) not in classes]:
         raise CohortError(f"No patient has the label {listed(unknown)}. Choose among {listed(classes.values())}.")
-    wanted = {as_code(label) for label in labels} or {list(classes)[-1]}
+    wanted = {as_code(label) for label in labels} or {max(classes, key=_like_yes)}
     title = " or ".join(label for code, label in classes.items() if code in wanted)
     return Endpoint(f"Label {title}", [None if o.label is None else as_code(o.label) in wanted for o in observed])
+
+
+def _like_yes(code: str) -> tuple[bool, float, str]:
+    """By the alphabet alone, sensitivity would be for `non-ESKD` or `control`."""
+    return not _SOUNDS_LIKE_NO.fullmatch(code), as_number(code, ".") or 0, code

@@ -76,7 +76,7 @@ function Labels({ outcomeSet, settings, onChange }: Omit<Props, "outcomeSetId"> 
   return (
     <Checkbox.Group
       label="Labels that mean yes"
-      description={labels.length === 2 && "With none ticked, the last does."}
+      description={labels.length === 2 && "With none ticked, one is chosen for you, and named in the summary."}
       value={settings.positive_labels}
       onChange={(positive_labels) => onChange({ positive_labels })}
     >
