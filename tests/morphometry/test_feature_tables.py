@@ -38,6 +38,17 @@ def test_our_own_tables_come_back(definition):
         assert (table.columns, slide_rows(table)) == (original.columns, slide_rows(original))
 
 
+def test_a_percentage_is_doubted_where_no_slide_has_one_of_its_classes():
+    glomeruli = "non_globally_sclerotic_glomeruli", "globally_sclerotic_glomeruli"
+    one, both = (aggregate({"a": measured(STANDARD, labels, 0)}) for labels in (glomeruli[:1], glomeruli))
+    assert ["(%)" in table.notes[-1] for table in (one, both)] == [True, False]
+
+
+def test_pixels_of_different_sizes_are_not_compared_in_silence():
+    assert "0.25 to 0.5 µm/px" in LAB.doubts([0.25, 0.5])[0]
+    assert LAB.doubts([0.25, 0.252]) == STANDARD.doubts([0.25, 0.5]) == []
+
+
 def lab_workbook(layer, second_compartment, offset):
     sheets = {}
     families = {

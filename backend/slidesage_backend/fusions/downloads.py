@@ -13,6 +13,7 @@ from slidesage.morphometry.correlation import Cutoffs
 from slidesage.morphometry.endpoints import Endpoint
 from slidesage.morphometry.explanation import rounded
 from slidesage_backend.fusions.results import FusionResults
+from slidesage_backend.morphometry.service import stored_table
 
 NAMES = ("summary.json", "dimensions.csv", "correlations.csv", "metrics.csv", "predictions.csv")
 
@@ -62,6 +63,7 @@ def _summary(results: FusionResults, cutoffs: Cutoffs) -> bytes:
     summary: dict[str, object] = {
         "patients": len(roster.members),
         "handcrafted_features": len(results.handcrafted.columns),
+        "definition": stored_table(results.site, results.result.recipe.table).definition,
         "pairs": {title: {"passing": n, "passing_by_chance": round(chance, 1)} for title, (n, chance) in pairs.items()},
         "cutoffs": asdict(cutoffs),
     }

@@ -12,6 +12,7 @@ from slidesage.arrays import Floats
 from slidesage.features.store import read_grid
 from slidesage.morphometry import leaks
 from slidesage.morphometry.comparison import Comparison
+from slidesage.morphometry.definitions import LAB
 from slidesage.morphometry.embeddings import Pooled, dimension_on
 from slidesage.morphometry.endpoints import Endpoint
 from slidesage.morphometry.explanation import Explanation
@@ -103,6 +104,9 @@ class FusionResults:
         sample = any(tiles.space for tiles in recipe.embeddings) and recipe.settings.first_look
         notes = [
             predicted and f"The outlines of {counted(predicted, 'slide')} were predicted by a segmenter.",
+            table.definition == LAB.name
+            and "The features follow the Sarder lab's definition. Sizes are in pixels, so all slides must have one "
+            "scale, and an empty compartment counts as zero.",
             several and f"Where a patient has several slides ({several:,} of {len(members):,}), they are averaged.",
             censored
             and f"The follow-up of {counted(censored, 'patient')} ended too early to know the outcome. They count "

@@ -3,6 +3,7 @@ import uuid
 from sqlalchemy.orm import Session
 
 from slidesage.morphometry.aggregation import PERCENTAGES
+from slidesage.morphometry.definitions import DEFINITIONS
 from slidesage.morphometry.explanation import rounded
 from slidesage.outcomes.roster import LeftOut
 from slidesage_backend.artifacts.summaries import summaries
@@ -43,6 +44,7 @@ def measured_out(db: Session, site: Site, result: Result) -> MeasuredOut:
     objects = summaries(db, (slide.objects for slide in result.slides))
     table = service.stored_table(site, result.table)
     shares = {PERCENTAGES[name].title: values for name, values in table.tallies.items() if name in PERCENTAGES}
+    mpps = [result.recipe.scans[slide.name].mpp for slide in result.slides]
     return MeasuredOut(
         definition=result.recipe.settings.definition,
         features=len(table.columns),
@@ -60,5 +62,5 @@ def measured_out(db: Session, site: Site, result: Result) -> MeasuredOut:
             for slide in result.slides
         ],
         left_out=result.left_out,
-        notes=list(table.notes),
+        notes=[*DEFINITIONS[table.definition].doubts(mpps), *table.notes],
     )

@@ -77,7 +77,7 @@ def aggregate(tables: Mapping[str, ObjectTable], statistics: Sequence[str] = ("m
         values=np.array(rows).reshape(len(tables), -1),
         tallies={f"{label}.{COUNT}": count for label, count in counts.items()} | dict(_percentages(counts)),
         predicted=frozenset(slide for slide, table in tables.items() if table.predicted),
-        notes=tuple(_absences(tuple(tables), counts)),
+        notes=(*_absences(tuple(tables), counts), *_one_sided(counts)),
     )
 
 
@@ -146,4 +146,15 @@ def _absences(slides: Sequence[str], counts: Mapping[str, Floats]) -> Iterator[s
             yield (
                 f"There are no {class_title(label).lower()} on {counted(len(without), 'slide')}, "
                 f"where their features are left missing: {listed(without, 50)}."
+            )
+
+
+def _one_sided(counts: Mapping[str, Floats]) -> Iterator[str]:
+    """A single layer of all glomeruli makes every slide 0% sclerotic, and cannot be told from healthy kidneys."""
+    for percentage in PERCENTAGES.values():
+        unseen = [label for label in percentage.whole if not np.nansum(counts.get(label, 0))]
+        if counts.keys() >= set(percentage.whole) and 0 < len(unseen) < len(percentage.whole):
+            yield (
+                f"No slide has any {class_title(unseen[0]).lower()}. Unless those were looked for and given a layer "
+                f"of their own, disregard '{percentage.title}'."
             )

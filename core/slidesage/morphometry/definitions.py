@@ -1,7 +1,7 @@
 """The two ways to measure. They give different numbers under similar names, and are never mixed."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from skimage import measure
@@ -13,6 +13,8 @@ from slidesage.morphometry.compartments import Compartments, Thresholds, by_rank
 from slidesage.morphometry.features import Feature, catalogue
 from slidesage.outlines.shapes import Shape
 from slidesage.slides.reader import Slide
+
+_SAME_SCALE = 1.03
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,15 @@ class Definition:
                     f"Choose from {slider.least:g} to {slider.most:g}."
                 )
         return thresholds or self.thresholds
+
+    def doubts(self, mpps: Collection[float]) -> list[str]:
+        """About a cohort that was scanned at these scales."""
+        if self.crop is not crops.as_scanned or max(mpps) < _SAME_SCALE * min(mpps):
+            return []
+        return [
+            f"The slides were scanned at {min(mpps):.3g} to {max(mpps):.3g} µm/px, and this definition measures in "
+            "pixels, so their sizes and textures cannot be compared. Use the standard definition."
+        ]
 
 
 STANDARD = Definition(
