@@ -3451,7 +3451,7 @@ export interface components {
             horizon?: number | null;
             /**
              * Positive Labels
-             * @description For an outcome of labels: predict whether it is one of these. Of two, the last by default.
+             * @description For an outcome of labels: predict whether it is one of these. Of two, by default that which reads as yes.
              * @default []
              */
             positive_labels?: string[];
