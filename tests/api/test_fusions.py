@@ -4,11 +4,14 @@ import h5py
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 from scipy import stats
 
 from slidesage.encoders import longnet
+from slidesage.findings import Findings
 from slidesage.morphometry.fusion import repeated_folds
 from slidesage.outcomes.mapping import ColumnMapping
+from slidesage.slides.reader import Box, Slide
 from tests.encoders import layouts
 from tests.support.morphometry import (
     add_follow_up,
@@ -22,7 +25,7 @@ from tests.support.morphometry import (
 )
 
 
-def test_from_biopsies_to_dimensions_fusion_and_a_survival_model(api, site, inbox, biopsies, tiny_encoder):
+def test_from_biopsies_to_dimensions_fusion_and_a_survival_model(api, site, inbox, biopsies, tiny_encoder, monkeypatch):
     cohort = cohort_of(api, inbox, biopsies)
     outline(api, cohort, biopsies)
     outcomes, settings = add_follow_up(api, cohort, biopsies), {"embeddings": [{"encoder": str(tiny_encoder)}]}
@@ -46,8 +49,12 @@ def test_from_biopsies_to_dimensions_fusion_and_a_survival_model(api, site, inbo
     measured = download(api, measurement, "slides.csv")
     check_explanation(api, f"{fusion}/embeddings/0", measured)
     features = set(site.root.glob("artifacts/features-*"))
-    analysis = api.start_analysis(cohort, outcomes, encoder=str(tiny_encoder), quick=True)
+    Image.fromarray(Slide(biopsies / "slides/BX-001.tiff").read(Box(0, 0, 224, 224), 224, 224)).save(inbox / "a.png")
+    concept = api.add_concept(cohort, "scarring", [inbox / "a.png"])
+    analysis = api.start_analysis(cohort, outcomes, encoder=str(tiny_encoder), quick=True, example_concepts=[concept])
     check_join(api, analysis, api.results(analysis), measured)
+    monkeypatch.setattr(Findings, "better_than_chance", False)
+    check_concept_join(api, analysis, measured)
     assert set(site.root.glob("artifacts/features-*")) == features
 
     assert not api.get(fusion)["out_of_date"]
@@ -85,6 +92,22 @@ def check_join(api, analysis, results, measured):
     survival = [100 - patient["risk_percentile"] for patient in results["patients"]]
     pair = next(pair for pair in joined["detail"]["features"] if pair["name"] == joined["detail"]["feature"])
     assert pair["r"] == pytest.approx(stats.spearmanr(survival, sclerosis, nan_policy="omit").statistic, abs=1e-3)
+
+
+def check_concept_join(api, analysis, measured):
+    patients, feature = api.table(analysis, "predictions"), "tubules.nuclei_count"
+    folds, scores = (np.array([float(row[column]) for row in patients]) for column in ("fold", "score: scarring"))
+    for fold in set(folds):
+        scores[folds == fold] = (stats.rankdata(scores[folds == fold]) - 0.5) / sum(folds == fold)
+    expected = stats.spearmanr(scores, [float(row[feature]) for row in measured])
+
+    joined = api.get(f"/analyses/{analysis}/morphometry", score=1, feature=feature)
+
+    assert [one["title"] for one in joined["scores"]] == ["Predicted survival", "scarring"]
+    pair = next(pair for pair in joined["detail"]["features"] if pair["name"] == feature)
+    assert (pair["r"], pair["p"]) == pytest.approx(tuple(expected), abs=1e-3)
+    assert "does not beat chance" in joined["caveat"]
+    assert joined["detail"]["scatter"]["caveat"] == joined["caveat"]
 
 
 def test_an_outcome_among_the_objects_columns_is_no_feature(api, monkeypatch):

@@ -63,7 +63,7 @@ def join_with_morphometry(
     found = spearman(percentile, handcrafted.values)
     strongest = [next(iter(feature_pairs(handcrafted, found, row, most=1)), None) for row in range(len(titles))]
     patients = {patient: slide_ids.get(own[0]) for patient, own in rows.items()}
-    shown = Variable(f"{titles[score]} (percentile)", percentile[:, score])
+    shown = Variable(f"{titles[score]} (percentile)", percentile[:, score], findings.profile_caveat)
     return JoinOut(
         patients=len(rows),
         scores=[JoinedScore(title=title, strongest=pair) for title, pair in zip(titles, strongest, strict=True)],

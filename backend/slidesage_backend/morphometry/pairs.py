@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,8 @@ class Variable:
     title: str
     values: Floats
     """One for each patient."""
+    caveat: str | None = None
+    """It goes on the scatter, which can be saved and shown alone."""
 
 
 class FeaturePair(Output):
@@ -77,4 +79,5 @@ def pairing(
         number = [column.name for column in handcrafted.columns].index(shown)
         column, measured = handcrafted.columns[number], handcrafted.values[:, number]
         scatter = pair_chart(list(patients), column, measured, variable.title, variable.values)
+        scatter = replace(scatter, caveat=variable.caveat)
     return Pairing(features=pairs, feature=shown, scatter=scatter, slide_ids=list(patients.values()))
