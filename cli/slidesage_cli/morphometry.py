@@ -35,6 +35,8 @@ from slidesage_cli.display import console
 from slidesage_cli.in_process import run_showing
 from slidesage_cli.opening import open_output
 
+_PREDICTED = "predicted"
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -50,10 +52,7 @@ class Inputs:
 
 
 def measure(inputs: Inputs, settings: MeasurementSettings, out: Path, device: str | None) -> None:
-    if not (inputs.outlines or inputs.segmenter):
-        raise SlideSageError("Pass --outlines, or --segmenter to predict them.")
-    if inputs.segmenter and inputs.train:
-        raise SlideSageError("Pass --segmenter to apply a saved one, or --train-segmenter, but not both.")
+    _check(inputs, out)
     site = open_output(out, device)
     with site.writing() as db:
         cohort_id = _register(db, site, inputs)
@@ -69,6 +68,20 @@ def measure(inputs: Inputs, settings: MeasurementSettings, out: Path, device: st
     with site.reading() as db:
         result = Result.model_validate(db.get_one(Measurement, measurement.id).result)
         _write(site, result, measured_out(db, site, result), out)
+
+
+def _check(inputs: Inputs, out: Path) -> None:
+    if not (inputs.outlines or inputs.segmenter):
+        raise SlideSageError("Pass --outlines, or --segmenter to predict them.")
+    if inputs.segmenter and inputs.train:
+        raise SlideSageError("Pass --segmenter to apply a saved one, or --train-segmenter, but not both.")
+    if inputs.outlines and (inputs.segmenter or inputs.train):
+        given, written = inputs.outlines.resolve(), (out / _PREDICTED).resolve()
+        if given.is_relative_to(written) or written.is_relative_to(given):
+            raise SlideSageError(
+                f"Predicted outlines would go to {out / _PREDICTED}, and replace or be taken for those in "
+                f"{inputs.outlines}. Choose another --out."
+            )
 
 
 def _register(db: Session, site: Site, inputs: Inputs) -> uuid.UUID:
@@ -141,8 +154,8 @@ def _write(site: Site, result: Result, measured: MeasuredOut, out: Path) -> None
     for name in (files.OBJECTS_CSV, files.SLIDES_CSV):
         _copy(site.artifact(result.table) / name, out / name)
     for slide in measured.slides:
-        if slide.outlines.predicted:
-            _copy(site.artifact(slide.outlines.key) / files.OUTLINES, out / "predicted" / f"{slide.name}.geojson")
+        if slide.outlines.predicted and result.recipe.segmenter:  # Otherwise they are the input, corrected.
+            _copy(site.artifact(slide.outlines.key) / files.OUTLINES, out / _PREDICTED / f"{slide.name}.geojson")
         for note in slide.notes:
             console.print(f"{slide.name}: {note}")
     for note in measured.notes:

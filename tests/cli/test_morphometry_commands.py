@@ -3,9 +3,20 @@ import shutil
 
 import h5py
 import numpy as np
+import pytest
 
+from slidesage.errors import SlideSageError
+from slidesage_backend.morphometry.settings import MeasurementSettings
+from slidesage_cli.morphometry import Inputs, measure
 from tests.support.morphometry import rows
 from tests.support.server import slidesage
+
+
+def test_predicted_outlines_never_land_among_the_given_ones(biopsies, tmp_path):
+    for outlines in (tmp_path, tmp_path / "predicted"):
+        inputs = Inputs(biopsies / "slides", None, outlines, [], 1, None, train=True, quick=True)
+        with pytest.raises(SlideSageError, match="Choose another --out"):
+            measure(inputs, MeasurementSettings(), tmp_path, None)
 
 
 def test_morphometry_and_then_fuse(biopsies, tmp_path):
