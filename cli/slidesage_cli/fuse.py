@@ -3,6 +3,7 @@
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median_low
 
 from sqlalchemy.orm import Session
 
@@ -10,7 +11,7 @@ from slidesage.encoders.folders import find_encoder
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.layout import Layout
 from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
-from slidesage.outcomes.mapping import ColumnMapping, read_outcomes
+from slidesage.outcomes.mapping import DAYS_IN, ColumnMapping, Outcome, read_outcomes
 from slidesage.outcomes.tables import read_table
 from slidesage.wording import counted
 from slidesage_backend.cohorts.tables import Cohort
@@ -34,7 +35,6 @@ from slidesage_cli.in_process import run_showing
 from slidesage_cli.opening import open_output
 from slidesage_cli.writing import write_files
 
-_TWO_YEARS = {"days": 730.5, "months": 24, "years": 2}
 _MOST_EMBEDDINGS = 8
 _MOST_LISTED = 10
 
@@ -59,13 +59,12 @@ def fuse(inputs: Inputs, settings: FusionSettings, out: Path, device: str | None
         cohort = runs.own_cohort(db, (inputs.slides or out).resolve().name or "Cohort")
         fusion = registering.found_or_new(db, Fusion, cohort_id=cohort.id, name=registering.NAME)
         cancel(db, fusion, service.plan_of)
-        outcome_set_id, mapping = _register_outcomes(db, site, cohort, inputs)
+        outcome_set_id, horizon = _register_outcomes(db, site, cohort, inputs, settings.horizon)
         if inputs.slides:
             registering.register_slides(db, site, cohort, runs.slides_in(inputs.slides), inputs.mpp, "colour")
         table_id, feature_sets = _register_table(db, site, cohort, inputs), _register_features(db, site, cohort, inputs)
     run_showing(site, runs.checking)
 
-    horizon = settings.horizon or (_TWO_YEARS[mapping.time_unit] if mapping and mapping.time_unit else None)
     with site.writing() as db:
         changes = {"table": table_id, "embeddings": _embeddings(db, site, inputs, feature_sets), "horizon": horizon}
         fusion = registering.found_or_new(db, Fusion, cohort_id=cohort.id, name=registering.NAME)
@@ -91,14 +90,29 @@ def _check(inputs: Inputs, out: Path) -> None:
 
 
 def _register_outcomes(
-    db: Session, site: Site, cohort: Cohort, inputs: Inputs
-) -> tuple[uuid.UUID | None, ColumnMapping | None]:
+    db: Session, site: Site, cohort: Cohort, inputs: Inputs, within: float | None
+) -> tuple[uuid.UUID | None, float | None]:
+    """Also gives the time by which the event must have happened."""
     if inputs.outcomes is None:
         return None, None
     table = read_table(inputs.outcomes.read_bytes(), inputs.columns.sheet)
     console.print(describe_mapping(mapping := choose_mapping(table, inputs.columns)))
     outcomes = read_outcomes(table, mapping)
-    return registering.register_outcomes(db, site, cohort, inputs.outcomes, mapping, outcomes), mapping
+    horizon = within or usual_horizon(mapping, outcomes)
+    return registering.register_outcomes(db, site, cohort, inputs.outcomes, mapping, outcomes), horizon
+
+
+def usual_horizon(mapping: ColumnMapping, outcomes: list[Outcome]) -> float | None:
+    """Two years. A unit is never guessed, so without one it is a time that the table itself gives."""
+    if mapping.time_unit:
+        return round(2 * DAYS_IN["years"] / DAYS_IN[mapping.time_unit], 1)
+    if not (times := [one.observed.time for one in outcomes if one.observed.time]):
+        return None
+    console.print(
+        f"'{mapping.time}' names no unit, so the event is predicted by its median, {median_low(times):g}. "
+        "For two years pass --time-unit, and for another time --within."
+    )
+    return median_low(times)
 
 
 def _register_table(db: Session, site: Site, cohort: Cohort, inputs: Inputs) -> uuid.UUID:
@@ -156,7 +170,7 @@ def _write(results: FusionResults, out: Path) -> None:
         passing, by_chance = explanation.pairs(cutoffs)
         print(f"{title}: {passing:,} pairs pass, against {by_chance:,.0f} with the patients permuted.")
         for one in filter(lambda one: one.kept, explanation.ranked(cutoffs)[:5]):
-            print(f"  Dimension {one.dimension}: r = {one.r:.2f} with {one.feature}")
+            print(f"  Dimension {one.dimension}: r = {one.r:.2f} with {one.feature}, in {one.patients} patients")
     if (comparison := results.comparison) and (endpoint := results.endpoint):
         print(f"{endpoint.title}: {endpoint.count(True):,} yes, {endpoint.count(False):,} no. AUROC by repeated folds:")
         for probe in comparison.probes:

@@ -81,7 +81,9 @@ def fuse(
     sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     time_unit: options.TimeUnit = None,
-    within: Annotated[float | None, _outcome(help="The event by this time. By default two years.", min=1e-9)] = None,
+    within: Annotated[
+        float | None, _outcome(help="The event by this time. Two years, or the median time.", min=1e-9)
+    ] = None,
     positive: Annotated[list[str] | None, _outcome(help="A label that means yes. May be repeated.")] = None,
     least_r: Annotated[float, _pairs(help="The least |r|.", min=0, max=1)] = 0.5,
     most_p: Annotated[float, _pairs(help="The largest p.", min=1e-12, max=1)] = 0.05,

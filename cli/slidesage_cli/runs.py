@@ -51,6 +51,8 @@ def name_left_out(noun: str, entries: Sequence[LeftOut], most: int | None = None
     if entries:
         console.print(f"Left out {counted(len(entries), noun)}:")
         console.print("\n".join(f"  {entry.name}: {entry.reason}" for entry in entries[:most]))
+    if most and len(entries) > most:
+        console.print("  All are listed in summary.json.")
 
 
 def checking(db: Session) -> list[Stage]:

@@ -6,10 +6,19 @@ import numpy as np
 import pytest
 
 from slidesage.errors import SlideSageError
+from slidesage.outcomes.mapping import ColumnMapping, Outcome
+from slidesage.outcomes.targets import Observed
 from slidesage_backend.morphometry.settings import MeasurementSettings
+from slidesage_cli.fuse import usual_horizon
 from slidesage_cli.morphometry import Inputs, measure
 from tests.support.morphometry import rows
 from tests.support.server import slidesage
+
+
+def test_the_horizon_is_two_years_or_without_a_unit_the_median_time():
+    outcomes = [Outcome("", Observed(time, True), None, (), {}) for time in (1, 7, 90)]
+    mappings = [ColumnMapping("id", time_unit=unit) for unit in ("days", "months", "years", None)]
+    assert [usual_horizon(mapping, outcomes) for mapping in mappings] == [730.5, 24, 2, 7]
 
 
 def test_predicted_outlines_never_land_among_the_given_ones(biopsies, tmp_path):
