@@ -8,6 +8,7 @@ import tifffile
 import torch
 
 from slidesage.errors import SegmenterError
+from slidesage.outlines.combining import completed
 from slidesage.outlines.shapes import Outline, Outlines
 from slidesage.segmentation import training
 from slidesage.segmentation.cards import Card, Settings, read_card
@@ -67,6 +68,12 @@ def test_only_tiles_with_tissue_are_looked_at(example):
     tissue[1, 1] = True
     found = find_outlines(ByColour(), example.slide, 2.0, tissue_region(tissue, example.slide), tile_px=64)
     assert {outline.label for outline in found.objects} == {"red"}
+
+
+def test_a_class_that_the_segmenter_lacks_is_named(example):
+    given = replace(example.outlines, classes=("red", "blue", "green"))
+    (note,) = completed(given, find_outlines(ByColour(), example.slide, 2.0)).notes
+    assert "not trained on 'Green'" in note
 
 
 def test_scores_count_only_complete_regions(example):

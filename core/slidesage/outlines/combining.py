@@ -31,4 +31,7 @@ def completed(given: Outlines, predicted: Outlines) -> Outlines:
     covered = set(taken.query(shapely.points(points_in(predicted.objects)), "intersects")[0].tolist())
     rest = [outline for number, outline in enumerate(predicted.objects) if number not in covered]
     classes = tuple(dict.fromkeys((*given.classes, *predicted.classes)))
-    return Outlines(classes, (*given.objects, *rest), given.complete, (*given.notes, *predicted.notes))
+    notes = [*given.notes, *predicted.notes]
+    if unknown := [class_title(label) for label in given.classes if label not in predicted.classes]:
+        notes.append(f"The segmenter was not trained on {listed(unknown)}, so only those that were drawn are counted.")
+    return Outlines(classes, (*given.objects, *rest), given.complete, tuple(notes))
