@@ -163,6 +163,20 @@ def test_a_segmenter_is_trained_saved_and_applied_to_the_rest(api, inbox, biopsi
     assert "is measured with this segmenter" in api.refusal("DELETE", f"/segmenters/{copy['id']}", 409)
 
 
+def test_outlines_in_a_folder_of_the_servers_are_read_in_place_and_never_removed(api, inbox, biopsies):
+    cohort = cohort_of(api, inbox, biopsies, 1)
+    path, outlines = inbox / "BX-001.geojson", f"/cohorts/{cohort}/outlines"
+    assert "No outlines" in api.refusal("POST", outlines, 422, json={"paths": [str(inbox)]})  # The slide is no mask.
+    api.request("POST", outlines, 403, json={"paths": [str(biopsies)]})
+    for tubules in (1, 2):
+        path.write_bytes(geojson(tubules=[square(100 * n, 100) for n in range(1, tubules + 1)]))
+        api.request("POST", outlines, json={"paths": [str(inbox)]})
+        (file,) = checked_outlines(api, cohort)["files"]
+        assert file["fitted"]["counts"]["tubules"] == tubules
+    api.request("DELETE", f"/outline-files/{file['id']}")
+    assert path.exists()
+
+
 def test_anothers_morphometry_does_not_exist(api, site, inbox, biopsies):
     cohort = cohort_of(api, inbox, biopsies, 1)
     (file,) = outline(api, cohort, biopsies, 1)["files"]
