@@ -50,7 +50,7 @@ def measure(page):
     expect(page.get_by_text(f"{PATIENTS} slides, with 288 features each")).to_be_visible(timeout=RUN_MS)
     button(page, "Download").click()
     with page.expect_download() as download:
-        page.get_by_role("menuitem", name="A row for each slide").click()
+        page.get_by_role("menuitem", name="Slides").click()
     assert {row["arteries.count"] for row in rows(download.value.path().read_bytes())} == {"0"}
 
 

@@ -130,13 +130,8 @@ def request_fits(site: Site, cohort_id: uuid.UUID) -> None:
         if not missing(db):
             return
     with site.writing() as db:
-        steps = missing(db)
-        cancelled = jobs.jobs_by_key(db, (step.key for step in steps))
-        for step in steps:
-            if step.key in cancelled:
-                jobs.retry(cancelled[step.key], step)
-            else:
-                jobs.request(db, step)
+        for step in missing(db):
+            jobs.ensure(db, step)
 
 
 def choose_classes(db: Session, cohort_id: uuid.UUID, classes: dict[str, str | None]) -> None:

@@ -11,7 +11,7 @@ from slidesage_backend.artifacts.morphometry_steps import ImportSegmenter, Train
 from slidesage_backend.artifacts.steps import Step
 from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.errors import ConflictError, NotFoundError
-from slidesage_backend.jobs.service import check_again, jobs_by_key, retry
+from slidesage_backend.jobs.service import check_again, ensure, jobs_by_key
 from slidesage_backend.outcomes.service import mapping_of, outcomes_of
 from slidesage_backend.outcomes.tables import OutcomeSet
 from slidesage_backend.outlines.service import outlined, outlines_of
@@ -54,12 +54,11 @@ def take_from(db: Session, site: Site, segmenter: SavedSegmenter, path: Path) ->
 
 def _check_by(db: Session, segmenter: SavedSegmenter, step: Step) -> None:
     """The same step again, as when a command is run twice, is resumed or found done."""
-    if (job := jobs_by_key(db, [step.key]).get(step.key)) is None:
-        return check_again(db, segmenter, step)
-    if job.state in ("failed", "cancelled"):
-        retry(job, step)
-    segmenter.check_key = step.key
-    return None
+    if jobs_by_key(db, [step.key]):
+        ensure(db, step)
+        segmenter.check_key = step.key
+    else:
+        check_again(db, segmenter, step)
 
 
 def _patients(db: Session, cohort_id: uuid.UUID, slides: list[str]) -> dict[str, str]:

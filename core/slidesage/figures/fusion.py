@@ -1,11 +1,11 @@
 """How well each set of features predicts: the areas with their intervals, the curves, and Table 1."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from itertools import cycle
 from typing import Any, Literal
 
 from slidesage.figures.spreadsheets import Rows
-from slidesage.figures.style import NEUTRAL, Chart, Trace, as_label, layout
+from slidesage.figures.style import LEGEND, NEUTRAL, Chart, Trace, as_label, layout, whiskers
 from slidesage.morphometry.comparison import FUSION, FUSION_OF_ALL, HANDCRAFTED, Comparison, Probe
 from slidesage.morphometry.endpoints import Endpoint
 from slidesage.morphometry.metrics import CURVE_AT, Classifier, Scored
@@ -16,7 +16,6 @@ _OWN_COLOURS = {HANDCRAFTED: "#e69f00", FUSION: "#1c2429", FUSION_OF_ALL: "#8a8f
 _EMBEDDING_COLOURS = ("#009e73", "#cc79a7", "#56b4e9", "#762a83")
 """From Okabe and Ito, less the blue and the red that mean favourable and adverse."""
 _CHANCE = {"color": NEUTRAL, "width": 1, "dash": "dot"}
-_LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
 
 
 def auroc_chart(comparison: Comparison) -> Chart:
@@ -25,10 +24,6 @@ def auroc_chart(comparison: Comparison) -> Chart:
 
     def marks(classifier: Classifier, symbol: str, shift: float) -> Trace:
         probes = [probe for probe in comparison.probes if probe.classifier == classifier]
-        reach = {
-            "array": [probe.auroc.high - probe.auroc.mean for probe in probes],
-            "arrayminus": [probe.auroc.mean - probe.auroc.low for probe in probes],
-        }
         return {
             "type": "scatter",
             "mode": "markers",
@@ -36,7 +31,7 @@ def auroc_chart(comparison: Comparison) -> Chart:
             "x": [probe.auroc.mean for probe in probes],
             "y": [rows[probe.features] + shift for probe in probes],
             "text": [f"{probe.auroc.low:.2f} to {probe.auroc.high:.2f}" for probe in probes],
-            "error_x": {"symmetric": False, "width": 0, "thickness": 1.5, "color": NEUTRAL, **reach},
+            "error_x": whiskers([astuple(probe.auroc) for probe in probes], NEUTRAL),
             "marker": {"symbol": symbol, "size": 10, "color": _OWN_COLOURS[FUSION]},
             "hovertemplate": f"{classifier}: %{{x:.2f}} (%{{text}})<extra></extra>",
         }
@@ -48,7 +43,7 @@ def auroc_chart(comparison: Comparison) -> Chart:
         "The AUROC is how often a patient with the outcome is put above one without it, among patients whom the "
         "classifier never saw. Lines are 95% intervals. One that crosses the dotted line may be chance."
     )
-    frame = layout(x, y | {"showgrid": False}, 110 + 48 * len(rows), shapes=[chance], showlegend=True, legend=_LEGEND)
+    frame = layout(x, y | {"showgrid": False}, 110 + 48 * len(rows), shapes=[chance], **LEGEND)
     traces = [marks("Logistic regression", "circle", -0.14), marks("kNN", "diamond-open", 0.14)]
     return Chart("How well each predicts", reading, traces, frame)
 
@@ -112,4 +107,4 @@ def _curve(probe: Probe, colour: str, x: list[float], y: list[float], area: floa
 def _square(x: str, y: str, chance_from: float, chance_to: float) -> dict[str, Any]:
     shares = {"range": [-0.01, 1.02], "tickformat": ".0%"}
     chance = {"type": "line", "x0": 0, "x1": 1, "y0": chance_from, "y1": chance_to, "line": _CHANCE}
-    return layout(shares | {"title": x}, shares | {"title": y}, 440, shapes=[chance], showlegend=True, legend=_LEGEND)
+    return layout(shares | {"title": x}, shares | {"title": y}, 440, shapes=[chance], **LEGEND)

@@ -1,7 +1,7 @@
 /** Small pieces that several of morphometry's screens show. */
 
-import { Anchor, Button, Card, Menu } from "@mantine/core";
-import { IconDownload, IconRuler2 } from "@tabler/icons-react";
+import { Anchor, Button, Card } from "@mantine/core";
+import { IconRuler2 } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
@@ -43,26 +43,6 @@ export function NoFeaturesYet({ text }: { text: string }) {
         </ViewButton>
       </Notice>
     </Card>
-  );
-}
-
-/** `files` gives each one's address, by its label. */
-export function DownloadMenu({ files }: { files: Record<string, string> }) {
-  return (
-    <Menu>
-      <Menu.Target>
-        <Button variant="default" leftSection={<IconDownload size={16} />}>
-          Download
-        </Button>
-      </Menu.Target>
-      <Menu.Dropdown>
-        {Object.entries(files).map(([label, href]) => (
-          <Menu.Item key={label} component="a" href={href} download>
-            {label}
-          </Menu.Item>
-        ))}
-      </Menu.Dropdown>
-    </Menu>
   );
 }
 

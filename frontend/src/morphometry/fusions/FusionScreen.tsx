@@ -6,6 +6,7 @@ import { Link, useNavigate } from "react-router";
 import { usePathParam } from "../../app/address";
 import { Boundary } from "../../components/Boundary";
 import { Callout } from "../../components/Callout";
+import { DownloadMenu } from "../../components/DownloadMenu";
 import { DeleteDialog, NameDialog } from "../../components/dialogs";
 import { MoreMenu } from "../../components/MoreMenu";
 import { Page } from "../../components/Page";
@@ -13,21 +14,12 @@ import { LeftOut, RosterCounts } from "../../components/roster";
 import { Section } from "../../components/Section";
 import { Views } from "../../components/Views";
 import { files, useMorphometry } from "../links";
-import { DownloadMenu } from "../parts";
 import { fusionQuery, fusionResultsQuery, type Fusion } from "../queries";
 import { RunProgress } from "../RunProgress";
 import { cancelFusion, changeFusion, deleteFusion, startFusion } from "./actions";
 import { Explanation } from "./Explanation";
 import { usePlace } from "./place";
 import { Prediction } from "./Prediction";
-
-const DOWNLOADS: Record<string, string> = {
-  "summary.json": "Summary, as JSON",
-  "dimensions.csv": "Ranked dimensions, as CSV",
-  "correlations.csv": "Pairs that pass, as CSV",
-  "metrics.csv": "Metrics, as CSV",
-  "predictions.csv": "Each patient's predictions, as CSV",
-};
 
 export function FusionScreen() {
   const { links } = useMorphometry();
@@ -80,8 +72,7 @@ function Results({ fusion }: { fusion: Fusion }) {
 function Downloads({ fusion }: { fusion: Fusion }) {
   const { cutoffs } = usePlace(fusion);
   const { downloads } = useSuspenseQuery(fusionResultsQuery(fusion)).data;
-  const labelled = downloads.map((name) => [DOWNLOADS[name] ?? name, files.fusion(fusion.id, name, cutoffs)] as const);
-  return <DownloadMenu files={Object.fromEntries(labelled)} />;
+  return <DownloadMenu names={downloads} urlOf={(name) => files.fusion(fusion.id, name, cutoffs)} />;
 }
 
 function Actions({ fusion }: { fusion: Fusion }) {

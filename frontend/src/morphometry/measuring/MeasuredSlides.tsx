@@ -2,12 +2,12 @@ import { Accordion, Anchor, Badge, Group, Table } from "@mantine/core";
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { Callout } from "../../components/Callout";
+import { DownloadMenu } from "../../components/DownloadMenu";
 import { Paged } from "../../components/Paged";
 import { NameList } from "../../components/roster";
 import { Hint, Section } from "../../components/Section";
 import { count, number } from "../../wording";
 import { files, useMorphometry } from "../links";
-import { DownloadMenu } from "../parts";
 import { measuredQuery } from "../queries";
 import { Rows } from "../rows";
 
@@ -20,15 +20,11 @@ export function MeasuredSlides({ resultKey }: { resultKey: string }) {
     .filter(({ notes }) => notes.length)
     .map(({ name, notes }) => ({ name, text: notes.join(" ") }));
   const predicted = slides.filter(({ outlines }) => outlines.predicted).length;
-  const downloads = {
-    "A row for each slide, as CSV": files.measured(cohort.id, "slides.csv"),
-    "A row for each structure, as CSV": files.measured(cohort.id, "objects.csv"),
-  };
   return (
     <Section
       title="Measured slides"
       hint={`${count(slides.length, "slide")}, with ${count(features, "feature")} each. The table counts their structures. Click a slide to see its outlines.`}
-      actions={<DownloadMenu files={downloads} />}
+      actions={<DownloadMenu names={["slides.csv", "objects.csv"]} urlOf={(name) => files.measured(cohort.id, name)} />}
     >
       <Callout kind="warning">
         {predicted > 0 &&
