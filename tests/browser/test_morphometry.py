@@ -85,5 +85,5 @@ def read_the_explanation(page):
     overlay = page.get_by_role("img", name="Overlay").element_handle()
     middle = "c => c.getContext('2d').getImageData(c.width / 2, c.height / 2, 1, 1).data.join() === '253,231,37,255'"
     wait_for(lambda: overlay.evaluate(middle), 30)
-    link(page, "Fusion 1").click()
+    link(page, "Fusion study 1").click()
     expect(page.get_by_role("dialog", name=title)).to_be_visible()

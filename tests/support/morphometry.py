@@ -40,7 +40,7 @@ def outline(api, cohort, biopsies, slides=None):
 
 
 def finished(api, run):
-    """Start a measurement or a fusion, by its path, and give its results."""
+    """Start a measurement or a fusion study, by its path, and give its results."""
     api.post(f"{run}/start")
     api.wait_for(lambda: api.get(run)["state"] != "running")
     assert api.get(run)["state"] == "done", api.get(run)["error"]

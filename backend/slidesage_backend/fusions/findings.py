@@ -24,7 +24,7 @@ from slidesage_backend.slides.files import unchanged_path
 from slidesage_backend.slides.images import Jpeg, cached_jpeg
 from slidesage_backend.slides.service import get_slide
 
-router = APIRouter(tags=["Fusions"])
+router = APIRouter(tags=["Fusion studies"])
 
 _DIMENSION = "/fusions/{fusion_id}/embeddings/{embedding}/dimensions/{dimension}"
 _TILE_PX = 256

@@ -1,4 +1,4 @@
-"""The steps from a fusion's recipe to its result."""
+"""The steps from a fusion study's recipe to its result."""
 
 import uuid
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""A fusion's inputs, frozen when it starts: who is in it, and where each patient's features come from."""
+"""A fusion study's inputs, frozen when it starts: who is in it, and where each patient's features come from."""
 
 import uuid
 from collections import defaultdict

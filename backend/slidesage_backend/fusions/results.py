@@ -33,7 +33,7 @@ COMPARISON = TypeAdapter(Comparison)
 
 @dataclass(frozen=True)
 class Embedding:
-    """One of a fusion's, with the slides that it can be seen on."""
+    """One of a fusion study's, with the slides that it can be seen on."""
 
     title: str
     explanation: Explanation

@@ -22,7 +22,7 @@ from slidesage_backend.runs.schemas import RunOut
 from slidesage_backend.schema import Input, Name, Output
 from slidesage_backend.site import Site
 
-router = APIRouter(tags=["Fusions"])
+router = APIRouter(tags=["Fusion studies"])
 
 
 class FusionDraft(Input):
@@ -114,7 +114,7 @@ def cancel_fusion(fusion_id: uuid.UUID, caller: Caller) -> FusionOut:
 
 @router.delete("/fusions/{fusion_id}", status_code=204)
 def delete_fusion(fusion_id: uuid.UUID, caller: Caller) -> None:
-    """The slides' features stay, for other studies and analyses."""
+    """The slides' features stay, for other fusion studies and for analyses."""
     with caller.site.writing() as db:
         runs.cancel(db, fusion := get_visible(db, caller.user_id, Fusion, fusion_id), service.plan_of)
         db.delete(fusion)

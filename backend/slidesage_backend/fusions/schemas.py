@@ -42,7 +42,7 @@ class FusionResultsOut(Output):
     features: int
     endpoint: EndpointOut | None
     cutoffs: PairCutoffs
-    """Those that the fusion was run with."""
+    """Those that the fusion study was run with."""
     notes: list[str]
     downloads: list[str]
 

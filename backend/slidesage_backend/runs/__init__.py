@@ -1,1 +1,1 @@
-"""Work that goes through phases of jobs, from inputs that were frozen at its start: measurements and fusions."""
+"""Measurements and fusion studies: work that goes through phases of jobs, from inputs frozen at its start."""

@@ -1936,7 +1936,7 @@ export interface paths {
         post?: never;
         /**
          * Delete Fusion
-         * @description The slides' features stay, for other studies and analyses.
+         * @description The slides' features stay, for other fusion studies and for analyses.
          */
         delete: operations["delete_fusion"];
         options?: never;
@@ -3406,7 +3406,7 @@ export interface components {
             /** Features */
             features: number;
             endpoint: components["schemas"]["EndpointOut"] | null;
-            /** @description Those that the fusion was run with. */
+            /** @description Those that the fusion study was run with. */
             cutoffs: components["schemas"]["PairCutoffs"];
             /** Notes */
             notes: string[];

@@ -20,7 +20,7 @@ export const STATE_TITLES = {
 };
 const VERBS = { new: "Start", running: "Cancel", done: "Update", cancelled: "Resume", failed: "Try again" };
 
-/** How far a measurement or a fusion has got, and the one thing to do about it. Nothing, where it is current. */
+/** How far a measurement or a fusion study has got, and the one thing to do about it. Nothing, if it is current. */
 export function RunProgress({ run: { state, out_of_date, error, stages }, start, cancel }: Props) {
   const running = state === "running";
   const { mutate, isPending } = useMutation({ mutationFn: running ? cancel : start });

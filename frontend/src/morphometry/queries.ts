@@ -94,7 +94,7 @@ export const fusionPreviewQuery = (cohortId: string, body: Schemas["FusionDraft"
     meta: { preview: true },
   });
 
-/** What a fusion found never changes under one `result_key`. */
+/** What a fusion study found never changes under one `result_key`. */
 const found = <T>({ id, result_key }: Fusion, what: unknown[], queryFn: (signal: AbortSignal) => Promise<T>) =>
   queryOptions({
     queryKey: ["fusion-found", id, result_key, ...what],

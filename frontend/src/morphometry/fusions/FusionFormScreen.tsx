@@ -33,7 +33,7 @@ export function FusionFormScreen() {
   };
   return (
     <Page title={existing ? "Change the fusion study" : "New fusion study"} back={back}>
-      {/* The list may have been read before the fusion was last changed, and the form copies it only once. */}
+      {/* The list may have been read before the fusion study last changed, and the form copies it only once. */}
       <FusionForm key={JSON.stringify(existing?.settings)} existing={existing} />
     </Page>
   );
@@ -62,7 +62,7 @@ function FusionForm({ existing }: { existing?: Fusion }) {
   const { sources, fusions } = useStanding();
   const navigate = useNavigate();
   const first = useFirstDraft();
-  const [name, setName] = useInputState(existing?.name ?? `Fusion ${fusions.length + 1}`);
+  const [name, setName] = useInputState(existing?.name ?? `Fusion study ${fusions.length + 1}`);
   const [draft, setDraft] = useState<Draft>(
     existing ? { outcome_set_id: existing.outcome_set_id, settings: existing.settings } : first,
   );

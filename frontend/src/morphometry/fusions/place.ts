@@ -10,7 +10,7 @@ function within(text: string | undefined, least: number, most: number): number |
   return value >= least && value <= most ? value : undefined;
 }
 
-/** Where the reader is in a fusion, as the address holds it. It goes along to a dimension's map, and comes back. */
+/** Where the reader is in a fusion study, as the address holds it. It goes to a dimension's map and back. */
 export function usePlace(fusion: Fusion) {
   const [params, change] = useQueryParams<(typeof NAMES)[number]>();
   const own = { ...PAPER, ...fusion.settings.cutoffs };
