@@ -1,4 +1,4 @@
-"""Correlation and fusion: `python benchmarks/fusion.py speed | real DATA | shuffled DATA | planted | apart`."""
+"""Fusion: `python benchmarks/fusion.py speed | real DATA | shuffled DATA | intervals DATA | planted | apart`."""
 
 import csv
 import subprocess
@@ -16,7 +16,7 @@ from slidesage.figures.spreadsheets import as_csv
 from slidesage.morphometry.correlation import Cutoffs, correlate, top_dimensions
 from slidesage.morphometry.fusion import Cases, compare, cross_validate, repeated_folds
 from slidesage.morphometry.importing.tables import import_features
-from slidesage.morphometry.metrics import Interval, fold_aurocs, interval
+from slidesage.morphometry.metrics import AUROC_INFLATION, fold_aurocs, interval
 from slidesage.simulation.biopsies import LABEL, Effects, simulate_biopsies
 from slidesage.simulation.cortex import Traits
 
@@ -44,16 +44,30 @@ def real(data: str) -> None:
 
 def shuffled(data: str) -> None:
     cases, random = _patients(data), np.random.default_rng(0)
-    found: dict[str, list[Interval]] = defaultdict(list)
+    found: dict[str, list[float]] = defaultdict(list)
     for seed in range(SHUFFLES):
         positive = random.permutation(cases.positive)
         noise = Cases({"Random columns": random.standard_normal((len(positive), 1536))}, cases.handcrafted, positive)
         folds = repeated_folds(positive, seed)
         for probe, probabilities in cross_validate(noise, folds, Cutoffs()).probabilities.items():
-            found[", ".join(probe)].append(interval(fold_aurocs(positive, probabilities, folds)))
+            found[", ".join(probe)].append(fold_aurocs(positive, probabilities, folds).mean())
     for name, aurocs in found.items():
-        mean, above = np.mean([auroc.mean for auroc in aurocs]), sum(auroc.low > 0.5 for auroc in aurocs)
-        print(f"{name}: mean AUROC {mean:.3f}, with its interval above 0.5 in {above} of {SHUFFLES}")
+        print(f"{name}: mean AUROC {np.mean(aurocs):.3f}")
+
+
+def intervals(data: str, shuffles: str = "400") -> None:
+    """How often an interval lies above 0.5 with the labels shuffled. It should in 2.5%."""
+    cases, random, above = _patients(data), np.random.default_rng(1), Counter[tuple[str, float]]()
+    for seed in range(int(shuffles)):
+        folds = repeated_folds(positive := random.permutation(cases.positive), seed)
+        found = cross_validate(Cases({}, cases.handcrafted, positive), folds, Cutoffs()).probabilities
+        for (_, classifier), probabilities in found.items():
+            for inflation in (1, AUROC_INFLATION):
+                above[classifier, inflation] += (
+                    interval(fold_aurocs(positive, probabilities, folds), inflation).low > 0.5
+                )
+    for (name, inflation), count in above.items():
+        print(f"{name}, with {inflation:g} times the variance: above 0.5 in {count} of {shuffles}")
 
 
 def planted() -> None:
@@ -101,5 +115,5 @@ def _slidesage(*arguments: object) -> None:
 
 
 if __name__ == "__main__":
-    parts: list[Callable[..., None]] = [speed, real, shuffled, planted, apart]
+    parts: list[Callable[..., None]] = [speed, real, shuffled, intervals, planted, apart]
     {part.__name__: part for part in parts}[sys.argv[1]](*sys.argv[2:])

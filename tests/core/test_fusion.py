@@ -13,7 +13,7 @@ from slidesage.morphometry.comparison import FUSION, FUSION_OF_ALL, HANDCRAFTED
 from slidesage.morphometry.correlation import Cutoffs
 from slidesage.morphometry.endpoints import endpoint_of
 from slidesage.morphometry.fusion import Cases, compare, cross_validate, repeated_folds
-from slidesage.morphometry.metrics import CURVE_AT, fold_aurocs, score
+from slidesage.morphometry.metrics import AUROC_INFLATION, CURVE_AT, fold_aurocs, interval, score
 from slidesage.morphometry.probing import NEIGHBOURS, nearest_neighbours
 from slidesage.outcomes.targets import Observed
 
@@ -118,6 +118,20 @@ def test_shuffled_labels_give_chance_also_among_1536_random_columns():
         aurocs.append([fold_aurocs(positive, values, folds).mean() for values in found.values()])
 
     assert np.mean(aurocs, axis=0) == pytest.approx([0.5] * 8, abs=0.05)
+
+
+def test_intervals_seldom_lie_above_chance_on_noise():
+    """The difference of the two kinds' means stands in for logistic regression, which would take a minute."""
+    random, above = np.random.default_rng(0), 0
+    positive = np.arange(55) < 25
+    folds = repeated_folds(positive)
+    held_out = (folds[:, None] == np.arange(5)[:, None]).reshape(50, 55)
+    weights = ~held_out * np.where(positive, 1 / 20, -1 / 24)
+    for values in random.standard_normal((1000, 55, 30)):
+        scores = (weights @ values @ values.T)[held_out].reshape(50, 11)
+        above += interval((scores[:, :5, None] > scores[:, None, 5:]).mean(axis=(1, 2)), AUROC_INFLATION).low > 0.5
+
+    assert 10 <= above <= 35
 
 
 def test_those_censored_before_the_horizon_are_left_out():

@@ -11,7 +11,15 @@ from slidesage.arrays import Flags, Floats, Integers
 from slidesage.morphometry.comparison import FUSION, FUSION_OF_ALL, FUSIONS, HANDCRAFTED, Comparison, Gain, Probe
 from slidesage.morphometry.correlation import Cutoffs, correlate, top_dimensions
 from slidesage.morphometry.endpoints import FOLDS
-from slidesage.morphometry.metrics import Classifier, Interval, fold_aurocs, interval, score
+from slidesage.morphometry.metrics import (
+    AUROC_INFLATION,
+    GAIN_INFLATION,
+    Classifier,
+    Interval,
+    fold_aurocs,
+    interval,
+    score,
+)
 from slidesage.morphometry.probing import CLASSIFIERS, standardised
 from slidesage.progress import Progress, part_of, tracked, unwatched
 
@@ -45,7 +53,7 @@ def compare(cases: Cases, cutoffs: Cutoffs, seed: int = 0, progress: Progress = 
     probes = [
         Probe(
             *probe,
-            auroc=_within_0_and_1(interval(aurocs[probe])),
+            auroc=_within_0_and_1(interval(aurocs[probe], AUROC_INFLATION)),
             repeated=score(positive, values, folds),
             leave_one_out=score(positive, alone[probe], np.zeros_like(folds[:1])),
             probabilities=alone[probe][0].tolist(),
@@ -53,7 +61,7 @@ def compare(cases: Cases, cutoffs: Cutoffs, seed: int = 0, progress: Progress = 
         for probe, values in repeated.probabilities.items()
     ]
     gains = [
-        Gain(fusion, part, classifier, interval(aurocs[fusion, classifier] - aurocs[part, classifier]))
+        Gain(fusion, part, classifier, interval(aurocs[fusion, classifier] - aurocs[part, classifier], GAIN_INFLATION))
         for fusion in (FUSIONS if cases.embeddings else ())
         for part, classifier in aurocs
         if part not in FUSIONS

@@ -15,6 +15,9 @@ Classifier = Literal["Logistic regression", "kNN"]
 
 CURVE_AT = np.linspace(0, 1, 201)
 
+AUROC_INFLATION, GAIN_INFLATION = 2.0, 1.5
+"""Of the variance. On noise, plain intervals lay above chance in 6% of cohorts and showed a gain in 4%, not 2.5%."""
+
 
 @dataclass(frozen=True)
 class Metrics:
@@ -71,9 +74,9 @@ def auroc(positive: Flags, values: Floats) -> float:
     return float(0.5 + ranks[positive].mean() - ranks[~positive].mean())
 
 
-def interval(by_fold: Floats) -> Interval:
-    """Nadeau and Bengio's. Folds share their training patients, so more repeats hardly narrow it."""
-    error = math.sqrt(by_fold.var(ddof=1) * (1 / len(by_fold) + 1 / (FOLDS - 1)))
+def interval(by_fold: Floats, inflation: float) -> Interval:
+    """Nadeau and Bengio's, widened. Folds share their training patients, so more repeats hardly narrow it."""
+    error = math.sqrt(inflation * by_fold.var(ddof=1) * (1 / len(by_fold) + 1 / (FOLDS - 1)))
     mean, reach = float(by_fold.mean()), float(special.stdtrit(len(by_fold) - 1, 0.975)) * error
     return Interval(mean, mean - reach, mean + reach)
 
