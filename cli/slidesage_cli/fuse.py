@@ -168,7 +168,7 @@ def _write(results: FusionResults, out: Path) -> None:
     print(f"{counted(len(roster.members), 'patient')}, {features}.")
     for title, explanation in results.explanations.items():
         passing, by_chance = explanation.pairs(cutoffs)
-        print(f"{title}: {passing:,} pairs pass, against {by_chance:,.0f} with the patients permuted.")
+        print(f"{title}: {counted(passing, 'pair')} passed, against {by_chance:,.0f} with the patients permuted.")
         for one in filter(lambda one: one.kept, explanation.ranked(cutoffs)[:5]):
             print(f"  Dimension {one.dimension}: r = {one.r:.2f} with {one.feature}, in {one.patients} patients")
     if (comparison := results.comparison) and (endpoint := results.endpoint):
