@@ -40,6 +40,8 @@ class GalleryPatch:
     y_px: int
     side_px: int
     score: float
+    little_attention: bool = False
+    """It shows the concept, where too few of the most attended patches do."""
 
     @property
     def square(self) -> tuple[int, ...]:

@@ -3,6 +3,7 @@ import io
 import shutil
 from dataclasses import asdict
 
+import numpy as np
 import pytest
 
 from slidesage.simulation.cohort import MAPPING
@@ -140,6 +141,13 @@ def test_several_slides_of_a_patient_are_one_bag_whose_maps_fit_each_slide(api, 
         there = dict(zip(zip(layer["x_px"], layer["y_px"], strict=True), layer["values"], strict=True))
         assert there[patch["x_px"], patch["y_px"]] == pytest.approx(patch["score"], abs=2e-3)
     assert len({patch["patient"] for patch in concept["gallery"]}) == 12
+    everywhere = [
+        value
+        for patient in results["patients"]
+        for slide in patient["slides"]
+        for value in api.get(f"/analyses/{analysis}/slides/{slide['id']}/map", concept="stroma")["values"]
+    ]
+    assert min(patch["score"] for patch in concept["gallery"]) > np.quantile(everywhere, 0.85)
 
 
 def test_users_text_stays_text_and_noise_is_called_noise(api, cohort_files, quick):

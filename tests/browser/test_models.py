@@ -100,7 +100,7 @@ def apply_the_model(page):
     patients = page.get_by_role("region", name="Patients")
     expect(patients.get_by_role("row", name="SIM-001")).to_contain_text(re.compile(r"Was in training\d+%(long|short)"))
     expect(patients).not_to_contain_text("Held out")
-    expect(patients.get_by_role("link")).to_have_count(0)
+    expect(patients.get_by_role("link")).to_have_text(["Why?"])
 
 
 def test_the_token_is_stored_never_shown_and_forgotten(start_server, open_page):

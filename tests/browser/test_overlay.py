@@ -36,7 +36,7 @@ def viewer(start_server, open_page, tmp_path):
     x_px, y_px = zip(*corners, strict=True)
     answers = {
         "": {"id": str(analysis), "name": "Marked", "state": "done", "result_key": "key"},
-        "/results": {"concepts": [], "artefacts": [], "patients": []},
+        "/results": {"concepts": [], "artefacts": [], "tries": [], "patients": []},
         f"/slides/{slide}/map*": {
             "side_px": SIDE_PX,
             "x_px": x_px,

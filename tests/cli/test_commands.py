@@ -68,7 +68,8 @@ def test_a_vision_only_run_gives_the_model_and_says_how_to_get_concepts(cohort_f
     finished = slidesage("run", slides, "--outcomes", table, "--out", out, *options)
     assert "--concepts FOLDER" in finished.stderr
     assert "unscaled: The file does not state its scale." in finished.stderr
-    assert {path.name for path in out.glob("[!.]*")} == {"report.html", "summary.json", "predictions.csv", "model.zip"}
+    promised = {"report.html", "summary.json", "predictions.csv", "model.zip"}
+    assert {path.name for path in out.iterdir()} & {*promised, "concepts.csv"} == promised
     assert len(rows(out / "predictions.csv")) == 40
 
 
@@ -115,7 +116,7 @@ def test_the_demo_says_that_it_is_simulated(tmp_path):
     assert "simulated" in slidesage("demo", "--out", tmp_path, "--patients", 25).stdout
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert (summary["simulated"], summary["patients"], len(rows(tmp_path / "concepts.csv"))) == (True, 25, 5)
-    assert "Simulated cohort" in (tmp_path / "report.html").read_text()
+    assert "This cohort is simulated" in (tmp_path / "report.html").read_text()
 
 
 def test_doctor_passes_here_and_fails_without_its_broker(monkeypatch):

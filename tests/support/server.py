@@ -26,7 +26,7 @@ def wait_for(condition, timeout_s=180):
     deadline = time.monotonic() + timeout_s
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.1)
+        time.sleep(0.25)
     return value
 
 

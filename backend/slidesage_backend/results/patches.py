@@ -1,12 +1,13 @@
 """From a row of a patient's bag to a place on a slide, and to its pixels. The worker and the API share it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from slidesage.arrays import Flags, Floats
-from slidesage.concepts.attended import Found, Patches
+from slidesage.concepts.attended import Attended, Found, Patches
 from slidesage.features.store import read_grid
 from slidesage.findings import GalleryPatch
 from slidesage.slides.deep_zoom import as_jpeg
@@ -17,7 +18,8 @@ from slidesage_backend.artifacts.steps import View
 from slidesage_backend.site import Site
 from slidesage_backend.slides.files import unchanged_path
 
-GALLERY_PATCHES = 12
+_GALLERY_PATCHES = 12
+_HIGH_SCORE = 0.9
 _GALLERY_PX = 256
 
 
@@ -34,9 +36,22 @@ class Places:
         view = self.views[patient][slide]
         return read_grid(self._site.artifact(view.features) / files.FEATURES, view.slide_mpp)
 
-    def gallery(self, patches: Patches, direction: Floats, among: Flags | bool = True) -> list[GalleryPatch]:
+    def gallery(self, attended: Attended, direction: Floats) -> list[GalleryPatch]:
+        """High score and high attention, as in the paper's Fig. 3, and then high score alone.
+
+        Where the model ignores a concept, the best of its attended patches would show some other tissue.
+        """
+        high = np.quantile(attended.sample.scores(direction), _HIGH_SCORE)
+        found = [patch for patch in self.best(attended.top, direction) if patch.score >= high]
+        if len(found) == _GALLERY_PATCHES:
+            return found
+        of_others = ~np.isin(attended.sample.patient, [patch.patient for patch in found])
+        rest = [replace(patch, little_attention=True) for patch in self.best(attended.sample, direction, of_others)]
+        return (found + rest)[:_GALLERY_PATCHES]
+
+    def best(self, patches: Patches, direction: Floats, among: Flags | bool = True) -> list[GalleryPatch]:
         """Those that score highest, each from another patient."""
-        return self.locate(patches.best(direction, GALLERY_PATCHES, self.showable[patches.patient] & among))
+        return self.locate(patches.best(direction, _GALLERY_PATCHES, self.showable[patches.patient] & among))
 
     def locate(self, found: Iterable[Found]) -> list[GalleryPatch]:
         return [self._locate(*one) for one in found]

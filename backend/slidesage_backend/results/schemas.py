@@ -99,6 +99,8 @@ class Patch(Output):
     y_px: int
     side_px: int
     score: float
+    little_attention: bool
+    """It shows the concept, where too few of the most attended patches do."""
     image_url: str
     right: bool | None = None
     """Whether someone has said that it shows the concept."""
@@ -107,7 +109,7 @@ class Patch(Output):
 class ConceptDetail(ConceptResult):
     scatter_chart: Chart
     gallery: list[Patch]
-    """The highest scoring of the most attended patches, each from another patient."""
+    """Patches with a high score and high attention, each from another patient."""
 
 
 class PatchMap(Output):

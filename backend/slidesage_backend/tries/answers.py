@@ -88,4 +88,4 @@ def _scored(stored: Stored, name: str, source: Marks | str) -> Scored:
         direction = text_direction(np.load(stored.site.artifact(source) / files.VECTORS)[0])
     endpoint = stored.measured.assessment.endpoint(stored.recipe.roster.observed)
     (evidence,), _ = examine([name], direction[None], stored.attended, stored.ranking, endpoint)
-    return Scored(direction, evidence, stored.scored.gallery(stored.attended.top, direction))
+    return Scored(direction, evidence, stored.scored.gallery(stored.attended, direction))

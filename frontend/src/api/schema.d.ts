@@ -2683,7 +2683,7 @@ export interface components {
             scatter_chart: components["schemas"]["Chart"];
             /**
              * Gallery
-             * @description The highest scoring of the most attended patches, each from another patient.
+             * @description Patches with a high score and high attention, each from another patient.
              */
             gallery: components["schemas"]["Patch"][];
         };
@@ -4074,6 +4074,11 @@ export interface components {
             side_px: number;
             /** Score */
             score: number;
+            /**
+             * Little Attention
+             * @description It shows the concept, where too few of the most attended patches do.
+             */
+            little_attention: boolean;
             /** Image Url */
             image_url: string;
             /**

@@ -13,6 +13,8 @@ import { useDraft } from "../marking/draft";
 import { discardTry } from "./actions";
 import { Gallery } from "./Gallery";
 
+export const DASHED = "A dashed one has the score, but the model pays it less attention.";
+
 export const NO_PATCHES = "There are no patches to show. They need the slides, and features with coordinates.";
 
 export function ConceptDetail({ analysis, results, name }: Shown & { name: string }) {
@@ -36,7 +38,7 @@ export function ConceptDetail({ analysis, results, name }: Shown & { name: strin
       <Gallery analysisId={analysis.id} patches={gallery} columns={6} concept={name} />
       <Hint>
         {gallery.length
-          ? "Of the most attended patches, those that score highest, each from another patient. Click one to see its slide. Encoders misread some terms, so say whether each is right."
+          ? `Patches with a high score and high attention, each from another patient. ${gallery.some((patch) => patch.little_attention) ? DASHED : ""} Click one to see its slide. Encoders misread some terms, so say whether each is right.`
           : NO_PATCHES}
       </Hint>
       <Title order={3} mt="xs">

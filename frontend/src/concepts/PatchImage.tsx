@@ -10,6 +10,7 @@ export function PatchImage({ patch, to }: { patch: Schemas["Patch"]; to?: string
       src={patch.image_url}
       alt={label}
       title={patch.patient}
+      data-ignored={patch.little_attention || undefined}
       radius="sm"
       bg="gray.1"
       loading="lazy"

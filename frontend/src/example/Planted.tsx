@@ -4,7 +4,7 @@ export function Planted() {
   return (
     <Callout kind="note" title="These patients are simulated.">
       Necrosis was planted as adverse, and lymphocytes as favourable. The model is told neither: see whether it finds
-      them. Other tissue can show too, since more of one kind means less of the rest.
+      them. Other tissue can show in its profile too, but has no link with the real outcome.
     </Callout>
   );
 }

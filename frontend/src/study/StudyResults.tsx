@@ -10,7 +10,7 @@ import { Callout } from "../components/Callout";
 import { Notice } from "../components/Notice";
 import { Hint, Section } from "../components/Section";
 import { Views } from "../components/Views";
-import { NO_PATCHES } from "../concepts/ConceptDetail";
+import { DASHED, NO_PATCHES } from "../concepts/ConceptDetail";
 import { PatchImage } from "../concepts/PatchImage";
 import { Members } from "./Members";
 
@@ -94,7 +94,7 @@ function Patches({ arm: { gallery, columns, heatmap } }: { arm: Arm }) {
   return (
     <Section
       title="Example patches"
-      hint="For each concept and cohort, the patch that scores highest among those that the model attends to most. Click one to see its slide."
+      hint={`For each concept and cohort, a patch with a high score and high attention. ${DASHED} Click one to see its slide.`}
     >
       <Callout kind="warning">{heatmap.caveat}</Callout>
       {body.length ? (

@@ -69,7 +69,7 @@ def explain(step: ExplainModel, work: Work) -> Made:
                 **vars(evidence),
                 family=name,
                 background=None if j < from_text else COHORT_TISSUE,
-                gallery=places.gallery(attended.top, vectors[j]),
+                gallery=places.gallery(attended, vectors[j]),
             )
             for j, evidence in enumerate(measured)
         ]
@@ -81,7 +81,7 @@ def explain(step: ExplainModel, work: Work) -> Made:
     np.savez(work.out / files.DIRECTIONS, names=names, vectors=np.vstack([of_artefacts, directions]))
     scores = attended.concept_scores(directions)
     missing = [
-        MissingKind(cluster.gain, cluster.r, places.gallery(attended.top, cluster.direction, cluster.members))
+        MissingKind(cluster.gain, cluster.r, places.best(attended.top, cluster.direction, cluster.members))
         for cluster in missing_clusters(attended, scores, prediction, fold, step.seed)
     ]
     _save_images(work, places, [one.gallery for one in (*concepts, *artefacts)] + [one.gallery for one in missing])
