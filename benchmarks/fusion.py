@@ -55,10 +55,14 @@ def shuffled(data: str) -> None:
         print(f"{name}: mean AUROC {np.mean(aurocs):.3f}")
 
 
-def intervals(data: str, shuffles: str = "400") -> None:
-    """How often an interval lies above 0.5 with the labels shuffled. It should in 2.5%."""
-    cases, random, above = _patients(data), np.random.default_rng(1), Counter[tuple[str, float]]()
+def intervals(data: str = "", shuffles: str = "400") -> None:
+    """How often an interval lies above 0.5 with the labels shuffled. It should in 2.5%.
+
+    Without the real patients, each cohort is 100 new ones with five random features.
+    """
+    real, random, above = _patients(data) if data else None, np.random.default_rng(1), Counter[tuple[str, float]]()
     for seed in range(int(shuffles)):
+        cases = real or Cases({}, random.normal(size=(100, 5)), np.arange(100) < 50)
         folds = repeated_folds(positive := random.permutation(cases.positive), seed)
         found = cross_validate(Cases({}, cases.handcrafted, positive), folds, Cutoffs()).probabilities
         for (_, classifier), probabilities in found.items():

@@ -35,11 +35,8 @@ def reliance_panels(findings: Findings) -> list[Panel]:
 
 
 def describe_missing(findings: Findings, kind: MissingKind) -> str:
-    towards = poles_of(findings).high
-    return (
-        f"Explains a further {kind.gain:.0%} of the prediction. The model predicts {towards} "
-        f"{'more' if kind.r > 0 else 'less'} where it attends to such tissue (r = {signed(kind.r)})."
-    )
+    towards = f"{'towards' if kind.r > 0 else 'away from'} {poles_of(findings).high}"
+    return f"Explains a further {kind.gain:.0%} of the prediction, which it moves {towards} (r = {signed(kind.r)})."
 
 
 def describe_sharpening(concepts: Sequence[ConceptFinding]) -> str:

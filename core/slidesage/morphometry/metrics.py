@@ -16,7 +16,7 @@ Classifier = Literal["Logistic regression", "kNN"]
 CURVE_AT = np.linspace(0, 1, 201)
 
 AUROC_INFLATION, GAIN_INFLATION = 2.0, 1.5
-"""Of the variance. On noise, plain intervals lay above chance in 6% of cohorts and showed a gain in 4%, not 2.5%."""
+"""Of the variance. With a few features of noise, plain intervals lie above chance twice as often as they should."""
 
 
 @dataclass(frozen=True)
