@@ -16,7 +16,7 @@ from slidesage.slides.reader import Box, Slide
 from slidesage_backend.artifacts import files
 from slidesage_backend.artifacts.steps import View
 from slidesage_backend.site import Site
-from slidesage_backend.slides.files import unchanged_path
+from slidesage_backend.slides.files import open_slide
 
 _GALLERY_PATCHES = 12
 _HIGH_SCORE = 0.9
@@ -57,7 +57,7 @@ class Places:
         return [self._locate(*one) for one in found]
 
     def open(self, patient: int, slide: int) -> Slide:
-        return Slide(unchanged_path(self._site, self.views[patient][slide].files))
+        return open_slide(self._site, self.views[patient][slide].files)
 
     def _locate(self, patient: int, row: int, score: float) -> GalleryPatch:
         for slide in range(len(self.views[patient])):
@@ -70,4 +70,4 @@ class Places:
 
 def patch_jpeg(slide: Slide, patch: GalleryPatch) -> bytes:
     box = Box(patch.x_px, patch.y_px, patch.side_px, patch.side_px)
-    return as_jpeg(slide.read(box, _GALLERY_PX, _GALLERY_PX))
+    return as_jpeg(slide.display(box, _GALLERY_PX, _GALLERY_PX))

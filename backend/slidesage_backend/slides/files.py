@@ -1,11 +1,13 @@
 """A slide's files as they are now, against how they were when it was registered."""
 
+import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from slidesage.errors import SlideSageError
 from slidesage.files import is_text
 from slidesage.slides.formats import slide_files
+from slidesage.slides.reader import Slide
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.site import Site
 
@@ -36,3 +38,14 @@ def unchanged_path(site: Site, files: Sequence[FileState]) -> Path:
     if look_at(site, path) != list(files):
         raise SlideSageError(f"'{path.name}' has changed since it was added. Check the slide again.")
     return path
+
+
+def pyramid_path(site: Site, files: Sequence[FileState]) -> Path:
+    """Where the levels go that SlideSage makes for a file without them. A changed file has another place."""
+    digest = hashlib.sha256("".join(file.model_dump_json() for file in files).encode()).hexdigest()
+    return site.root / "pyramids" / f"{digest[:32]}.tiff"
+
+
+def open_slide(site: Site, files: Sequence[FileState]) -> Slide:
+    """Only for files whose check has passed, since this opens them in the calling process."""
+    return Slide(unchanged_path(site, files), pyramid_path(site, files))

@@ -22,7 +22,9 @@ def deep_zoom_tile(slide: Slide, level: int, column: int, row: int) -> Pixels | 
     height = min(TILE_PX, math.ceil(slide.height_px / downsample) - top)
     if min(width, height) <= 0:
         return None
-    return slide.read(Box(left * downsample, top * downsample, width * downsample, height * downsample), width, height)
+    return slide.display(
+        Box(left * downsample, top * downsample, width * downsample, height * downsample), width, height
+    )
 
 
 def as_jpeg(pixels: Pixels) -> bytes:

@@ -12,6 +12,7 @@ from PIL import Image
 from slidesage.arrays import Pixels
 from slidesage.errors import SlideError
 from slidesage.progress import Progress, unwatched
+from slidesage.slides.colour import to_srgb
 
 _SHARED_CACHE = openslide.OpenSlideCache(128 << 20)
 _LEVEL_TOLERANCE = 1.02
@@ -36,11 +37,20 @@ class Box:
 class Slide:
     """An open slide, safe to read from several threads. It closes when the last reference to it goes."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, pyramid: Path | None = None) -> None:
         self.path = path
         self._handle = _open(path)
         self.width_px, self.height_px = self._handle.dimensions
         self.properties = dict(self._handle.properties)
+        x, y, width, height = (
+            self.properties.get(f"openslide.bounds-{name}") for name in ("x", "y", "width", "height")
+        )
+        self.bounds = Box(int(x or 0), int(y or 0), int(width or self.width_px), int(height or self.height_px))
+        """The scanned area. QuPath shows only this, and counts from its corner."""
+        self.damaged_share = 0.0
+        """Of the slide's area, as far as the first open and `overview` have found."""
+        profile = self._handle.color_profile
+        self._profile = profile.tobytes() if profile else None
         self._background = "#" + self.properties.get(openslide.PROPERTY_NAME_BACKGROUND_COLOR, "FFFFFF")
         self._reported = self._handle.level_downsamples
         self._downsamples = [
@@ -54,6 +64,14 @@ class Slide:
         if max(box.width_px, box.height_px) / self._downsamples[level] > _PIECE_PX and min(width, height) > 1:
             return self._read_in_pieces(box, width, height, level, unwatched, skip_damage=False)
         return self._read_piece(box, width, height, level)
+
+    def display(self, box: Box, width: int, height: int) -> Pixels:
+        """As `read`, in sRGB: for people to look at."""
+        return self.in_srgb(self.read(box, width, height))
+
+    def in_srgb(self, pixels: Pixels) -> Pixels:
+        """Pixels that were read from this slide, converted by its ICC profile."""
+        return to_srgb(self._profile)(pixels)
 
     def overview(self, width: int, height: int, progress: Progress = unwatched) -> Pixels:
         """The whole slide. Damaged parts come out as glass, unless they are more than a tenth of it."""

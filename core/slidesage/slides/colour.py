@@ -1,0 +1,27 @@
+"""From the colours that a scanner stored to sRGB, which is what a browser assumes of a picture without a profile."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from io import BytesIO
+
+import numpy as np
+from PIL import Image, ImageCms
+
+from slidesage.arrays import Pixels
+
+
+@lru_cache(maxsize=8)
+def to_srgb(profile: bytes | None) -> Callable[[Pixels], Pixels]:
+    """Built once for all the slides of a scanner. Without a profile that can be used, pixels stay as they are."""
+    if not profile:
+        return np.asarray
+    try:
+        source = ImageCms.ImageCmsProfile(BytesIO(profile))
+        intent = ImageCms.Intent(ImageCms.getDefaultIntent(source))
+        # LittleCMS remembers the last pixel in the transform, unless told not to, and threads share this one.
+        transform = ImageCms.buildTransform(
+            source, ImageCms.createProfile("sRGB"), "RGB", "RGB", intent, ImageCms.Flags.NOCACHE
+        )
+    except (OSError, ValueError, ImageCms.PyCMSError):
+        return np.asarray
+    return lambda pixels: np.asarray(transform.apply(Image.fromarray(pixels)))
