@@ -30,7 +30,7 @@ def complaints():
 @pytest.fixture
 def open_page(browser, complaints, start_server):
     """Opens a page for a server. The test fails on any complaint. It takes `start_server` so as to close first."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800})
+    context = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
     context.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     context.on("weberror", lambda error: complaints.append(str(error.error)))

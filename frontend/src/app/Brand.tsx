@@ -5,7 +5,7 @@ export function Brand() {
   return (
     <Group gap={8} wrap="nowrap">
       <img src={mark} alt="" width={24} height={24} />
-      <Text fw={650} c="black">
+      <Text fw={650} c="bright">
         SlideSage
       </Text>
     </Group>

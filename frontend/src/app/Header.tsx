@@ -9,6 +9,7 @@ import { useStore } from "../store";
 import { UploadsBadge } from "../uploads/UploadsBadge";
 import { Brand } from "./Brand";
 import { cohortLinks, modelsLink } from "./links";
+import { ThemeMenu } from "./ThemeMenu";
 
 export function Header() {
   const { cohortId } = useParams();
@@ -18,7 +19,7 @@ export function Header() {
       component="header"
       h="var(--header-height)"
       px="lg"
-      bg="white"
+      bg="var(--surface)"
       pos="sticky"
       top={0}
       wrap="nowrap"
@@ -30,7 +31,7 @@ export function Header() {
       {cohortId && <CohortCrumb cohortId={cohortId} />}
       <Group ml="auto" wrap="nowrap" flex="none">
         {unreachable && (
-          <Badge role="status" color="orange.9" size="lg" leftSection={<Loader size={12} color="orange.9" />}>
+          <Badge role="status" color="orange" size="lg" leftSection={<Loader size={12} color="orange" />}>
             Waiting for the server. Nothing is lost.
           </Badge>
         )}
@@ -41,6 +42,7 @@ export function Header() {
         <Anchor href={urls.docs} target="_blank" size="sm" c="dimmed">
           API docs
         </Anchor>
+        <ThemeMenu />
       </Group>
     </Group>
   );
@@ -52,8 +54,10 @@ function CohortCrumb({ cohortId }: { cohortId: string }) {
   if (!cohort) return null;
   return (
     <Group gap="sm" wrap="nowrap" miw={0}>
-      <Text c="gray.5">/</Text>
-      <Anchor component={Link} to={cohortLinks(cohortId).root} size="sm" c="black" truncate>
+      <Text c="dimmed" aria-hidden>
+        /
+      </Text>
+      <Anchor component={Link} to={cohortLinks(cohortId).root} size="sm" c="bright" truncate>
         {cohort.name}
       </Anchor>
       {cohort.simulated && <SimulatedBadge />}

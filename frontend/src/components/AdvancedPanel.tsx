@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 
 export function AdvancedPanel({ children }: { children: ReactNode }) {
   return (
-    <Accordion variant="contained" styles={{ item: { background: "white" }, label: { fontWeight: 600 } }}>
+    <Accordion variant="contained" styles={{ item: { background: "var(--surface)" }, label: { fontWeight: 600 } }}>
       <Accordion.Item value="advanced">
         <Accordion.Control>Advanced</Accordion.Control>
         <Accordion.Panel>

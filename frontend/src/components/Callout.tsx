@@ -3,9 +3,9 @@ import { IconAlertCircle, IconAlertTriangle, IconInfoCircle } from "@tabler/icon
 import type { ReactNode } from "react";
 
 const KINDS = {
-  note: { color: "gray", bg: "gray.1", bd: "1px solid gray.3", icon: <IconInfoCircle />, role: "note" },
-  warning: { color: "yellow", bd: "1px solid yellow.3", icon: <IconAlertTriangle />, role: "note" },
-  problem: { color: "red", bd: "1px solid red.2", icon: <IconAlertCircle />, role: "alert" },
+  note: { color: "gray", bg: "var(--well)", icon: <IconInfoCircle />, role: "note" },
+  warning: { color: "yellow", icon: <IconAlertTriangle />, role: "note" },
+  problem: { color: "red", icon: <IconAlertCircle />, role: "alert" },
 };
 
 interface Props {
@@ -19,7 +19,13 @@ interface Props {
 export function Callout({ kind, title, action, children }: Props) {
   if (!children) return null;
   return (
-    <Alert {...KINDS[kind]} p="sm" flex="none" styles={{ wrapper: { alignItems: action ? "center" : undefined } }}>
+    <Alert
+      {...KINDS[kind]}
+      bd="1px solid var(--line)"
+      p="sm"
+      flex="none"
+      styles={{ wrapper: { alignItems: action ? "center" : undefined } }}
+    >
       <Group justify="space-between" wrap="nowrap">
         <Text size="sm" style={{ overflowWrap: "anywhere" }}>
           {title && <b>{title} </b>}

@@ -33,7 +33,7 @@ export function ActionDialog({ title, verb, action, onClose, ready = true, destr
             </Button>
             <Button
               type="submit"
-              color={destructive ? "red.8" : undefined}
+              color={destructive ? "red.9" : undefined}
               disabled={!ready}
               loading={acting.isPending}
             >

@@ -12,7 +12,7 @@ export function PatchImage({ patch, to }: { patch: Schemas["Patch"]; to?: string
       title={patch.patient}
       data-ignored={patch.little_attention || undefined}
       radius="sm"
-      bg="gray.1"
+      bg="var(--well)"
       loading="lazy"
       className={classes.image}
     />

@@ -8,9 +8,9 @@ import { pValue, roundedPercent } from "../wording";
 const twoPlaces = (value: number) => value.toFixed(2);
 
 const SIGNS = {
-  true: { Icon: IconCircleCheck, color: "sage.7" },
-  false: { Icon: IconAlertTriangle, color: "orange.9" },
-  null: { Icon: IconInfoCircle, color: "gray.7" },
+  true: { Icon: IconCircleCheck, color: "sage" },
+  false: { Icon: IconAlertTriangle, color: "orange" },
+  null: { Icon: IconInfoCircle, color: "gray" },
 };
 
 export function Headline({ results }: { results: Schemas["ResultsOut"] }) {

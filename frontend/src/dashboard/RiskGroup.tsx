@@ -3,9 +3,9 @@ import type { Schemas } from "../api/client";
 
 /** The colours of the charts, from favourable to adverse. */
 const GROUPS = {
-  low: { label: "Low", color: "#2166ac" },
-  intermediate: { label: "Intermediate", color: "#8a8f98" },
-  high: { label: "High", color: "#b2182b" },
+  low: { label: "Low", color: "var(--favourable)" },
+  intermediate: { label: "Intermediate", color: "var(--neutral)" },
+  high: { label: "High", color: "var(--adverse)" },
 };
 
 export function RiskGroup({ group }: { group: NonNullable<Schemas["PatientResult"]["risk_group"]> }) {

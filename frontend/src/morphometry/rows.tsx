@@ -12,7 +12,7 @@ interface Props {
 /** A row that takes a click anywhere, and whose first cell is a button for the keyboard. */
 export function PickRow({ label, chosen, onPick, children }: Props) {
   return (
-    <Table.Tr bg={chosen ? "sage.0" : undefined} onClick={onPick} style={{ cursor: "pointer" }}>
+    <Table.Tr bg={chosen ? "var(--chosen)" : undefined} onClick={onPick} style={{ cursor: "pointer" }}>
       <Table.Td>
         <Anchor component="button" type="button" size="sm" ta="left" fw={chosen ? 600 : 400} aria-current={chosen}>
           {label}

@@ -74,7 +74,13 @@ function Tiles({ title, tiles, linkTo }: { title: string; tiles: Tile[]; linkTo:
             to={linkTo(tile)}
             aria-label={`${title} tile of ${tile.patient}`}
           >
-            <Image src={files.square(tile.slide_id, tile)} alt="" radius="sm" bg="gray.1" style={{ aspectRatio: 1 }} />
+            <Image
+              src={files.square(tile.slide_id, tile)}
+              alt=""
+              radius="sm"
+              bg="var(--well)"
+              style={{ aspectRatio: 1 }}
+            />
             <Text size="xs" c="dimmed" truncate>
               {tile.patient}
             </Text>

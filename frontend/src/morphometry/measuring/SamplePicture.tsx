@@ -11,5 +11,7 @@ interface Props {
 
 export function SamplePicture({ sample: { slideId, key, number }, how, alt }: Props) {
   const src = files.sample(slideId, key, number, how);
-  return <Image src={src} alt={alt} loading="lazy" fit="contain" radius="sm" bg="gray.0" style={{ aspectRatio: 1 }} />;
+  return (
+    <Image src={src} alt={alt} loading="lazy" fit="contain" radius="sm" bg="var(--well)" style={{ aspectRatio: 1 }} />
+  );
 }
