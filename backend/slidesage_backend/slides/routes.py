@@ -13,13 +13,14 @@ from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.cohorts.service import get_cohort
 from slidesage_backend.encoders import hub_token
 from slidesage_backend.folders.service import allowed_path, is_allowed
-from slidesage_backend.slides import service
+from slidesage_backend.slides import masks, service
 from slidesage_backend.slides.files import look_at
 from slidesage_backend.slides.schemas import ImportIn, ScaleIn, SegmenterIn, SlideOut, slide_out
 from slidesage_backend.slides.tables import CohortSlide
 from slidesage_backend.uploads.tables import Upload
 
 router = APIRouter(tags=["Slides"])
+router.include_router(masks.router)
 
 
 @router.get("/cohorts/{cohort_id}/slides")

@@ -1,5 +1,6 @@
 import uuid
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import ForeignKey, Text
@@ -8,7 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from slidesage.slides.survey import Status
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.cohorts.tables import Segmenter
-from slidesage_backend.database import Base, Entity
+from slidesage_backend.database import Base, Entity, now
 from slidesage_backend.jobs.tables import Checked
 
 
@@ -24,6 +25,8 @@ class SurveySummary:
     segmenter: str | None = None
     """What made the mask, with its version or its weights."""
     scanner: str | None = None
+    origin_x_px: int = 0
+    origin_y_px: int = 0
 
 
 class SlideFile(Base):
@@ -43,11 +46,19 @@ class Slide(Entity, Checked):
     __tablename__ = "slide"
 
     name: Mapped[str]
+    changed_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
+    sha256: Mapped[str | None]
+    """Of its files, once they have been read. Checking the same files again keeps it."""
     typed_mpp: Mapped[float | None]
     """Overrides what the file states."""
+    typed_mpp_source: Mapped[str | None]
     if_unstated_mpp: Mapped[float | None]
     """Given for a whole folder on the command line, so it yields to what the file states."""
     segmenter: Mapped[Segmenter] = mapped_column(Text, default="colour")
+    sensitivity: Mapped[int | None]
+    """Its own, in place of the cohort's."""
+    relink_key: Mapped[str | None]
+    """Of the job that compares it with the file that it was pointed to."""
 
     files: Mapped[list[SlideFile]] = relationship(
         order_by=SlideFile.position, cascade="all, delete-orphan", lazy="selectin"
@@ -62,6 +73,18 @@ class Slide(Entity, Checked):
     @property
     def file_states(self) -> list[FileState]:
         return [FileState.model_validate(file) for file in self.files]
+
+
+class FormerPlace(Entity):
+    """Where a slide's first file once was. Finished work knows the slide by that."""
+
+    __tablename__ = "former_place"
+
+    slide_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("slide.id", ondelete="CASCADE"), index=True)
+    path: Mapped[str] = mapped_column(index=True)
+    size_bytes: Mapped[int]
+    modified_ns: Mapped[int]
+    sha256: Mapped[str]
 
 
 class CohortSlide(Base):

@@ -39,6 +39,8 @@ class Survey:
     thumbnail: Pixels | None = None
     """From the pyramid, with the mask outlined. Label and macro images, which can name the patient, are never read."""
     scanner: str | None = None
+    origin_px: tuple[int, int] = (0, 0)
+    """The corner of the scanned area."""
 
 
 def survey_slide(
@@ -57,7 +59,8 @@ def survey_slide(
         slide = Slide(path)
         declared, problem = declared_scale(slide.properties)
         found = _survey(slide, mpp or declared or if_unstated_mpp, problem, segment, progress)
-        return replace(found, scanner=scanner_of(slide.properties))
+        origin_px = int(slide.bounds.x_px), int(slide.bounds.y_px)
+        return replace(found, scanner=scanner_of(slide.properties), origin_px=origin_px)
     except SlideError as error:
         return Survey("unreadable", str(error))
 

@@ -176,6 +176,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/slides/{slide_id}/mask": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Mask
+         * @description To be stretched over the whole slide. Tissue is opaque white, and the rest is transparent.
+         */
+        get: operations["get_mask"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/cohorts/{cohort_id}/slides": {
         parameters: {
             query?: never;
@@ -4490,6 +4510,13 @@ export interface components {
             width_px: number | null;
             /** Height Px */
             height_px: number | null;
+            /** Origin X Px */
+            origin_x_px: number;
+            /**
+             * Origin Y Px
+             * @description The corner of the scanned area, which is where QuPath has its origin.
+             */
+            origin_y_px: number;
             /** Mpp */
             mpp: number | null;
             /** Magnification */
@@ -4502,8 +4529,17 @@ export interface components {
             size_bytes: number;
             /** In Place */
             in_place: boolean;
+            /** Scanner */
+            scanner: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
             /** Thumbnail Url */
             thumbnail_url: string | null;
+            /** Mask Url */
+            mask_url: string | null;
             /**
              * Tile Px
              * @default 512
@@ -5323,6 +5359,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_mask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/png": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/png": components["schemas"]["Problem"];
                 };
             };
         };

@@ -1,7 +1,7 @@
 import { Badge, Button, Card, Center, Group, Image, Loader, Menu, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { Link } from "react-router";
+import { Link, useLocation } from "react-router";
 import { answer, api } from "../api/client";
 import { inSlide } from "../api/queries";
 import { useCohort } from "../cohort/useCohort";
@@ -70,6 +70,7 @@ export function SlideCard({ slide }: { slide: Slide }) {
 }
 
 function Thumbnail({ slide }: { slide: Slide }) {
+  const { search } = useLocation();
   const { links } = useCohort();
   const { icon: Icon } = STATUSES[slide.status];
   if (!slide.thumbnail_url) {
@@ -80,7 +81,7 @@ function Thumbnail({ slide }: { slide: Slide }) {
     );
   }
   return (
-    <Link to={links.viewer(slide.id)}>
+    <Link to={links.viewer(slide.id) + search}>
       <Image
         src={slide.thumbnail_url}
         alt={`Open ${slide.name}`}

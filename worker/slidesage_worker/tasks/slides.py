@@ -48,7 +48,9 @@ def _survey(step: SurveySlide, work: Work, segment: Segmenter | None, segmenter:
         sha256 = content_hash([work.site.root / file.path for file in step.files], part_of(work.progress, 0.5, 1))
     unchanged_path(work.site, step.files)  # It may have been still on its way from the scanner.
     size = found.width_px, found.height_px, found.mpp, found.tissue_mm2
-    return Made(asdict(SurveySummary(found.status, found.problem, *size, sha256, segmenter, found.scanner)))
+    return Made(
+        asdict(SurveySummary(found.status, found.problem, *size, sha256, segmenter, found.scanner, *found.origin_px))
+    )
 
 
 def simulate(step: SimulateCohort, work: Work) -> Made:
