@@ -31,6 +31,7 @@ from slidesage_backend.morphometry import imports, joining, pictures
 from slidesage_backend.morphometry import routes as morphometry
 from slidesage_backend.outcomes import routes as outcomes
 from slidesage_backend.outlines import routes as outlines
+from slidesage_backend.regions import routes as regions
 from slidesage_backend.results import patients, scrutiny
 from slidesage_backend.results import routes as results
 from slidesage_backend.schema import Problem
@@ -49,7 +50,7 @@ _DOMAINS = (
     *(accounts, cohorts, example, uploads, folders, slides, images, features),
     *(outcomes, concepts, dictionaries, encoders, models, analyses),
     *(results, scrutiny, patients, tries, verdicts, studies),
-    *(outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),
+    *(regions, outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),
 )
 
 

@@ -14,6 +14,7 @@ from slidesage_backend.models import tables as models
 from slidesage_backend.morphometry import tables as morphometry
 from slidesage_backend.outcomes import tables as outcomes
 from slidesage_backend.outlines import tables as outlines
+from slidesage_backend.regions import tables as regions
 from slidesage_backend.segmenters import tables as segmenters
 from slidesage_backend.slides import tables as slides
 from slidesage_backend.studies import tables as studies
@@ -24,6 +25,6 @@ from slidesage_backend.verdicts import tables as verdicts
 DOMAINS = (
     *(accounts, analyses, artifacts, cohorts, concepts, dictionaries, features, jobs),
     *(models, outcomes, slides, studies, tries, uploads, verdicts),
-    *(outlines, segmenters, morphometry, fusions),
+    *(regions, outlines, segmenters, morphometry, fusions),
 )
 METADATA = Base.metadata

@@ -20,7 +20,7 @@ from slidesage.slides.reader import Slide
 from slidesage_backend.artifacts import morphometry_steps as steps
 from slidesage_backend.artifacts.files import MASK
 from slidesage_backend.outlines.service import Outlined
-from slidesage_backend.slides.files import unchanged_path
+from slidesage_backend.slides.files import open_slide
 from slidesage_worker.loaded import fetched
 from slidesage_worker.work import Made, Work
 
@@ -87,7 +87,7 @@ def take_segmenter(step: steps.ImportSegmenter, work: Work) -> Made:
 
 
 def opened(step: steps.OnSlide, work: Work) -> Slide:
-    return Slide(unchanged_path(work.site, step.files))
+    return open_slide(work.site, step.files)
 
 
 def stored(key: str, work: Work) -> Outlines:

@@ -1,0 +1,1 @@
+"""Regions that are drawn in the viewer: notes, limits of an analysis, and outlines with their corrections."""
