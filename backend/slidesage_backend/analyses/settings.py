@@ -9,6 +9,7 @@ from slidesage.concepts.dictionary import TEMPLATES, TERMS, tidy_templates, tidy
 from slidesage.encoders.catalogue import DEFAULT_ENCODER, EncoderSpec
 from slidesage.slides.patches import PatchSize
 from slidesage.slides.scale import mpp_at
+from slidesage_backend.limits.settings import Limit
 from slidesage_backend.schema import Input, Name
 
 
@@ -55,6 +56,8 @@ class AnalysisSettings(Input):
     example_concepts: list[uuid.UUID] = Field(default=[])
     patients: list[PatientFilter] = Field(default=[])
     slides_left_out: list[SlideLeftOut] = Field(default=[])
+    limit: Limit = Limit()
+    """Which patches are used. Nothing is embedded again for it."""
     one_slide_each: bool = False
     """Draw one slide for each patient, as the paper does, instead of pooling them."""
     quick: bool = False

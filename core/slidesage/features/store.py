@@ -1,4 +1,7 @@
-"""Feature files: HDF5 in TRIDENT's layout, with what that layout leaves unsaid as further attributes."""
+"""Feature files: HDF5 in TRIDENT's layout, with what that layout leaves unsaid as further attributes.
+
+A file can also be a subset of another, with the numbers of its rows in place of a copy. The readers here take both.
+"""
 
 import json
 import math
@@ -9,7 +12,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from slidesage.arrays import Floats, Integers
+from slidesage.arrays import Flags, Floats, Integers
 from slidesage.encoders.catalogue import EncoderSpec
 from slidesage.files import written_whole
 from slidesage.slides.patches import PatchGrid, PatchSize
@@ -99,6 +102,16 @@ def write_features(
         )
 
 
+def write_subset(path: Path, source: Path, kept: Flags) -> None:
+    """`kept` has a flag for each patch of `source`. To be read, the file's folder must lie beside that of `source`."""
+    whole, rows = _resolved(source)
+    with _opened(source) as original, written_whole(path) as temporary, h5py.File(temporary, "w") as file:
+        file["rows"] = np.flatnonzero(kept) if rows is None else rows[kept]
+        file["rows"].attrs["of_folder"] = whole.parent.name
+        if "coords" in original:
+            file.create_dataset("coords", data=original["coords"][:][kept]).attrs.update(original["coords"].attrs)
+
+
 def was_made_from(path: Path, space: FeatureSpace, origin: Origin | None = None) -> bool:
     """Whether the file exists and is in this very space, and of this very slide if one is given."""
     if not h5py.is_hdf5(path):
@@ -113,26 +126,34 @@ def was_made_from(path: Path, space: FeatureSpace, origin: Origin | None = None)
 def read_features(path: Path) -> Floats:
     """[patches, dimensions]."""
     with _opened(path) as file:
-        return np.asarray(file["features"], np.float32)
+        if "features" in file:
+            return np.asarray(file["features"], np.float32)
+    return np.concatenate(list(feature_blocks(path)))
 
 
 def feature_blocks(path: Path) -> Iterator[Floats]:
     """The features in runs of rows, so that memory does not grow with the slide."""
-    with _opened(path) as file:
+    whole, rows = _resolved(path)
+    with _opened(whole) as file:
         features = file["features"]
         for start in range(0, len(features), ROWS_AT_ONCE):
-            yield np.asarray(features[start : start + ROWS_AT_ONCE], np.float32)
+            if rows is None:
+                yield np.asarray(features[start : start + ROWS_AT_ONCE], np.float32)
+            # HDF5 reads a run much faster than it picks rows.
+            elif len(wanted := rows[slice(*np.searchsorted(rows, (start, start + ROWS_AT_ONCE)))]):
+                yield np.asarray(features[wanted[0] : wanted[-1] + 1][wanted - wanted[0]], np.float32)
 
 
 def read_rows(path: Path, rows: Integers) -> Floats:
     """These rows, which must be in rising order."""
-    with _opened(path) as file:
-        return np.asarray(file["features"][rows], np.float32)
+    whole, among = _resolved(path)
+    with _opened(whole) as file:
+        return np.asarray(file["features"][rows if among is None else among[rows]], np.float32)
 
 
 def count_patches(path: Path) -> int:
     with _opened(path) as file:
-        return len(file["features"])
+        return len(file["features" if "features" in file else "rows"])
 
 
 def read_grid(path: Path, slide_mpp: float | None = None) -> PatchGrid:
@@ -145,6 +166,14 @@ def read_grid(path: Path, slide_mpp: float | None = None) -> PatchGrid:
         return PatchGrid(
             np.rint(coords[:] / per_px).astype(np.int64), round(coords.attrs["patch_size_level0"] / per_px)
         )
+
+
+def _resolved(path: Path) -> tuple[Path, Integers | None]:
+    """The file that holds the values, and which of its rows are meant, if not all."""
+    with _opened(path) as file:
+        if "features" in file:
+            return path, None
+        return path.parent.parent / file["rows"].attrs["of_folder"] / path.name, file["rows"][:]
 
 
 def _opened(path: Path) -> h5py.File:

@@ -100,6 +100,8 @@ class ModelCard:
     time_unit: TimeUnit | None = None
     """Of the bin edges."""
     trained_on: TrainingSet | None = None
+    limited_to: str | None = None
+    """Which patches it was trained on, where not all."""
     development: Development | None = None
     patients: list[str] = field(default_factory=list)
     """Whose predictions are given, where the model is only files."""

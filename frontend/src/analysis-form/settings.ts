@@ -28,6 +28,7 @@ export function defaultSettings(
     example_concepts: examples.filter(({ images }) => images.length).map(({ id }) => id),
     patients: [],
     slides_left_out: [],
+    limit: { drawn: "honoured", include: [], exclude: [], concept: null },
     one_slide_each: false,
     quick: false,
     gated: false,

@@ -993,6 +993,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/analyses/{analysis_id}/slides/{slide_id}/limit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Limit
+         * @description Nothing is stored. The answer holds for every threshold, so moving one needs no request.
+         */
+        post: operations["preview_limit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/analyses/{analysis_id}/results": {
         parameters: {
             query?: never;
@@ -1428,6 +1448,27 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/regions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Regions */
+        get: operations["list_regions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change Regions
+         * @description All of it is saved, or none, and sending it again changes nothing. It answers with those that were put.
+         */
+        patch: operations["change_regions"];
         trace?: never;
     };
     "/api/v1/cohorts/{cohort_id}/outlines": {
@@ -2219,6 +2260,11 @@ export interface components {
              *       "example_concepts": [],
              *       "patients": [],
              *       "slides_left_out": [],
+             *       "limit": {
+             *         "drawn": "honoured",
+             *         "exclude": [],
+             *         "include": []
+             *       },
              *       "one_slide_each": false,
              *       "quick": false,
              *       "gated": false,
@@ -2405,6 +2451,15 @@ export interface components {
              * @default []
              */
             slides_left_out?: components["schemas"]["SlideLeftOut"][];
+            /**
+             * @description Which patches are used. Nothing is embedded again for it.
+             * @default {
+             *       "drawn": "honoured",
+             *       "include": [],
+             *       "exclude": []
+             *     }
+             */
+            limit?: components["schemas"]["Limit"];
             /**
              * One Slide Each
              * @description Draw one slide for each patient, as the paper does, instead of pooling them.
@@ -2712,6 +2767,39 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** ConceptLimit */
+        ConceptLimit: {
+            /**
+             * Name
+             * @description A term, one of the analysis's example concepts, or what the marks are of.
+             */
+            name: string;
+            /**
+             * Source
+             * @default text
+             * @enum {string}
+             */
+            source?: "text" | "examples" | "marks";
+            marks?: components["schemas"]["Marks"] | null;
+            /**
+             * Keep
+             * @default above
+             * @enum {string}
+             */
+            keep?: "above" | "below";
+            /**
+             * Value
+             * @description One for the whole cohort.
+             */
+            value: number;
+            /**
+             * Scale
+             * @description A cosine, as in a concept's map, or a percentile of the cohort's tissue.
+             * @default score
+             * @enum {string}
+             */
+            scale?: "score" | "percentile";
+        };
         /** ConceptOut */
         ConceptOut: {
             /**
@@ -2872,6 +2960,11 @@ export interface components {
              *       "example_concepts": [],
              *       "patients": [],
              *       "slides_left_out": [],
+             *       "limit": {
+             *         "drawn": "honoured",
+             *         "exclude": [],
+             *         "include": []
+             *       },
              *       "one_slide_each": false,
              *       "quick": false,
              *       "gated": false,
@@ -3032,6 +3125,11 @@ export interface components {
              *       "example_concepts": [],
              *       "patients": [],
              *       "slides_left_out": [],
+             *       "limit": {
+             *         "drawn": "honoured",
+             *         "exclude": [],
+             *         "include": []
+             *       },
              *       "one_slide_each": false,
              *       "quick": false,
              *       "gated": false,
@@ -3687,6 +3785,63 @@ export interface components {
             /** Reason */
             reason: string;
         };
+        /**
+         * Limit
+         * @description Areas apply first, and the concept to what they leave.
+         */
+        Limit: {
+            /**
+             * Drawn
+             * @description The areas drawn on slides to include or exclude. `required` leaves out a slide with nothing to include.
+             * @default honoured
+             * @enum {string}
+             */
+            drawn?: "honoured" | "required" | "ignored";
+            /**
+             * Include
+             * @description Layers or classes of the cohort's outlines. A slide with nothing to include is left out.
+             * @default []
+             */
+            include?: string[];
+            /**
+             * Exclude
+             * @default []
+             */
+            exclude?: string[];
+            concept?: components["schemas"]["ConceptLimit"] | null;
+        };
+        /** LimitPreview */
+        LimitPreview: {
+            /** Side Px */
+            side_px: number;
+            /** X Px */
+            x_px: number[];
+            /**
+             * Y Px
+             * @description Of all the slide's patches, also those that the analysis itself did not keep.
+             */
+            y_px: number[];
+            /**
+             * In Areas
+             * @description Whether the areas, as they are drawn now, keep each.
+             */
+            in_areas: boolean[];
+            /**
+             * Problem
+             * @description Why the slide would be left out.
+             */
+            problem: string | null;
+            /**
+             * Scores
+             * @description For the limit's concept. `above` keeps a score at or over the threshold, `below` one under it, neither null.
+             */
+            scores: (number | null)[] | null;
+            /**
+             * Percentiles
+             * @description The score at each percentile of the cohort's tissue, from 0 to 100.
+             */
+            percentiles: number[] | null;
+        };
         /** Listing */
         Listing: {
             /** Path */
@@ -3926,6 +4081,11 @@ export interface components {
             patch_px: number | null;
             /** Magnification */
             magnification: number | null;
+            /**
+             * Limited To
+             * @description Which patches it was trained on, where not all.
+             */
+            limited_to: string | null;
         };
         /** ModelPath */
         ModelPath: {
@@ -3940,6 +4100,19 @@ export interface components {
             counter_examples: components["schemas"]["Patch"][];
             /** Nearest */
             nearest: components["schemas"]["Patch"][];
+        };
+        /**
+         * Original
+         * @description An imported or predicted outline, as it was when it was corrected.
+         */
+        Original: {
+            /** Structure */
+            structure: string;
+            /** Polygons */
+            polygons: [
+                number,
+                number
+            ][][][];
         };
         /** OutcomePreview */
         OutcomePreview: {
@@ -4298,6 +4471,102 @@ export interface components {
             };
             /** Inputs */
             inputs: components["schemas"]["InputFile"][];
+        };
+        /** RegionChanges */
+        RegionChanges: {
+            /**
+             * Put
+             * @description Each is added, or takes the place of the one with its id.
+             * @default []
+             */
+            put?: components["schemas"]["RegionIn"][];
+            /**
+             * Delete
+             * @default []
+             */
+            delete?: string[];
+        };
+        /** RegionIn */
+        RegionIn: {
+            /**
+             * Id
+             * Format: uuid
+             * @description Made by the client.
+             */
+            id: string;
+            /**
+             * Kind
+             * @default polygon
+             * @enum {string}
+             */
+            kind?: "polygon" | "rectangle" | "ellipse";
+            /**
+             * Polygons
+             * @description As in a GeoJSON MultiPolygon, in level-0 pixels from the slide's corner.
+             */
+            polygons: [
+                number,
+                number
+            ][][][];
+            /**
+             * Role
+             * @default note
+             * @enum {string}
+             */
+            role?: "note" | "include" | "exclude" | "outline" | "complete" | "rejected";
+            /**
+             * Structure
+             * @description The class of an `outline`, or of the outline that is `rejected`.
+             */
+            structure?: string | null;
+            replaces?: components["schemas"]["Original"] | null;
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+            /**
+             * Comment
+             * @default
+             */
+            comment?: string;
+        };
+        /** RegionOut */
+        RegionOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "polygon" | "rectangle" | "ellipse";
+            /** Polygons */
+            polygons: [
+                number,
+                number
+            ][][][];
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "note" | "include" | "exclude" | "outline" | "complete" | "rejected";
+            /** Structure */
+            structure: string | null;
+            replaces: components["schemas"]["Original"] | null;
+            /** Label */
+            label: string;
+            /** Comment */
+            comment: string;
+            /**
+             * Area Px2
+             * @description Of all that it goes round, once. Multiply by the square of the slide's µm/px.
+             */
+            area_px2: number;
+            /** Perimeter Px */
+            perimeter_px: number;
         };
         /** Reliance */
         Reliance: {
@@ -7158,6 +7427,42 @@ export interface operations {
             };
         };
     };
+    preview_limit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Limit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LimitPreview"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_results: {
         parameters: {
             query?: never;
@@ -7973,6 +8278,72 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_regions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegionOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_regions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RegionChanges"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegionOut"][];
+                };
             };
             /** @description What is wrong, and the way out */
             "4XX": {
