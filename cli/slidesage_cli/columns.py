@@ -1,26 +1,11 @@
 """The column options. What they leave unsaid is taken from the table only where one reading stands out."""
 
-from dataclasses import dataclass
-
 from slidesage.errors import TableError
 from slidesage.outcomes import suggestions
-from slidesage.outcomes.cells import DecimalMark
-from slidesage.outcomes.mapping import ColumnMapping, TimeUnit
+from slidesage.outcomes.mapping import ColumnMapping
 from slidesage.outcomes.tables import Table
 from slidesage.wording import listed
-
-
-@dataclass(frozen=True)
-class ColumnOptions:
-    patient: str | None = None
-    time: str | None = None
-    event: str | None = None
-    event_values: list[str] | None = None
-    slide: str | None = None
-    sheet: str | None = None
-    decimal: DecimalMark | None = None
-    label: str | None = None
-    time_unit: TimeUnit | None = None
+from slidesage_cli.column_options import ColumnOptions
 
 
 def choose_mapping(table: Table, options: ColumnOptions) -> ColumnMapping:
@@ -40,7 +25,7 @@ def choose_mapping(table: Table, options: ColumnOptions) -> ColumnMapping:
     time = column(options.time, suggested.time, "the time", "--time")
     event = column(options.event, suggested.event, "the event", "--event")
     values = list(suggestions.distinct_values(table, event))
-    event_values = tuple(options.event_values or suggestions.suggest_event_values(event, values))
+    event_values = tuple(options.event_value or suggestions.suggest_event_values(event, values))
     if not event_values:
         raise TableError(
             f"It is not clear which of {listed(values) or 'no values'} in '{event}' means that the event happened. "

@@ -29,7 +29,8 @@ from slidesage_backend.outlines.files import discard_upload, store_upload
 from slidesage_backend.runs.service import cancel
 from slidesage_backend.site import Site
 from slidesage_cli import registering, runs
-from slidesage_cli.columns import ColumnOptions, choose_mapping, describe_mapping
+from slidesage_cli.column_options import ColumnOptions
+from slidesage_cli.columns import choose_mapping, describe_mapping
 from slidesage_cli.display import console
 from slidesage_cli.in_process import run_showing
 from slidesage_cli.opening import open_output

@@ -35,7 +35,8 @@ from slidesage_backend.models.tables import Model
 from slidesage_backend.results.context import Questions
 from slidesage_backend.site import Site
 from slidesage_cli import registering
-from slidesage_cli.columns import ColumnOptions, choose_mapping, describe_mapping
+from slidesage_cli.column_options import ColumnOptions
+from slidesage_cli.columns import choose_mapping, describe_mapping
 from slidesage_cli.display import console
 from slidesage_cli.in_process import ALWAYS_WRITTEN, run_analyses, run_jobs, write_results
 from slidesage_cli.opening import analysis_settings, open_output

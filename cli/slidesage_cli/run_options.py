@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from slidesage_cli import options
+from slidesage_cli.column_options import NONE_GIVEN, ColumnOptions, with_column_options
 from slidesage_cli.options import Device, Encoder, Magnification, Mpp, Out, PatchPx, Seed
 
 
@@ -18,6 +19,7 @@ _concept, _training, _asked, _frozen, _imported = map(
 )
 
 
+@with_column_options
 def run(
     input_dir: Annotated[Path, Argument(help="A folder of slides or of feature files, or one of them.", exists=True)],
     out: Out,
@@ -30,15 +32,7 @@ def run(
     seed: Seed = 0,
     device: Device = None,
     outcomes: options.Outcomes = None,
-    patient: options.PatientColumn = None,
-    time: options.TimeColumn = None,
-    event: options.EventColumn = None,
-    event_value: options.EventValues = None,
-    label: options.LabelColumn = None,
-    slide: options.SlideColumn = None,
-    sheet: options.Sheet = None,
-    decimal: options.Decimal = None,
-    time_unit: options.TimeUnit = None,
+    columns: ColumnOptions = NONE_GIVEN,
     concepts: Annotated[
         Path | None,
         _concept("A file of terms, an exported dictionary, or a sub-folder of images for each.", exists=True),
@@ -78,7 +72,6 @@ def run(
     from slidesage.mil.cards import Meaning
     from slidesage_backend.results.context import Questions
     from slidesage_cli import run as command
-    from slidesage_cli.columns import ColumnOptions
 
     outputs = model_outputs or ("classes" if model_class else None)
     inputs = command.Inputs(
@@ -88,7 +81,7 @@ def run(
         segmenter=tissue,
         layout=Layout(features_name, coords_name, coords_unit, patch_side),
         outcomes=outcomes,
-        columns=ColumnOptions(patient, time, event, event_value, slide, sheet, decimal, label, time_unit),
+        columns=columns,
         concepts=concepts,
         dictionary=dictionary,
         stain=stain.strip() or "H&E",

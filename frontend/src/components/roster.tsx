@@ -18,7 +18,7 @@ export function RosterCounts({ counts }: { counts: Counts }) {
     <Group gap={36}>
       {Object.entries(figures).map(([noun, value]) => (
         <Text key={noun} size="sm" c="dimmed">
-          <Text span display="block" fz={26} fw={600} lh={1.2} c="black">
+          <Text span display="block" fz={26} fw={600} lh={1.2} c="bright">
             {number(value)}
           </Text>{" "}
           {value === 1 ? noun : `${noun}s`}

@@ -6,7 +6,7 @@ const SHOWN_ROWS = 3;
 /** The top of the table, with the chosen columns tinted. */
 export function FirstRows({ table, mapping }: { table: Table; mapping: Mapping }) {
   const chosen = [mapping.patient, mapping.time, mapping.event, mapping.label, mapping.slide];
-  const columns = table.columns.map(({ name }) => ({ name, tint: chosen.includes(name) ? "sage.0" : undefined }));
+  const columns = table.columns.map(({ name }) => ({ name, tint: chosen.includes(name) ? "var(--chosen)" : undefined }));
   return (
     <Card padding={0} tabIndex={0} style={{ overflowX: "auto" }}>
       <Rows

@@ -1,0 +1,105 @@
+"""`slidesage inspect`: how one file will be read. Each kind loads only its own reader, the one that the server uses."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from slidesage.errors import SlideSageError
+from slidesage.features.importing.layout import Layout
+from slidesage.features.importing.names import FEATURE_SUFFIXES
+from slidesage.slides.formats import SLIDE_SUFFIXES, suffix_among
+from slidesage_cli.column_options import ColumnOptions
+
+Kind = Literal["slide", "table", "features", "annotations"]
+Facts = Iterator[dict[str, Any]]
+"""A few at a time, so that those found before an error are still reported."""
+
+_ALWAYS_GIVEN: dict[Kind, tuple[str, ...]] = {
+    "slide": ("width", "height", "mpp"),
+    "table": ("patients", "events"),
+    "features": ("patches", "dimensions"),
+    "annotations": ("objects",),
+}
+_SUFFIXES: dict[Kind, tuple[str, ...]] = {
+    "features": FEATURE_SUFFIXES,
+    "table": (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    "annotations": (".geojson", ".json", ".xml"),
+    "slide": SLIDE_SUFFIXES,
+}
+_MOST_LISTED = 20
+
+
+def inspect(path: Path, kind: Kind | None, as_json: bool, columns: ColumnOptions, mpp: float | None) -> None:
+    """Prints what was found, also before raising the error that kept it from finding more."""
+    kind = kind or kind_of(path)
+    readers = {
+        "slide": _slide(path, mpp),
+        "table": _table(path, columns),
+        "features": _features(path),
+        "annotations": _annotations(path),
+    }
+    found: dict[str, Any] = {"kind": kind, "status": "ok", "problem": None} | dict.fromkeys(_ALWAYS_GIVEN[kind])
+    try:
+        for facts in readers[kind]:
+            found |= facts
+    except SlideSageError as error:
+        found |= {"status": "unreadable", "problem": str(error)}
+        print(json.dumps(found, indent=2) if as_json else _as_text(found | {"problem": None}))
+        raise
+    print(json.dumps(found, indent=2) if as_json else _as_text(found))
+
+
+def kind_of(path: Path) -> Kind:
+    return next((kind for kind, suffixes in _SUFFIXES.items() if suffix_among(path.name, suffixes)), "slide")
+
+
+def _slide(path: Path, mpp: float | None) -> Facts:
+    from slidesage.slides.survey import survey_slide
+
+    survey = survey_slide(path, if_unstated_mpp=mpp)
+    yield {"status": survey.status, "problem": survey.problem, "width": survey.width_px, "height": survey.height_px}
+    yield {"mpp": survey.mpp, "tissue_mm2": survey.tissue_mm2}
+
+
+def _table(path: Path, options: ColumnOptions) -> Facts:
+    from slidesage.outcomes.mapping import read_outcomes
+    from slidesage.outcomes.tables import read_table
+    from slidesage_cli.columns import choose_mapping
+
+    table = read_table(path.read_bytes(), options.sheet)
+    outcomes = read_outcomes(table, choose_mapping(table, options))
+    yield {"patients": len(outcomes), "events": sum(bool(one.observed.event) for one in outcomes)}
+
+
+def _features(path: Path) -> Facts:
+    from slidesage.features.importing.convert import import_features
+
+    with tempfile.TemporaryDirectory() as scratch:
+        found = import_features(path, Path(scratch, "features.h5"), Layout())
+    yield {"patches": found.patches, "dimensions": found.dimensions, "tool": found.tool, "encoder": found.encoder}
+    yield {"coordinates": found.unit, "patch_side": found.side}
+
+
+def _annotations(path: Path) -> Facts:
+    from slidesage.outlines.reading import read_drawing
+
+    drawing = read_drawing(path)
+    layers = dict.fromkeys(drawing.layers, 0)
+    for outline in drawing.objects:
+        layers[outline.label] += 1
+    yield {"objects": len(drawing.objects), "format": drawing.format, "layers": layers}
+    yield {"area_px2": round(sum(outline.shape.area for outline in drawing.objects), 1), "notes": list(drawing.notes)}
+
+
+def _as_text(found: dict[str, Any]) -> str:
+    lines = []
+    for name, value in found.items():
+        entries = [f"{key}: {one}" for key, one in value.items()] if isinstance(value, dict) else value
+        if not isinstance(entries, list):
+            entries = [] if value is None else [f"{value:,}" if isinstance(value, int) else value]
+        if len(entries) > _MOST_LISTED:
+            entries = [*entries[:_MOST_LISTED], f"and {len(entries) - _MOST_LISTED:,} more, which --json lists"]
+        lines += [f"{'' if i else name.replace('_', ' '):<17}{entry}" for i, entry in enumerate(entries)]
+    return "\n".join(lines)
