@@ -7,6 +7,7 @@ from slidesage.figures.poles import poles_of, stamped
 from slidesage.figures.style import (
     INK,
     NEUTRAL,
+    OF_PATIENTS,
     R_AXIS,
     Chart,
     Trace,
@@ -124,7 +125,6 @@ def _outcome_axis(findings: Findings, concepts: list[ConceptFinding]) -> Trace:
 
 
 def scatter_chart(findings: Findings, concept: ConceptFinding) -> Chart:
-    """A point's `customdata` is its patient's position in the roster."""
     percentile, colours = findings.assessment.percentile, poles_of(findings).colours
     if name := findings.assessment.explained_class:
         height, title = percentile, f"Probability of {as_label(name)} (percentile)"
@@ -134,6 +134,7 @@ def scatter_chart(findings: Findings, concept: ConceptFinding) -> Chart:
         reading = "A cloud that rises to the right is an adverse concept; one that falls is favourable."
     scale = [[0, colours[0]], [0.5, NEUTRAL], [1, colours[1]]]
     points = {
+        **OF_PATIENTS,
         "type": "scatter",
         "mode": "markers",
         "x": concept.scores,

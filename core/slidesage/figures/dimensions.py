@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from slidesage.arrays import Floats, Integers
-from slidesage.figures.style import AWAY_FROM_CLASS, NEUTRAL, TOWARDS_CLASS, Chart, as_label, layout
+from slidesage.figures.style import AWAY_FROM_CLASS, INK, NEUTRAL, TOWARDS_CLASS, Chart, as_label, layout
 from slidesage.morphometry.aggregation import Column
 from slidesage.morphometry.correlation import Cutoffs, top_dimensions
 from slidesage.morphometry.explanation import Explanation, RankedDimension
@@ -17,7 +17,8 @@ from slidesage.outlines.classes import class_title
 Grouping = Literal["feature type", "structure"]
 
 SHOWN = 20
-_INK = "#1d6f61"
+_SAGE = "#1d6f61"
+_RULE = {"color": INK, "width": 1}
 _GROUP_OF: dict[Grouping, Callable[[Column], str]] = {
     "feature type": lambda column: FAMILIES[column.feature.family] if column.feature else "Other",
     "structure": lambda column: class_title(column.structure) if column.structure else "Other",
@@ -63,7 +64,7 @@ def heatmap(explanation: Explanation, cutoffs: Cutoffs, by: Grouping) -> Chart |
     x = _ticks([*map(str, dimensions)]) | {"title": "Dimension", "side": "top"}
     y = _ticks([title for title, _ in rows]) | {"autorange": "reversed"}
     rules = [
-        {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": n - 0.5, "y1": n - 0.5, "line": {"width": 1}}
+        {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": n - 0.5, "y1": n - 0.5, "line": _RULE}
         for n, (title, _) in enumerate(rows)
         if title.startswith("<b>")
     ]
@@ -83,11 +84,11 @@ def relevance_chart(ranked: Sequence[RankedDimension], outcome: str) -> Chart:
         "y": [one.auroc for one in shown],
         "text": [as_label(one.feature or "") for one in shown],
         "customdata": [one.dimension for one in shown],
-        "marker": {"size": 7, "opacity": 0.7, "color": [_INK if one.kept else NEUTRAL for one in shown]},
+        "marker": {"size": 7, "opacity": 0.7, "color": [_SAGE if one.kept else NEUTRAL for one in shown]},
         "hovertemplate": "Dimension %{customdata}: AUROC %{y:.2f}<br>|r| = %{x:.2f} with %{text}<extra></extra>",
     }
     x, y = {"title": "Strongest |r| with a feature", "range": [0, 1.02]}, {"title": "AUROC alone", "range": [0, 1]}
-    chance = {"type": "line", "x0": 0, "x1": 1, "y0": 0.5, "y1": 0.5, "line": {"width": 1, "dash": "dot"}}
+    chance = {"type": "line", "x0": 0, "x1": 1, "y0": 0.5, "y1": 0.5, "line": _RULE | {"dash": "dot"}}
     reading = (
         f"Each dot is a dimension, green if it is kept. Those to the right are well explained. Those far from the "
         f"dotted line go with “{outcome}”: above it they are higher in such patients, and below it lower."
@@ -105,7 +106,7 @@ def pair_chart(patients: Sequence[str], column: Column, measured: Floats, title:
         "y": values[having].tolist(),
         "text": [as_label(patients[patient]) for patient in having.tolist()],
         "customdata": having.tolist(),
-        "marker": {"size": 8, "opacity": 0.75, "color": _INK},
+        "marker": {"size": 8, "opacity": 0.75, "color": _SAGE},
         "hovertemplate": "%{text}: %{x:.3g}, %{y:.3g}<extra></extra>",
     }
     unit = f" ({column.feature.unit})" if column.feature and column.feature.unit else ""

@@ -11,16 +11,22 @@ def outcome_chart(findings: Findings) -> Chart | None:
     found = findings.assessment
     if found.performance is None and found.agreement is None:
         return None
-    chart = confusion_chart(found.classes, found.agreement) if found.agreement else risk_group_curves(findings)
+    chart = confusion_chart(findings, found.agreement) if found.agreement else risk_group_curves(findings)
     return stamped(chart, findings, of_concepts=False)
 
 
-def confusion_chart(classes: list[str], agreement: Agreement) -> Chart:
+def confusion_chart(findings: Findings, agreement: Agreement) -> Chart:
+    classes, groups = findings.assessment.classes, dict[str, list[int]]()
+    for position, patient in enumerate(findings.patients):
+        if patient.label in classes and patient.predicted_class and not patient.was_in_training:
+            cell = f"{classes.index(patient.label)} {classes.index(patient.predicted_class)}"
+            groups.setdefault(cell, []).append(position)
     shares = [[count / max(1, sum(row)) for count in row] for row in agreement.confusion]
     cells = {
         "type": "heatmap",
         "z": shares,
         "text": agreement.confusion,
+        "customdata": [[f"{row} {column}" for column in range(len(classes))] for row in range(len(classes))],
         "texttemplate": "%{text}",
         "colorscale": [[0, "#f4f5f7"], [1, "#3d4450"]],
         "zmin": 0,
@@ -28,7 +34,8 @@ def confusion_chart(classes: list[str], agreement: Agreement) -> Chart:
         "showscale": False,
         "xgap": 3,
         "ygap": 3,
-        "hovertemplate": "%{text} patients, %{z:.0%} of this label<extra></extra>",
+        "hovertext": [[f"{as_label(label)}, predicted as {as_label(name)}" for name in classes] for label in classes],
+        "hovertemplate": "%{hovertext}: %{text} patients, %{z:.0%} of this label<extra></extra>",
     }
     ticks = {"tickvals": list(range(len(classes))), "ticktext": [as_label(name) for name in classes], "showgrid": False}
     x, y = ticks | {"title": "Predicted class"}, ticks | {"title": "Label", "autorange": "reversed"}
@@ -36,4 +43,4 @@ def confusion_chart(classes: list[str], agreement: Agreement) -> Chart:
         "Each row is the patients with one label, by the class that the model found most probable. The diagonal is "
         f"right: {agreement.accuracy:.0%} of patients, and a balanced accuracy of {agreement.balanced_accuracy:.2f}."
     )
-    return Chart("Confusion matrix", reading, [cells], layout(x, y, 360))
+    return Chart("Confusion matrix", reading, [cells], layout(x, y, 360), groups=groups)

@@ -35,12 +35,15 @@ def profiles_heatmap(title: str, reading: str, concepts: Sequence[str], profiles
     def text(cell: Association) -> str:
         return "" if cell.r is None else signed(cell.r) + "*" * (is_significant(cell.p) + is_significant(cell.q))
 
+    def described(profile: str, cell: Association) -> str:
+        return f"{as_label(cell.concept)} in {as_label(profile)}<br>r = {signed_estimate(estimate_of(cell))}"
+
     cells = {
         "type": "heatmap",
         "z": [[cell.r for cell in row] for row in rows],
         "text": [list(map(text, row)) for row in rows],
         "customdata": [[(column, cell.concept) for column, cell in enumerate(row)] for row in rows],
-        "hovertext": [[f"r = {signed_estimate(estimate_of(cell))}" for cell in row] for row in rows],
+        "hovertext": [list(map(described, profiles, row)) for row in rows],
         "hoverinfo": "text",
         "texttemplate": "%{text}",
         "textfont": {"size": 12},

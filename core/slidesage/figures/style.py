@@ -1,8 +1,9 @@
 """The look that all charts share."""
 
 import html
+import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 FAVOURABLE, NEUTRAL, ADVERSE = "#2166ac", "#8a8f98", "#b2182b"
@@ -18,6 +19,10 @@ SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#00
 LEGEND = {"showlegend": True, "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}}
 R_AXIS = {"range": [-1.02, 1.02], "zeroline": True, "zerolinecolor": NEUTRAL}
 
+OF_PATIENTS = {"meta": "patients"}
+"""Marks a trace whose points are patients, with their positions in the roster as `customdata`. They can be selected."""
+
+_LABEL_CHARACTERS = 40
 _GRID = "rgba(128, 128, 128, 0.18)"
 
 Trace = dict[str, Any]
@@ -35,6 +40,8 @@ class Chart:
     """To be shown on its face, wherever it goes."""
     origin: str = ""
     """What it is of, for when it leaves the page as a file."""
+    groups: dict[str, list[int]] = field(default_factory=dict)
+    """Patients by their positions in the roster. A curve or a cell stands for the group that its `customdata` names."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,8 @@ def as_label(text: str) -> str:
 
 def by_row(labels: Sequence[str]) -> dict[str, Any]:
     """An axis with these labels at 0, 1, 2 and so on, from the top down."""
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(as_label, labels))}
+    lines = (textwrap.wrap(label, _LABEL_CHARACTERS, max_lines=2, placeholder="…") for label in labels)
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": ["<br>".join(map(as_label, two)) for two in lines]}
     return ticks | {"showgrid": False, "range": [len(labels) - 0.4, -0.6]}
 
 

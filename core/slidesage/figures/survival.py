@@ -1,8 +1,10 @@
 """Kaplan–Meier curves. They carry no p-value: between cross-validated groups, a log-rank test fires too often."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from slidesage.figures.style import ADVERSE, FAVOURABLE, LEGEND, NEUTRAL, Chart, Trace, layout
+from slidesage.figures.style import ADVERSE, FAVOURABLE, LEGEND, NEUTRAL, OF_PATIENTS, Chart, Trace, layout
 from slidesage.findings import RISK_GROUPS, Findings
 from slidesage.outcomes.mapping import TimeUnit
 from slidesage.outcomes.survival import Survival, kaplan_meier
@@ -16,18 +18,16 @@ def cohort_curve(survival: Survival, unit: TimeUnit | None) -> Chart:
 
 
 def risk_group_curves(findings: Findings) -> Chart:
-    new = [patient for patient in findings.patients if not patient.was_in_training]
-    survival = Survival(np.array([p.time for p in new], float), np.array([p.event for p in new], bool))
-    group = np.array([patient.risk_group for patient in new])
-    traces = [
-        trace
-        for name, colour in zip(RISK_GROUPS, (FAVOURABLE, NEUTRAL, ADVERSE), strict=True)
-        if (group == name).any()
-        for trace in _curve(f"{name.capitalize()} risk", survival[group == name], colour)
-    ]
+    patients, traces, groups = findings.patients, list[Trace](), {}
+    survival = Survival(np.array([p.time for p in patients], float), np.array([p.event for p in patients], bool))
+    for group, colour in zip(RISK_GROUPS, (FAVOURABLE, NEUTRAL, ADVERSE), strict=True):
+        if members := [i for i, p in enumerate(patients) if p.risk_group == group and not p.was_in_training]:
+            name, theirs = f"{group.capitalize()} risk", survival[np.array(members)]
+            traces += [*_curve(name, theirs, colour), _ends(theirs, members, colour)]
+            groups[name] = members
     cut = "cut where the training cohort's thirds lie" if findings.development else "in thirds"
     reading = f"Patients by the risk that a model which never saw them predicted, {cut}. {_STEPS}"
-    return _chart("Survival by risk group", reading, traces, findings.time_unit)
+    return replace(_chart("Survival by risk group", reading, traces, findings.time_unit), groups=groups)
 
 
 def _chart(title: str, reading: str, traces: list[Trace], unit: TimeUnit | None) -> Chart:
@@ -43,10 +43,11 @@ def _curve(name: str, survival: Survival, colour: str) -> list[Trace]:
         "name": f"{name} ({len(survival):,}; {survival.event.sum():,} events)",
         "x": np.r_[0, curve.time].tolist(),
         "y": np.r_[1, curve.surviving].tolist(),
-        "customdata": np.r_[len(survival), curve.at_risk].tolist(),
+        "text": np.r_[len(survival), curve.at_risk].tolist(),
+        "customdata": [name] * (len(curve.time) + 1),
         "mode": "lines",
         "line": {"shape": "hv", "color": colour, "width": 2.2},
-        "hovertemplate": f"{name}: %{{y:.0%}} at %{{x}}, with %{{customdata}} at risk<extra></extra>",
+        "hovertemplate": f"{name}: %{{y:.0%}} at %{{x}}, with %{{text}} at risk<extra></extra>",
     }
     ticks = {
         "x": curve.time[curve.censored > 0].tolist(),
@@ -57,3 +58,18 @@ def _curve(name: str, survival: Survival, colour: str) -> list[Trace]:
         "hoverinfo": "skip",
     }
     return [shared | steps, shared | ticks]
+
+
+def _ends(survival: Survival, patients: list[int], colour: str) -> Trace:
+    """Where on the curve each patient's follow-up ends. They are seen only while selected."""
+    curve = kaplan_meier(survival)
+    return OF_PATIENTS | {
+        "type": "scatter",
+        "mode": "markers",
+        "x": survival.time.tolist(),
+        "y": curve.surviving[np.searchsorted(curve.time, survival.time)].tolist(),
+        "customdata": patients,
+        "marker": {"color": colour, "size": 8, "opacity": 0},
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }

@@ -10,7 +10,19 @@ from slidesage.figures.concepts import profile_chart
 from slidesage.figures.numbers import bare_p, interval, signed
 from slidesage.figures.poles import poles_of, stamped
 from slidesage.figures.profiles import profiles_chart
-from slidesage.figures.style import INK, NEUTRAL, SERIES, Chart, Panel, Table, as_label, layout, whiskers
+from slidesage.figures.style import (
+    INK,
+    NEUTRAL,
+    OF_PATIENTS,
+    SERIES,
+    Chart,
+    Panel,
+    Table,
+    Trace,
+    as_label,
+    layout,
+    whiskers,
+)
 from slidesage.findings import Findings
 from slidesage.outcomes.factors import Grouping
 from slidesage.resampling import FEWEST_PATIENTS
@@ -101,27 +113,34 @@ def _shortcut_table(findings: Findings) -> Table:
 
 def _shortcut_chart(findings: Findings, shortcut: Shortcut) -> Chart:
     factor, known = shortcut.factor, shortcut.factor.known
-    patients = {
+    patients: Trace = {
+        **OF_PATIENTS,
+        "type": "scatter",
+        "mode": "markers",
         "y": findings.assessment.risk_percentile[known].tolist(),
         "text": [as_label(findings.roster.members[i].patient) for i in np.flatnonzero(known)],
         "customdata": np.flatnonzero(known).tolist(),
-        "marker": {"color": SERIES[0], "size": 5, "opacity": 0.5},
+        "marker": {"color": SERIES[0], "size": 6, "opacity": 0.6},
         "hoverinfo": "text",
     }
     x: dict[str, object] = {"title": as_label(factor.name)}
     if isinstance(factor, Grouping):
         x |= {"tickvals": list(range(len(factor.levels))), "ticktext": list(map(as_label, factor.levels))}
-        trace = {"type": "box", "x": factor.index[known].tolist(), "boxpoints": "all", "pointpos": 0, "jitter": 0.6}
-        trace |= {"line": {"color": INK, "width": 1}, "fillcolor": "rgba(0,0,0,0)", "hoveron": "points"}
+        level = factor.index[known]
+        boxes = {"type": "box", "x": level.tolist(), "y": patients["y"], "boxpoints": False, "hoverinfo": "skip"}
+        # A box's own points cannot be pointed at one by one, as the keyboard does.
+        spread = level + np.random.default_rng(0).uniform(-0.15, 0.15, len(level))
+        traces = [boxes | {"line": {"color": INK, "width": 1}, "fillcolor": "rgba(0,0,0,0)"}]
+        traces.append(patients | {"x": spread.round(3).tolist()})
         reading = "Each point is a patient. Boxes at different heights are groups that the model tells apart."
     else:
-        trace = {"type": "scatter", "mode": "markers", "x": factor.values[known].tolist()}
+        traces = [patients | {"x": factor.values[known].tolist()}]
         reading = "Each point is a patient. A cloud that slopes means that the prediction follows it."
     y = {
         "title": f"{'Probability' if findings.assessment.classes else 'Predicted risk'} (percentile)",
         "range": [-4, 104],
     }
-    return Chart(f"The prediction by {factor.name}", reading, [patients | trace], layout(x, y, 320))
+    return Chart(f"The prediction by {factor.name}", reading, traces, layout(x, y, 320))
 
 
 def _calibration_chart(findings: Findings, calibration: Calibration) -> Chart:
