@@ -27,8 +27,10 @@ from slidesage_backend.concepts.tables import Concept
 from slidesage_backend.dictionaries.service import dictionary_with, uncurated_source
 from slidesage_backend.features.service import ImportedSpace, files_of, shared_space
 from slidesage_backend.features.tables import FeatureSet
+from slidesage_backend.limits.areas import with_areas
 from slidesage_backend.outcomes.service import mapping_of, outcomes_of, table_file
 from slidesage_backend.outcomes.tables import OutcomeSet
+from slidesage_backend.regions.limits import SlideLimit
 from slidesage_backend.slides.service import slides_of
 
 
@@ -63,6 +65,8 @@ class Selection:
     """By patient, where folds keep them apart."""
     time_unit: TimeUnit | None
     table: InputFile | None
+    areas: dict[str, SlideLimit]
+    """Of those sources that areas limit."""
 
     @property
     def still_checking(self) -> int:
@@ -85,6 +89,7 @@ def select_inputs(db: Session, analysis: Analysis) -> Selection:
     predictor = None if settings.features else _embedder(settings.encoder, settings)
     scorer = _scorer(settings, predictor)
     found, imported = _candidates(db, analysis, [embedder.patch for embedder in (predictor, scorer) if embedder])
+    found, areas = with_areas(db, analysis.cohort_id, settings.limit, found)
     reasons = {str(left_out.slide_id): left_out.reason for left_out in settings.slides_left_out}
     candidates = [replace(candidate, problem=reasons.get(candidate.id, candidate.problem)) for candidate, _ in found]
 
@@ -118,6 +123,7 @@ def select_inputs(db: Session, analysis: Analysis) -> Selection:
         sites=sites,
         time_unit=mapping.time_unit if mapping else None,
         table=table,
+        areas={source: own for source, own in areas.items() if source in sources},
     )
 
 
