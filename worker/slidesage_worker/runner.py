@@ -14,7 +14,7 @@ from sqlalchemy.exc import OperationalError
 from slidesage.errors import SlideError, SlideSageError
 from slidesage.files import flush_to_disk
 from slidesage_backend.analyses.orchestration import advance_all
-from slidesage_backend.artifacts import morphometry_steps, steps
+from slidesage_backend.artifacts import limit_steps, morphometry_steps, steps
 from slidesage_backend.errors import unexpected
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.tables import JobState
@@ -26,6 +26,7 @@ from slidesage_worker.tasks import (
     explanation,
     fusions,
     imports,
+    limits,
     models,
     morphometry,
     outlines,
@@ -46,6 +47,10 @@ _TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
     steps.EmbedExamples: concepts.embed_examples,
     steps.FindProjection: concepts.find_projection,
     steps.CompareEncoders: concepts.compare,
+    limit_steps.KeepInAreas: limits.keep_in_areas,
+    limit_steps.KeepByScore: limits.keep_by_score,
+    limit_steps.KeepUnder: limits.keep_under,
+    limit_steps.FindDirection: limits.find_direction,
     steps.TrainModel: models.train,
     steps.TrainOnShuffled: models.train_on_shuffled,
     steps.PredictHeldOut: models.predict,
@@ -109,9 +114,8 @@ def _attempt(site: Site, held: jobs.Claim, out: Path) -> None:
 
 def _verdict(held: jobs.Claim, error: Exception) -> tuple[JobState, str]:
     if isinstance(error, SlideSageError):
-        return "rejected" if isinstance(error, SlideError) and held.kind == steps.EmbedSlide.kind else "failed", str(
-            error
-        )
+        of_one_slide = issubclass(_STEPS[held.kind], steps.EmbedSlide | limit_steps.Keep)
+        return "rejected" if of_one_slide and isinstance(error, SlideError) else "failed", str(error)
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "failed", "The disk is full. Free some space."
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":

@@ -53,6 +53,13 @@ class FrozenModel(BaseModel):
         if self.card.space and (difference := self.card.space.difference(space)):
             raise ModelError(f"These features have {difference}. Choose what the model was trained with.")
 
+    def check_limitable(self) -> None:
+        if self.card.family == FILES:
+            raise ModelError(
+                "Predictions from files were made on all patches, and cannot be limited. "
+                "Remove the limit, and choose to ignore the areas that are drawn."
+            )
+
     def _as_known(self, outcome: Outcome) -> Outcome:
         if (label := outcome.observed.label) is None:
             return outcome

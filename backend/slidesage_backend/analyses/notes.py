@@ -6,6 +6,7 @@ from slidesage.mil.protocol import FEW_EVENTS
 from slidesage.outcomes.roster import Roster
 from slidesage.wording import counted
 from slidesage_backend.analyses.selection import Selection
+from slidesage_backend.limits.wording import limit_notes
 
 _HOW_TO_GET_CONCEPTS = (
     "so there is a model and its attention but no concept profile. To get one, add example images of each concept "
@@ -41,7 +42,8 @@ def selection_notes(selection: Selection) -> list[str]:
         notes.append(
             "The model does not record whom it was trained on. Any such patients here flatter its performance."
         )
-    return notes
+    card = selection.model.card if selection.model else None
+    return notes + limit_notes(selection.settings.limit, selection.areas.values(), len(selection.sources), card)
 
 
 def roster_notes(roster: Roster, was_in_training: Sequence[bool] = ()) -> list[str]:

@@ -8,6 +8,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from slidesage.errors import SlideSageError
+from slidesage.wording import counted
 from slidesage_backend.analyses.checks import checks_done
 from slidesage_backend.analyses.plan import Plan, keys_wanted_by, latest_plan, make_plan
 from slidesage_backend.analyses.recipe import Recipe, freeze, require_patients
@@ -20,6 +21,7 @@ from slidesage_backend.encoders.service import require_weights
 from slidesage_backend.errors import unexpected
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.tables import UNDER_WAY, Job
+from slidesage_backend.limits.record import with_kept
 from slidesage_backend.runs.kinds import advance_runs
 from slidesage_backend.site import Site
 from slidesage_backend.slides.service import current_files, slides_of, survey_again
@@ -92,7 +94,7 @@ def advance(db: Session, analysis: Analysis) -> None:
     require_patients(plan.result.recipe.roster)
     done = {key for key, job in plan.jobs.items() if job.state == "done"} | plan.given
     if plan.result.profile in done:
-        analysis.state, analysis.result = "done", plan.result.model_dump(mode="json")
+        analysis.state, analysis.result = "done", with_kept(db, plan.result).model_dump(mode="json")
         analysis.finished_at = now()
         for term in term_steps(db, analysis):
             jobs.ensure(db, term)
@@ -150,10 +152,12 @@ def _retry_earlier_failures(analysis: Analysis, plan: Plan) -> bool:
 def _raise_for_failures(plan: Plan) -> None:
     """A slide that fails does not stop the others, so its failure waits until they are through."""
     embedding = any(plan.jobs[step.key].state in UNDER_WAY for _, step in plan.embedding)
+    emptied = sum(job.state == "rejected" for step in plan.limiting if (job := plan.jobs.get(step.key)))
     for step in plan.steps:
         if (job := plan.jobs.get(step.key)) and job.state == "failed":
             if not isinstance(step, EmbedSlide):
-                raise SlideSageError(job.error)
+                by_limit = f" The limit left out {counted(emptied, 'slide')}." if emptied else ""
+                raise SlideSageError(f"{job.error}{by_limit}")
             if not embedding:
                 raise SlideSageError(
                     f"The slide '{step.name}' failed. {job.error} Then resume, or leave the slide out."

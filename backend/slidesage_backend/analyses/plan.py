@@ -10,12 +10,13 @@ from slidesage.mil.protocol import SHUFFLES
 from slidesage.outcomes.matching import possible_ids
 from slidesage.outcomes.roster import Member, Roster
 from slidesage.outcomes.targets import Observed
-from slidesage_backend.analyses.recipe import Recipe, Result, sites_of, views_of
+from slidesage_backend.analyses.recipe import Limited, Recipe, Result, bags_of, sites_of, views_of
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts import steps
 from slidesage_backend.artifacts.steps import EmbedSlide, Step
 from slidesage_backend.jobs.service import jobs_by_key
 from slidesage_backend.jobs.tables import Job
+from slidesage_backend.limits.plan import Limiting
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Plan:
     concepts: list[Step]
     embedding: list[tuple[str, EmbedSlide]]
     """With the id of each one's source."""
+    limiting: list[Step]
     predicting: list[Step]
     by_chance: list[Step]
     explaining: list[Step]
@@ -36,7 +38,7 @@ class Plan:
     @property
     def steps(self) -> list[Step]:
         embedding = (step for _, step in self.embedding)
-        return [*self.concepts, *embedding, *self.predicting, *self.by_chance, *self.explaining]
+        return [*self.concepts, *embedding, *self.limiting, *self.predicting, *self.by_chance, *self.explaining]
 
     @property
     def given(self) -> set[str]:
@@ -60,12 +62,19 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
         (recipe.concepts.reading(t) for t in (recipe.concepts.terms, ARTEFACTS)) if recipe.concepts else (None, None)
     )
     examples, projection = _concept_steps(recipe, features)
-    predicting, by_chance = _prediction_steps(recipe, roster, _bags(roster, features), terms, projection)
+    limiting = Limiting(db, recipe, roster, features, concept_features)
+    limiting.by_areas()
+    if concept := recipe.settings.limit.concept:
+        limiting.by_concept(concept, _key(projection))
+    limited = Limited(whole=features, whole_scored=concept_features, direction=limiting.direction)
+    roster, features, concept_features = limiting.roster, limiting.read, limiting.scored
+
+    predicting, by_chance = _prediction_steps(recipe, roster, bags_of(roster, features), terms, projection)
     views = views_of(recipe, roster, concept_features)
     attended = steps.GatherAttended(
         predictions=predicting[-1].key,
-        bags=_bags(roster, features),
-        concept_bags=_bags(roster, concept_features),
+        bags=bags_of(roster, features),
+        concept_bags=bags_of(roster, concept_features),
         slide_mpp=[[view.slide_mpp if second else None for view in patient] for patient in views],
         projection=_key(projection),
     )
@@ -87,7 +96,7 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
     )
 
     concepts: list[Step] = [step for step in (terms, artefacts, examples, projection) if step]
-    others = (*concepts, *predicting, *by_chance, attended, profile)
+    others = (*concepts, *limiting.steps, *predicting, *by_chance, attended, profile)
     jobs |= jobs_by_key(db, (step.key for step in others))
     every = (*others, *(step for _, step in embedding))
     result = Result(
@@ -100,8 +109,9 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
         attended=attended.key,
         profile=profile.key,
         keys=sorted({key for step in every for key in (step.key, *step.inputs)}),
+        limited=limited if limiting.steps else None,
     )
-    return Plan(concepts, embedding, predicting, by_chance, [attended, profile], jobs, recipe, result)
+    return Plan(concepts, embedding, limiting.steps, predicting, by_chance, [attended, profile], jobs, recipe, result)
 
 
 def latest_plan(db: Session, analysis: Analysis) -> Plan | None:
@@ -122,24 +132,12 @@ def _key(step: Step | None) -> str | None:
     return step.key if step else None
 
 
-def _bags(roster: Roster, features: dict[str, str]) -> list[list[str]]:
-    return [[features[slide.id] for slide in member.slides] for member in roster.members]
-
-
 def _concept_steps(recipe: Recipe, features: dict[str, str]) -> tuple[Step | None, Step | None]:
     """The examples and the projection."""
     if (concepts := recipe.concepts) is None:
         return None, None
     of = {"encoder": concepts.encoder, "weights_sha256": concepts.space.weights_sha256}
-    examples = projection = None
-    if concepts.examples:
-        examples = steps.EmbedExamples(
-            images=list(concepts.examples.values()),
-            space=concepts.space,
-            dimensions=concepts.dimensions,
-            encoder=concepts.encoder,
-            cohort_id=recipe.cohort_id,
-        )
+    examples, projection = concepts.embedding(list(concepts.examples.values()), recipe.cohort_id), None
     if concepts.needs_projection:
         foreign = not recipe.predictor and not recipe.scorer
         imported = {key: recipe.sources[source].name for source, key in features.items()} if foreign else {}

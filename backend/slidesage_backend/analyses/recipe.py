@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from slidesage.errors import CohortError, EncoderError
+from slidesage.errors import CohortError, ConceptError, EncoderError
 from slidesage.features.store import FeatureSpace, feature_space
 from slidesage.findings import InputFile
 from slidesage.mil.protocol import GRID, QUICK, Setting, assign_folds
@@ -19,7 +19,8 @@ from slidesage_backend.analyses.notes import selection_notes
 from slidesage_backend.analyses.selection import Embedder, Selection
 from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.analyses.sources import Source
-from slidesage_backend.artifacts.steps import EmbedSlide, ReadTerms, View
+from slidesage_backend.artifacts.steps import EmbedExamples, EmbedSlide, ReadTerms, View
+from slidesage_backend.regions.limits import SlideLimit
 
 
 class Embedding(BaseModel):
@@ -55,6 +56,10 @@ class Concepts(BaseModel):
         weights = self.space.weights_sha256
         return ReadTerms(terms=list(terms), templates=self.templates, encoder=self.encoder, weights_sha256=weights)
 
+    def embedding(self, images: Sequence[list[str]], cohort_id: uuid.UUID) -> EmbedExamples | None:
+        of = {"space": self.space, "dimensions": self.dimensions, "encoder": self.encoder}
+        return EmbedExamples(images=list(images), cohort_id=cohort_id, **of) if images else None
+
 
 class Recipe(BaseModel):
     cohort_id: uuid.UUID
@@ -72,6 +77,8 @@ class Recipe(BaseModel):
     model: FrozenModel | None
     classes: list[str]
     notes: list[str]
+    areas: dict[str, SlideLimit] = {}
+    """By source, for those that areas limit."""
 
     @property
     def grid(self) -> list[Setting]:
@@ -81,6 +88,32 @@ class Recipe(BaseModel):
     def weights(self) -> dict[str, str]:
         """The hash of each encoder that was loaded."""
         return {one.encoder: one.space.weights_sha256 for one in (self.predictor, self.scorer, self.concepts) if one}
+
+    def limit_vectors(self) -> ReadTerms | EmbedExamples | None:
+        """Of the concept that limits it, alone, so that a change to the others trains no model again."""
+        concept, concepts = self.settings.limit.concept, self.concepts
+        if concept is None or concepts is None or concept.source == "marks":
+            return None
+        if concept.source == "text":
+            return concepts.reading([concept.name])
+        images = concepts.examples.get(f"{concept.name} (examples)") or concepts.examples.get(concept.name)
+        return concepts.embedding([images] if images else [], self.cohort_id)
+
+
+class Limited(BaseModel):
+    """What a limit started from. The keys are by source, with those of the slides that it left out."""
+
+    whole: dict[str, str]
+    whole_scored: dict[str, str]
+    direction: str | None
+
+
+class Kept(BaseModel):
+    limited_to: str
+    """`patches that …`."""
+    patches_kept: int
+    patches: int
+    """Of the slides that were analysed."""
 
 
 class Result(BaseModel):
@@ -96,6 +129,9 @@ class Result(BaseModel):
     attended: str
     profile: str
     keys: list[str]
+    limited: Limited | None = None
+    """Where it is, `features` and `concept_features` hold only the patches that were kept."""
+    kept: Kept | None = None
 
 
 def embedding(selection: Selection, embedder: Embedder, weights: Mapping[str, str]) -> Embedding:
@@ -112,7 +148,9 @@ def freeze(cohort_id: uuid.UUID, selection: Selection, weights: Mapping[str, str
     space, dimensions = _read_by_the_model(selection, predictor)
     if selection.model and dimensions:
         selection.model.check_features(space, dimensions)
-    return Recipe(
+    if selection.model and (selection.settings.limit.concept or selection.areas):
+        selection.model.check_limitable()
+    recipe = Recipe(
         cohort_id=cohort_id,
         settings=selection.settings,
         roster=selection.roster,
@@ -127,7 +165,22 @@ def freeze(cohort_id: uuid.UUID, selection: Selection, weights: Mapping[str, str
         model=selection.model,
         classes=_classes(selection),
         notes=selection_notes(selection),
+        areas=selection.areas,
     )
+    _check_limit(recipe)
+    return recipe
+
+
+def _check_limit(recipe: Recipe) -> None:
+    concept = recipe.settings.limit.concept
+    if concept is None or concept.marks or recipe.limit_vectors():
+        return
+    if concept.source == "text":
+        raise ConceptError(
+            f"A limit by the term '{concept.name}' needs an encoder that reads text, and at least one concept. "
+            "Choose those, or limit by examples."
+        )
+    raise ConceptError(f"The limit is by '{concept.name}', which is not among the example concepts. Include it there.")
 
 
 def _read_by_the_model(selection: Selection, predictor: Embedding | None) -> tuple[FeatureSpace, int]:
@@ -147,6 +200,10 @@ def views_of(recipe: Recipe, roster: Roster, features: Mapping[str, str]) -> lis
         return View(features=features[source], slide_mpp=scan.mpp if scan else None, files=scan.files if scan else [])
 
     return [[view(slide.id) for slide in member.slides] for member in roster.members]
+
+
+def bags_of(roster: Roster, features: Mapping[str, str]) -> list[list[str]]:
+    return [[features[slide.id] for slide in member.slides] for member in roster.members]
 
 
 def sites_of(roster: Roster, sites: Mapping[str, str]) -> list[str]:

@@ -17,6 +17,7 @@ from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible
 from slidesage_backend.encoders.service import check_offered, recorded_machine
 from slidesage_backend.errors import ConflictError
+from slidesage_backend.limits.wording import limited_to
 from slidesage_backend.outcomes.schemas import Counts
 from slidesage_backend.studies.comparisons import request_comparisons, studies_with
 from slidesage_backend.tries.service import copy_tries
@@ -36,11 +37,13 @@ def preview_analysis(cohort_id: uuid.UUID, body: Draft, caller: Caller) -> Analy
         orchestration.check_ready(caller.site, cohort_id, selection)
     except SlideSageError as error:
         problem = str(error)
+    patches = limited_to(body.settings.limit, selection.areas.values(), len(selection.sources))
+    limit = [f"The analysis is limited to {patches}. The estimates are for all patches."] if patches else []
     return AnalysisPreview(
         counts=Counts.of(selection.roster),
         slides_being_checked=selection.still_checking,
         estimate=cost,
-        notes=[*selection_notes(selection), *roster_notes(selection.roster)],
+        notes=[*limit, *selection_notes(selection), *roster_notes(selection.roster)],
         problem=problem,
     )
 

@@ -19,6 +19,7 @@ from slidesage_backend.artifacts.steps import Step
 from slidesage_backend.encoders.service import patches_per_second, recorded_machine
 from slidesage_backend.jobs.service import jobs_by_key
 from slidesage_backend.jobs.tables import Job
+from slidesage_backend.limits.settings import Limit
 from slidesage_backend.site import Site
 
 StageState = Literal["waiting", "running", "done", "failed", "stopped"]
@@ -55,6 +56,8 @@ def stages(db: Session, site: Site, analysis: Analysis) -> list[Stage]:
     ]
     if settings.features is None or settings.concept_encoder:
         found.append(_embedding(db, site, plan) if plan else _stage("Embedding patches", [None]))
+    if plan.limiting if plan else settings.limit != Limit():
+        found.append(stage("Choosing patches", lambda plan: plan.limiting))
     found.append(stage("Applying the model" if settings.model else "Training", lambda plan: plan.predicting[:1]))
     if settings.sites_apart and not settings.model:
         found.append(stage("Training on shuffled outcomes", lambda plan: plan.by_chance))

@@ -51,6 +51,8 @@ class ModelOut(Output):
     """With `patch_px` and `magnification`: the features that it needs, where it knows them."""
     patch_px: int | None = None
     magnification: float | None = None
+    limited_to: str | None = None
+    """Which patches it was trained on, where not all."""
 
 
 @router.get("/models")

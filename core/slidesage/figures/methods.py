@@ -13,7 +13,7 @@ from slidesage.wording import counted
 
 
 def methods_paragraph(findings: Findings) -> str:
-    parts = (_cohort, _features, _model, _testing, _concepts)
+    parts = (_cohort, _features, _limit, _model, _testing, _concepts)
     seed, version = findings.settings["seed"], findings.versions["slidesage"]
     return " ".join(
         [*filter(None, (part(findings) for part in parts)), f"We used SlideSage {version}, with seed {seed}."]
@@ -62,6 +62,13 @@ def _features(findings: Findings) -> str:
     encoder = "an encoder that was not recorded" if used["encoder"] == "not known" else used["encoder"]
     sample = f" At most {used['first_look_patches']} patches of each slide were used." if findings.first_look else ""
     return f"{patches} {'had been' if used['features'] == 'imported' else 'were'} embedded with {encoder}.{sample}"
+
+
+def _limit(findings: Findings) -> str:
+    used = findings.settings
+    if "limited_to" not in used:
+        return ""
+    return f"The analysis was limited to {used['limited_to']}: {used['patches_kept']:,} of {used['patches']:,}."
 
 
 def _model(findings: Findings) -> str:
