@@ -7,6 +7,7 @@ from slidesage.outlines.storage import load_outlines
 from slidesage.slides.reader import Slide
 from slidesage_backend.accounts.tables import User
 from slidesage_backend.cohorts.tables import Cohort
+from tests.support import regions
 from tests.support.morphometry import (
     checked_outlines,
     cohort_of,
@@ -144,6 +145,9 @@ def test_a_segmenter_is_trained_saved_and_applied_to_the_rest(api, inbox, biopsi
     upload_outlines(api, cohort, "BX-004.geojson", geojson(tubules=[square(100, 100)]))
     given = [file["fitted"]["counts"] for file in checked_outlines(api, cohort)["files"]]
 
+    last = api.checked_slides(cohort)["BX-005"]["id"]
+    regions.draw(api, last, regions.square(100, 100, 80), role="outline", structure="tubules")
+
     trained = api.post(f"/cohorts/{cohort}/segmenters", **training)["id"]
     api.wait_for(lambda: api.get("/segmenters")[0]["status"] == "ok")
     for content in (api.request("GET", f"/segmenters/{trained}/file").content, b"something else"):
@@ -151,15 +155,16 @@ def test_a_segmenter_is_trained_saved_and_applied_to_the_rest(api, inbox, biopsi
     api.wait_for(lambda: api.get("/segmenters")[-1]["status"] == "refused")
 
     original, copy, _ = api.get("/segmenters")
-    assert sorted(original["trained_on"] + original["held_out"]) == ["BX-001", "BX-002", "BX-003"]
+    assert sorted(original["trained_on"] + original["held_out"]) == ["BX-001", "BX-002", "BX-003", "BX-005"]
+    assert "It also learnt from 1 correction outside the complete regions." in original["notes"]
     assert (len(original["held_out"]), copy["scores"]) == (1, original["scores"])
     api.request("DELETE", f"/segmenters/{trained}")
     api.put(run, segmenter=copy["id"])
     slides = finished(api, run)["slides"]
-    kinds = [slide["outlines"]["key"].startswith("predicted") for slide in slides]
+    kinds = [api.get(f"/cohorts/{cohort}/slides/{s['id']}/outlines")["key"].startswith("predicted") for s in slides]
     assert kinds == [True, True, True, False, True]
     drawn = [sum(slide["outlines"]["counts"].values()) - slide["outlines"]["predicted"] for slide in slides]
-    assert drawn == [*(sum(counts.values()) for counts in given), 0]
+    assert drawn == [*(sum(counts.values()) for counts in given), 1]
     assert "is measured with this segmenter" in api.refusal("DELETE", f"/segmenters/{copy['id']}", 409)
 
 

@@ -3,17 +3,17 @@
 import uuid
 from typing import ClassVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from slidesage.morphometry.compartments import Thresholds
 from slidesage.morphometry.correlation import Cutoffs
 from slidesage.outcomes.targets import Observed
 from slidesage.segmentation import cards
 from slidesage_backend.artifacts.steps import FileState, Step
+from slidesage_backend.regions.frozen import FrozenCorrections
 
 DRAWING = "drawing.bin"
 OUTLINES = "outlines.geojson"
-FOR_QUPATH = "qupath.geojson"
 SAMPLES = "samples.geojson"
 SEGMENTER = "segmenter.safetensors"
 OBJECTS = "objects.npz"
@@ -76,18 +76,36 @@ class FindOutlines(OnSlide):
         return [self.survey, self.segmenter, *filter(None, [self.given])]
 
 
+class CorrectOutlines(OnSlide):
+    """Apart from the finding, so that a correction never makes the segmenter run again."""
+
+    kind, queue = "corrected-outlines", "checks"
+
+    outlines: str | None
+    """None where all that there is was drawn in the viewer."""
+    classes: list[str]
+    """Those that count as looked for, beside the ones of `outlines`."""
+    corrections: FrozenCorrections
+
+    @property
+    def inputs(self) -> list[str]:
+        return list(filter(None, [self.outlines]))
+
+
 class TrainSegmenter(Step):
     kind = "segmenter"
 
     request: uuid.UUID
     slides: list[FitOutlines]
+    """One without files has only its corrections, and no artifact."""
+    corrections: dict[str, FrozenCorrections] = Field(default_factory=dict)
     patients: dict[str, str]
-    """By slide, where that is known."""
+    """Both by slide, for those that have any."""
     settings: cards.Settings
 
     @property
     def inputs(self) -> list[str]:
-        return [slide.key for slide in self.slides]
+        return [slide.key for slide in self.slides if slide.drawn]
 
 
 class ImportSegmenter(Step):
@@ -111,7 +129,7 @@ class MeasureSlide(OnSlide):
 
 
 class TabulateSlides(Step):
-    kind = "handcrafted"
+    kind, version = "handcrafted", 2
 
     objects: dict[str, str]
     """By slide."""

@@ -10,12 +10,21 @@ from sqlalchemy.orm import Session
 from slidesage.errors import CohortError
 from slidesage.morphometry.definitions import DEFINITIONS
 from slidesage.outcomes.roster import LeftOut
+from slidesage.outlines.classes import classes_of
 from slidesage_backend.analyses.sources import Scan
-from slidesage_backend.artifacts.morphometry_steps import FindOutlines, FitOutlines, MeasureSlide, TabulateSlides
+from slidesage_backend.artifacts.morphometry_steps import (
+    CorrectOutlines,
+    FindOutlines,
+    FitOutlines,
+    MeasureSlide,
+    TabulateSlides,
+)
 from slidesage_backend.artifacts.summaries import summaries
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.morphometry.settings import MeasurementSettings
 from slidesage_backend.outlines.service import on_slide, outlined, outlines_of
+from slidesage_backend.regions.frozen import FrozenCorrections
+from slidesage_backend.regions.service import corrections_in
 from slidesage_backend.runs.plans import Phase
 from slidesage_backend.segmenters.tables import SavedSegmenter
 
@@ -27,6 +36,7 @@ class Recipe(BaseModel):
     fits: dict[str, FitOutlines]
     segmenter: str | None
     left_out: list[LeftOut]
+    corrections: dict[str, FrozenCorrections] = {}
 
     @property
     def reads(self) -> list[str]:
@@ -56,13 +66,14 @@ def freeze(db: Session, cohort_id: uuid.UUID, settings: MeasurementSettings) -> 
         raise ConflictError(f"The segmenter '{segmenter.name}' is not ready. Wait for it, or choose another.")
     fits = {} if segmenter and settings.predict_everywhere else cohort.fits
     unread = {cohort.slide_of[file.id]: file.check_error for file in cohort.files if file.check_error}
+    made = corrections_in(db, cohort_id)
     scans, left_out = {}, []
     for slide in cohort.slides:
         if isinstance(scan := cohort.scans[slide.id], str):
             left_out.append(LeftOut(slide.name, scan))
         elif slide in unread and not (segmenter and settings.predict_everywhere):
             left_out.append(LeftOut(slide.name, unread[slide]))
-        elif segmenter or slide.id in fits:
+        elif segmenter or slide.id in fits or (slide.id in made and made[slide.id].drawn):
             scans[slide.name] = scan
         else:
             left_out.append(LeftOut(slide.name, "It has no outlines."))
@@ -71,7 +82,8 @@ def freeze(db: Session, cohort_id: uuid.UUID, settings: MeasurementSettings) -> 
         raise CohortError(f"No slide can be measured. Add slides with their outlines, or choose a segmenter.{why}")
     named = {step.name: step for step in fits.values() if step.name in scans}
     key = segmenter.check_key if segmenter else None
-    return Recipe(settings=settings, scans=scans, fits=named, segmenter=key, left_out=left_out)
+    corrections = {name: made[scan.id] for name, scan in scans.items() if scan.id in made}
+    return Recipe(settings=settings, scans=scans, fits=named, segmenter=key, left_out=left_out, corrections=corrections)
 
 
 @dataclass(frozen=True)
@@ -82,9 +94,11 @@ class MeasurementPlan:
     @property
     def phases(self) -> list[Phase]:
         finding = Phase("Predicting outlines", lambda: list(self._finding.values()), of_slides=True)
+        correcting = Phase("Applying corrections", lambda: list(self._correcting.values()), of_slides=True)
         return [
             Phase("Placing outlines", lambda: list(self.recipe.fits.values()), of_slides=True),
             *([finding] if self.recipe.segmenter else []),
+            *([correcting] if self.recipe.corrections else []),
             Phase("Measuring", lambda: list(self._measuring.values()), of_slides=True),
             Phase("Making the tables", lambda: [self._table]),
         ]
@@ -108,17 +122,42 @@ class MeasurementPlan:
             return {}
         given = {name: step.key for name, step in self.recipe.fits.items()}
         fitted = outlined(self.db, list(given.values()))
+        usable = {name for name, key in given.items() if not fitted[key].problem}
+        marked = {name for name, made in self.recipe.corrections.items() if made.complete and name in usable}
         return {
             name: FindOutlines(
                 tissue=scan.segmenter, segmenter=segmenter, given=given.get(name), **on_slide(name, scan)
             )
             for name, scan in self.recipe.scans.items()
-            if name not in given or fitted[given[name]].complete_regions
+            if name not in given or fitted[given[name]].complete_regions or name in marked
+        }
+
+    @cached_property
+    def _uncorrected(self) -> dict[str, str]:
+        return {name: step.key for name, step in {**self.recipe.fits, **self._finding}.items()}
+
+    @cached_property
+    def _correcting(self) -> dict[str, CorrectOutlines]:
+        """A slide that is outlined in the viewer alone has been searched for all the classes of the cohort."""
+        recipe, unusable = self.recipe, self._problems(self._uncorrected)
+        drawn = {one.structure: one.structure for made in recipe.corrections.values() for one in made.drawn}
+        imported = next((step.classes for step in recipe.fits.values()), {})
+        classes = list(dict.fromkeys([*classes_of(imported), *classes_of(drawn)]))
+        return {
+            name: CorrectOutlines(
+                outlines=self._uncorrected.get(name),
+                classes=[] if name in self._uncorrected else classes,
+                corrections=corrections,
+                **on_slide(name, recipe.scans[name]),
+            )
+            for name, corrections in recipe.corrections.items()
+            if name not in unusable
         }
 
     @cached_property
     def _outlines(self) -> dict[str, str]:
-        return {name: (self._finding.get(name) or self.recipe.fits[name]).key for name in self.recipe.scans}
+        keys = self._uncorrected | {name: step.key for name, step in self._correcting.items()}
+        return {name: keys[name] for name in self.recipe.scans}
 
     @cached_property
     def _measuring(self) -> dict[str, MeasureSlide]:

@@ -20,7 +20,7 @@ class MeasurementSettings(Input):
     segmenter: uuid.UUID | None = None
     """It outlines the slides that have no outlines, and the rest of those that have a region marked complete."""
     predict_everywhere: bool = False
-    """Measure only what the segmenter finds, on every slide, so that all are outlined alike."""
+    """Leave imported outlines out, so that all slides are outlined alike. Corrections still count."""
 
     def checked_thresholds(self) -> Thresholds:
         return DEFINITIONS[self.definition].checked(self.thresholds)

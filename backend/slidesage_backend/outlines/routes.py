@@ -13,7 +13,7 @@ from slidesage.outlines.reading import OUTLINE_SUFFIXES
 from slidesage.slides.formats import suffix_among
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.clean_up import clean_up
-from slidesage_backend.artifacts.morphometry_steps import FOR_QUPATH, OUTLINES
+from slidesage_backend.artifacts.morphometry_steps import OUTLINES
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.cohorts.service import get_cohort, get_visible
 from slidesage_backend.errors import NotFoundError
@@ -21,6 +21,7 @@ from slidesage_backend.folders.service import allowed_path, is_allowed
 from slidesage_backend.outlines import files, service
 from slidesage_backend.outlines.schemas import LayerClassesIn, OutlineScaleIn, OutlinesOut, outlines_out
 from slidesage_backend.outlines.tables import OutlineFile
+from slidesage_backend.regions.service import tallies_in
 from slidesage_backend.schema import RAW_BODY, Name, read_body
 from slidesage_backend.slides.schemas import ImportIn
 from slidesage_backend.slides.service import get_slide
@@ -36,7 +37,7 @@ def _own_cohort(cohort_id: uuid.UUID, caller: Caller) -> uuid.UUID:
         return get_cohort(db, caller.user_id, cohort_id).id
 
 
-def _outlined_slide(slide_id: uuid.UUID, key: str, caller: Caller) -> tuple[Slide, Path]:
+def outlined_slide(slide_id: uuid.UUID, key: str, caller: Caller) -> tuple[Slide, Path]:
     with caller.site.reading() as db:
         slide, made = get_slide(db, caller.user_id, slide_id), db.get(Artifact, key)
     if made is None or made.summary.get("slide_sha256", "") != slide.survey.sha256 or made.summary.get("problem"):
@@ -45,7 +46,7 @@ def _outlined_slide(slide_id: uuid.UUID, key: str, caller: Caller) -> tuple[Slid
 
 
 OwnCohort = Annotated[uuid.UUID, Depends(_own_cohort)]
-OutlinedSlide = Annotated[tuple[Slide, Path], Depends(_outlined_slide)]
+OutlinedSlide = Annotated[tuple[Slide, Path], Depends(outlined_slide)]
 
 
 @router.get("/cohorts/{cohort_id}/outlines")
@@ -53,7 +54,7 @@ def list_outlines(cohort: OwnCohort, caller: Caller) -> OutlinesOut:
     """Each file with its slide and its problems, and each layer with its class."""
     service.request_fits(caller.site, cohort)
     with caller.site.reading() as db:
-        return outlines_out(db, service.outlines_of(db, cohort))
+        return outlines_out(db, service.outlines_of(db, cohort), tallies_in(db, cohort))
 
 
 @router.post("/cohorts/{cohort_id}/outlines/upload", status_code=204, openapi_extra=RAW_BODY)
@@ -102,8 +103,7 @@ def remove_outline_file(file_id: uuid.UUID, caller: Caller) -> None:
 
 
 @router.get("/slides/{slide_id}/outlines/{key}", response_class=FileResponse)
-def get_outlines(outlined: OutlinedSlide, for_qupath: bool = False) -> FileResponse:
-    """GeoJSON in level-0 pixels or, for QuPath, from the corner of the scanned area. Predicted outlines say so."""
+def get_outlines(outlined: OutlinedSlide) -> FileResponse:
+    """GeoJSON in level-0 pixels. Predicted outlines say so. For QuPath, export the slide's regions with them."""
     slide, folder = outlined
-    path = folder / FOR_QUPATH if for_qupath and (folder / FOR_QUPATH).exists() else folder / OUTLINES
-    return FileResponse(path, media_type="application/geo+json", filename=f"{slide.name}.geojson")
+    return FileResponse(folder / OUTLINES, media_type="application/geo+json", filename=f"{slide.name}.geojson")

@@ -7,7 +7,9 @@ from slidesage.outlines.classes import COMPLETE, STRUCTURES, class_title, classe
 from slidesage_backend.jobs.service import jobs_by_key
 from slidesage_backend.outlines.service import CohortOutlines, Outlined, outlined
 from slidesage_backend.outlines.tables import OutlineFile
+from slidesage_backend.regions.service import Tallies
 from slidesage_backend.schema import Input, Name, Output
+from slidesage_backend.slides.tables import Slide
 
 _NO_SLIDE = "No slide has the name that this file's name starts with. Add the slide, or rename the file."
 
@@ -58,8 +60,19 @@ class OutlineFileOut(Output):
     fitted: SlideOutlines | None
 
 
+class DrawnOut(Output):
+    """What was outlined or corrected on one slide in the viewer."""
+
+    slide_id: uuid.UUID
+    slide: str
+    outlines: int
+    rejected: int
+    complete_regions: int
+
+
 class OutlinesOut(Output):
     files: list[OutlineFileOut]
+    drawn: list[DrawnOut]
     layers: list[LayerOut]
     structures: list[StructureOut]
     """Those of the presets, and the others that are in use."""
@@ -74,7 +87,7 @@ def structures_out(names: list[str]) -> list[StructureOut]:
     return [StructureOut(name=name, title=class_title(name)) for name in dict.fromkeys(names) if name != COMPLETE]
 
 
-def outlines_out(db: Session, cohort: CohortOutlines) -> OutlinesOut:
+def outlines_out(db: Session, cohort: CohortOutlines, drawn: Tallies) -> OutlinesOut:
     keys = {slide_id: step.key for slide_id, step in cohort.fits.items()}
     fitted, jobs = outlined(db, list(keys.values())), jobs_by_key(db, keys.values())
 
@@ -95,10 +108,17 @@ def outlines_out(db: Session, cohort: CohortOutlines) -> OutlinesOut:
             fitted=slide_outlines(key, fitted[key]) if key in fitted and not problem else None,
         )
 
-    having = set(cohort.slide_of.values())
+    def drawn_out(slide: Slide) -> DrawnOut:
+        roles = drawn.by_slide[slide.id]
+        counts = {"outlines": roles["outline"], "rejected": roles["rejected"], "complete_regions": roles["complete"]}
+        return DrawnOut(slide_id=slide.id, slide=slide.name, **counts)
+
+    in_viewer = [drawn_out(slide) for slide in cohort.slides if slide.id in drawn.by_slide]
+    having = {slide.id for slide in cohort.slide_of.values() if slide} | {s.slide_id for s in in_viewer if s.outlines}
     return OutlinesOut(
         files=[file_out(file) for file in sorted(cohort.files, key=lambda file: file.name)],
+        drawn=in_viewer,
         layers=[LayerOut(name=name, outlines=n, structure=cohort.classes[name]) for name, n in cohort.layers.items()],
-        structures=structures_out([*STRUCTURES, *classes_of(cohort.classes)]),
-        slides_without=[slide.name for slide in cohort.slides if slide not in having],
+        structures=structures_out([*STRUCTURES, *classes_of(cohort.classes), *drawn.structures]),
+        slides_without=[slide.name for slide in cohort.slides if slide.id not in having],
     )

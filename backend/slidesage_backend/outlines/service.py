@@ -37,6 +37,8 @@ class Outlined(BaseModel):
     notes: list[str] = []
     samples: list[str] = []
     """The class of each object that is kept apart for previews."""
+    corrects: str | None = None
+    """The key of the outlines as they were imported or predicted."""
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,23 @@
 import uuid
+from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 
+from slidesage.outlines.shapes import Outlines
+from slidesage.outlines.storage import as_geojson
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.regions import saving
+from slidesage_backend.errors import ConflictError
+from slidesage_backend.outlines.routes import outlined_slide
+from slidesage_backend.regions import overlay_routes, saving
+from slidesage_backend.regions.export import exported
 from slidesage_backend.regions.schemas import RegionChanges, RegionOut, region_out
 from slidesage_backend.regions.service import regions_on
+from slidesage_backend.schema import attachment
+from slidesage_backend.slides.files import open_slide
 from slidesage_backend.slides.service import get_slide
 
 router = APIRouter(tags=["Regions"])
+router.include_router(overlay_routes.router)
 
 
 @router.get("/slides/{slide_id}/regions")
@@ -26,3 +35,18 @@ def change_regions(slide_id: uuid.UUID, body: RegionChanges, caller: Caller) -> 
     with caller.site.writing() as db:
         saving.save(db, get_slide(db, caller.user_id, slide_id).id, rows, set(body.delete))
     return [region_out(row) for row in rows]
+
+
+@router.get("/slides/{slide_id}/regions/geojson", response_class=Response)
+def export_regions(
+    slide_id: uuid.UUID, caller: Caller, outlines: str | None = None, origin: Literal["qupath", "slide"] = "qupath"
+) -> Response:
+    """With the key of some `outlines`, those too, as corrected. QuPath's origin is the corner of the scanned area."""
+    with caller.site.reading() as db:
+        regions = regions_on(db, (slide := get_slide(db, caller.user_id, slide_id)).id)
+    if not slide.survey.width_px:
+        raise ConflictError("The slide is being checked, or cannot be read. Export its regions once it opens again.")
+    folder = outlined_slide(slide_id, outlines, caller)[1] if outlines else None
+    found = exported(regions, overlay_routes.stored_outlines(folder) if folder else Outlines((), ()))
+    scanned = open_slide(caller.site, slide.file_states).bounds if origin == "qupath" else None
+    return attachment(f"{slide.name}.geojson", as_geojson(found, scanned))

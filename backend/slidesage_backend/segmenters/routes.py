@@ -71,7 +71,7 @@ def list_segmenters(caller: Caller) -> list[SegmenterOut]:
 
 @router.post("/cohorts/{cohort_id}/segmenters", status_code=201)
 def train_segmenter(cohort: OwnCohort, body: SegmenterTraining, caller: Caller) -> SegmenterOut:
-    """Inside the regions that are marked complete, with a fifth of the slides held out to test it."""
+    """Inside complete regions and on corrections, with a fifth of the slides held out to test it."""
     usual = QUICK if body.quick else Settings()
     settings = usual.model_copy(update={"mpp": body.mpp, "steps": body.steps or usual.steps})
     segmenter = SavedSegmenter(id=uuid.uuid4(), owner_id=caller.user_id, name=body.name)

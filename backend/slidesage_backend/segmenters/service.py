@@ -7,14 +7,16 @@ from sqlalchemy.orm import Session
 from slidesage.errors import SegmenterError
 from slidesage.outcomes.matching import candidate_owners
 from slidesage.segmentation.cards import Settings
-from slidesage_backend.artifacts.morphometry_steps import ImportSegmenter, TrainSegmenter
+from slidesage_backend.analyses.sources import Scan
+from slidesage_backend.artifacts.morphometry_steps import FitOutlines, ImportSegmenter, TrainSegmenter
 from slidesage_backend.artifacts.steps import Step
 from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.errors import ConflictError, NotFoundError
 from slidesage_backend.jobs.service import check_again, ensure, jobs_by_key
 from slidesage_backend.outcomes.service import mapping_of, outcomes_of
 from slidesage_backend.outcomes.tables import OutcomeSet
-from slidesage_backend.outlines.service import outlined, outlines_of
+from slidesage_backend.outlines.service import on_slide, outlined, outlines_of
+from slidesage_backend.regions.service import corrections_in
 from slidesage_backend.segmenters.tables import SavedSegmenter
 from slidesage_backend.site import Site
 from slidesage_backend.slides.files import state_of
@@ -27,20 +29,36 @@ def get_segmenter(db: Session, user_id: uuid.UUID, segmenter_id: uuid.UUID) -> S
 
 
 def train(db: Session, cohort_id: uuid.UUID, segmenter: SavedSegmenter, settings: Settings) -> SavedSegmenter:
-    """On the cohort's slides that have a region marked complete. Their outlines must have been fitted."""
+    """On the cohort's slides that have a complete region or corrections. Their outlines must have been fitted."""
     (cohort := outlines_of(db, cohort_id)).require_ready()
-    fits = {step.key: step for step in cohort.fits.values()}
-    if any(job.state in ("queued", "running") for job in jobs_by_key(db, fits).values()):
+    keys = [step.key for step in cohort.fits.values()]
+    if any(job.state in ("queued", "running") for job in jobs_by_key(db, keys).values()):
         raise ConflictError("Some outlines are still being checked. Try again once they are through.")
-    slides = [fits[key] for key, found in sorted(outlined(db, list(fits)).items()) if found.complete_regions]
-    if not slides:
+    fitted, made = outlined(db, keys), corrections_in(db, cohort_id)
+    filed, slides, complete = set(cohort.slide_of.values()), [], 0
+    for slide in cohort.slides:
+        if not isinstance(scan := cohort.scans[slide.id], Scan):
+            continue
+        fit = cohort.fits.get(slide.id) or FitOutlines(drawn=[], classes={}, **on_slide(slide.name, scan))
+        found, own = fitted.get(fit.key), made.get(slide.id)
+        if own and slide in filed and (found is None or found.problem):
+            raise SegmenterError(f"'{slide.name}' has a file of outlines that cannot be used. Replace or remove it.")
+        if own or (found and found.complete_regions):
+            slides.append(fit)
+            complete += bool((found and found.complete_regions) or (own and own.complete))
+    if not complete:
         raise SegmenterError(
-            "No region is marked complete. On a few slides, draw a region in a layer of its own, outline every "
-            "structure inside it, and give that layer the class 'complete'."
+            "No region is marked complete. On a few slides, draw a complete region and outline every structure "
+            "inside it, in the viewer or in a layer with the class 'complete'."
         )
     slides.sort(key=lambda slide: slide.name)
-    patients = _patients(db, cohort_id, [slide.name for slide in slides])
-    step = TrainSegmenter(request=segmenter.id, slides=slides, patients=patients, settings=settings)
+    step = TrainSegmenter(
+        request=segmenter.id,
+        slides=slides,
+        corrections={slide.name: made[slide.id] for slide in cohort.slides if slide.id in made},
+        patients=_patients(db, cohort_id, [slide.name for slide in slides]),
+        settings=settings,
+    )
     segmenter.outline_keys = step.inputs
     _check_by(db, segmenter, step)
     return segmenter

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 from slidesage.arrays import Floats
 from slidesage.files import written_whole
 from slidesage.morphometry.compartments import Thresholds
+from slidesage.outlines.shapes import Outline, points_in
 
 IMPORTED = "imported"
 """The definition of features that are none of ours."""
@@ -68,6 +69,24 @@ def object_rows(tables: Mapping[str, ObjectTable]) -> list[dict[str, object]]:
         for slide, table in tables.items()
         for name, label, point, values in zip(table.names, table.labels, table.points_px, table.values, strict=True)
     ]
+
+
+def rows_of(table: ObjectTable, objects: Sequence[Outline]) -> list[int]:
+    """Each one's row, or -1. A name alone could be another's by now, so its class and its place must agree too."""
+    keys = zip(table.names, table.labels, *table.points_px.T.tolist(), strict=True)
+    rows = {key: row for row, key in enumerate(keys)}
+    places = points_in(objects).tolist()
+    return [rows.get((one.name, one.label, *place), -1) for one, place in zip(objects, places, strict=True)]
+
+
+def usual_ranges(tables: Sequence[ObjectTable]) -> dict[str, list[float]]:
+    """Each feature's 1st and 99th percentile over the objects of all the slides, where any has it."""
+    ranges = {}
+    for column, feature in enumerate(tables[0].features):
+        values = np.concatenate([table.values[:, column] for table in tables])
+        if len(values := values[np.isfinite(values)]):
+            ranges[feature] = np.percentile(values, (1, 99)).tolist()
+    return ranges
 
 
 def provenance(predicted: bool) -> str:

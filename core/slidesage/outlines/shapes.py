@@ -24,6 +24,7 @@ class Outline:
     """The layer in a `Drawing`, and the class in `Outlines`."""
     shape: Shape
     predicted: bool = False
+    comment: str = ""
 
 
 @dataclass(frozen=True)

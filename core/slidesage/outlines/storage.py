@@ -15,6 +15,9 @@ from slidesage.outlines.formats.geojson import OWN_MEMBER
 from slidesage.outlines.shapes import Outline, Outlines
 from slidesage.slides.reader import Box
 
+_DESCRIPTION = "ANNOTATION_DESCRIPTION"
+"""Where QuPath keeps an annotation's free text."""
+
 
 def as_geojson(outlines: Outlines, scanned: Box | None = None) -> bytes:
     """In level-0 pixels, or from the corner of `scanned`, where QuPath starts on a slide that has such bounds."""
@@ -23,7 +26,7 @@ def as_geojson(outlines: Outlines, scanned: Box | None = None) -> bytes:
     own = {"origin": "slide", "classes": outlines.classes, "notes": outlines.notes}
     collection = {
         "type": "FeatureCollection",
-        **({"origin": "scanned area"} if origin.any() else {OWN_MEMBER: own}),
+        **({"origin": "scanned area", "origin_px": origin.tolist()} if origin.any() else {OWN_MEMBER: own}),
         "features": [_feature(outline, origin) for outline in (*outlines.objects, *regions)],
     }
     return json.dumps(collection, separators=(",", ":")).encode()
@@ -47,6 +50,7 @@ def load_outlines(path: Path) -> Outlines:
 
 
 def _feature(outline: Outline, origin: Floats) -> dict[str, Any]:
+    description = {_DESCRIPTION: outline.comment} if outline.comment else {}
     return {
         "type": "Feature",
         "geometry": json.loads(shapely.to_geojson(shapely.transform(outline.shape, lambda points: points - origin))),
@@ -54,7 +58,7 @@ def _feature(outline: Outline, origin: Floats) -> dict[str, Any]:
             "objectType": "annotation",
             "name": outline.name,
             "classification": {"name": outline.label},
-            "metadata": {"source": "predicted" if outline.predicted else "drawn"},
+            "metadata": {"source": "predicted" if outline.predicted else "drawn", **description},
         },
     }
 

@@ -1,4 +1,4 @@
-"""What a segmenter learns from: patches of the regions that are marked complete, with their pixels labelled."""
+"""What a segmenter learns from: patches of complete regions and of corrections, with their pixels labelled."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,8 @@ from slidesage.arrays import Flags, Integers, Pixels
 from slidesage.errors import SegmenterError
 from slidesage.outlines.classes import COMPLETE
 from slidesage.outlines.raster import filled
-from slidesage.outlines.shapes import Outline, Outlines, Shape, areas_only, points_in, shapes_of
+from slidesage.outlines.regions import united
+from slidesage.outlines.shapes import Outline, Outlines, Shape, points_in, shapes_of
 from slidesage.slides.reader import Box, DamagedRegionError, Slide
 
 UNKNOWN = -1
@@ -23,6 +24,7 @@ RIM_PX = 2
 
 _HELD_OUT_SHARE = 0.2
 _ANYWHERE_SHARE = 0.25
+_CORRECTED_SHARE = 0.2
 _ZOOM = 1.2
 
 
@@ -34,14 +36,25 @@ class Example:
     outlines: Outlines
     patient: str | None = None
     """A patient's slides are held out together."""
+    checked: tuple[Shape, ...] = ()
+    """Outlines that were drawn or rejected one by one. Their own pixels are known, but not those around them."""
 
     @cached_property
     def region(self) -> Shape:
-        return areas_only(shapely.union_all(self.outlines.complete))
+        return united(self.outlines.complete)
+
+    @cached_property
+    def corrections(self) -> list[Shape]:
+        """Those of `checked` that no complete region accounts for."""
+        return [shape for shape in self.checked if not self.region.intersects(shape.point_on_surface())]
+
+    @cached_property
+    def known(self) -> Shape:
+        return united([self.region, *self.corrections])
 
     @cached_property
     def within(self) -> list[Outline]:
-        return inside(self.outlines.objects, self.region)
+        return inside(self.outlines.objects, self.known)
 
     @cached_property
     def index(self) -> shapely.STRtree:
@@ -63,25 +76,30 @@ def inside(objects: Sequence[Outline], region: Shape) -> list[Outline]:
 
 
 def split_examples(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
-    """Those to train on, and a fifth of the patients to hold out, but never the last that shows some class."""
-    usable = [example for example in examples if not example.region.is_empty]
-    if not any(example.within for example in usable):
+    """Those to train on, and a fifth of the patients to hold out, but never the last that shows some class.
+
+    Only a complete region can test a segmenter. Patients with corrections are held out last, so that those are learnt.
+    """
+    usable = [example for example in examples if not example.known.is_empty]
+    if not any(inside(example.within, example.region) for example in usable):
         raise SegmenterError(
-            "No structure lies in a region marked complete. On a few slides, draw a region in a layer called "
-            f"'{COMPLETE}' and outline every structure inside it."
+            "No structure lies in a region marked complete. On a few slides, draw one, in the viewer or in a layer "
+            f"called '{COMPLETE}', and outline every structure inside it."
         )
     owners = [example.patient or example.name for example in usable]
     shown: dict[str, set[str]] = {owner: set() for owner in sorted(owners)}
     for owner, example in zip(owners, usable, strict=True):
-        shown[owner] |= {outline.label for outline in example.within}
+        shown[owner] |= {outline.label for outline in example.within} | ({COMPLETE} if example.region else set())
+    testable = [owner for owner in shown if COMPLETE in shown[owner]]
+    corrected = {owner for owner, example in zip(owners, usable, strict=True) if example.corrections}
     held_out: set[str] = set()
-    for owner in np.random.default_rng(seed).permutation(list(shown)).tolist():
+    for owner in sorted(np.random.default_rng(seed).permutation(testable).tolist(), key=corrected.__contains__):
         elsewhere = {label for other, labels in shown.items() if other not in {owner, *held_out} for label in labels}
-        if shown[owner] <= elsewhere and len(held_out) < max(1, round(_HELD_OUT_SHARE * len(shown))):
+        if shown[owner] <= elsewhere and len(held_out) < max(1, round(_HELD_OUT_SHARE * len(testable))):
             held_out.add(owner)
     return (
         [example for owner, example in zip(owners, usable, strict=True) if owner not in held_out],
-        [example for owner, example in zip(owners, usable, strict=True) if owner in held_out],
+        [example for owner, example in zip(owners, usable, strict=True) if owner in held_out and example.region],
     )
 
 
@@ -94,7 +112,7 @@ def labelled_patch(example: Example, classes: Sequence[str], box: Box, side_px: 
         mask = filled(outline.shape, box, side_px, side_px)
         labels[mask] = classes.index(outline.label) + 1 if outline.label in classes else UNKNOWN
         cores[mask] = cv2.erode(mask.view(np.uint8), disc)[mask]
-    labels[~filled(example.region, box, side_px, side_px)] = UNKNOWN
+    labels[~filled(example.known, box, side_px, side_px)] = UNKNOWN
     try:
         return Patch(example.slide.read(box, side_px, side_px), labels, cores)
     except DamagedRegionError:
@@ -111,10 +129,13 @@ class Sampler:
             for label in classes
         ]
         self._regions = [(example, part) for example in examples for part in shapely.get_parts(example.region)]
+        self._corrections = [(example, shape) for example in examples for shape in example.corrections]
 
     def draw(self, random: np.random.Generator) -> Patch:
         anywhere = random.random() < _ANYWHERE_SHARE
         places = self._regions if anywhere else self._of_class[random.integers(len(self._of_class))]
+        if self._corrections and random.random() < _CORRECTED_SHARE:
+            places = self._corrections
         example, shape = places[random.integers(len(places))]
         side = self._side_px * self._mpp / example.mpp * _ZOOM ** random.uniform(-1, 1)
         centre = random.uniform(shape.bounds[:2], shape.bounds[2:]) + random.uniform(-0.3, 0.3, 2) * side

@@ -15,7 +15,7 @@ from slidesage.segmentation.cards import Card, Settings
 from slidesage.segmentation.examples import UNKNOWN, Example, Patch, Sampler, split_examples
 from slidesage.segmentation.network import Segmenter, logits, new_network
 from slidesage.segmentation.scoring import score
-from slidesage.wording import listed
+from slidesage.wording import counted, listed
 
 _CHECKPOINT_STEPS = 100
 _WARM_UP_SHARE = 0.05
@@ -54,10 +54,12 @@ def _card(examples: Sequence[Example], training: list[Example], held_out: list[E
     }
     classes = tuple(label for label in wanted if areas_um2[label])
     notes = []
-    if unused := [example.name for example in examples if example.region.is_empty]:
+    if unused := [example.name for example in examples if example.known.is_empty]:
         notes.append(f"These slides have no region marked complete, and were not used: {listed(unused)}.")
     if unseen := [label for label in wanted if label not in classes]:
         notes.append(f"No complete region holds any {listed(unseen)}, so none will be found.")
+    if corrections := sum(len(example.corrections) for example in training):
+        notes.append(f"It also learnt from {counted(corrections, 'correction')} outside the complete regions.")
     if not held_out:
         notes.append("No slide could be held out, so the accuracy is unknown. Outline a region of another patient.")
     return Card(

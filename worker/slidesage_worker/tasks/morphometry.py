@@ -4,7 +4,7 @@ from slidesage.morphometry.aggregation import SlideTable, aggregate, slide_rows
 from slidesage.morphometry.definitions import DEFINITIONS
 from slidesage.morphometry.importing.tables import import_features
 from slidesage.morphometry.measuring import measure_slide
-from slidesage.morphometry.objects import load_objects, object_rows, save_objects
+from slidesage.morphometry.objects import load_objects, object_rows, save_objects, usual_ranges
 from slidesage.morphometry.storage import save_table
 from slidesage.progress import tracked
 from slidesage_backend.artifacts import morphometry_steps as steps
@@ -31,7 +31,8 @@ def tabulate(step: steps.TabulateSlides, work: Work) -> Made:
         for name in tracked([name for name, table in tables.items() if table.names], work.progress):
             text = as_csv(object_rows({name: tables[name]}))
             file.write(text.partition(b"\n")[2] if file.tell() else text)
-    return _save(aggregate(tables, [step.statistic]), work)
+    made = _save(aggregate(tables, [step.statistic]), work)
+    return Made(made.summary | {"ranges": usual_ranges(list(tables.values()))})
 
 
 def take_table(step: steps.ImportHandcrafted, work: Work) -> Made:

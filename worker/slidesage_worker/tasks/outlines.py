@@ -9,17 +9,19 @@ from slidesage.arrays import Flags
 from slidesage.errors import OutlineError, SlideError
 from slidesage.morphometry.pictures import sample_objects
 from slidesage.outlines.combining import completed, merged
+from slidesage.outlines.corrections import corrected
 from slidesage.outlines.fitting import fit_to_slide
-from slidesage.outlines.placing import Frame, frame_of
+from slidesage.outlines.placing import frame_of
 from slidesage.outlines.reading import read_drawing
-from slidesage.outlines.shapes import Outlines
-from slidesage.outlines.storage import as_geojson, load_outlines, save_outlines
+from slidesage.outlines.shapes import Outlines, shapes_of
+from slidesage.outlines.storage import load_outlines, save_outlines
 from slidesage.segmentation.cards import BACKBONE
 from slidesage.segmentation.examples import Example
 from slidesage.slides.reader import Slide
 from slidesage_backend.artifacts import morphometry_steps as steps
 from slidesage_backend.artifacts.files import MASK
 from slidesage_backend.outlines.service import Outlined
+from slidesage_backend.regions.frozen import FrozenCorrections
 from slidesage_backend.slides.files import open_slide
 from slidesage_worker.loaded import fetched
 from slidesage_worker.work import Made, Work
@@ -41,7 +43,7 @@ def fit(step: steps.FitOutlines, work: Work) -> Made:
         return fit_to_slide(drawing, step.classes, frame, file.scale)
 
     try:
-        return _save(merged({file.name: fitted(file) for file in step.drawn}), frame, step, work)
+        return _save(merged({file.name: fitted(file) for file in step.drawn}), step, work)
     except OutlineError as error:
         return _unusable(step, error)
 
@@ -60,7 +62,12 @@ def find(step: steps.FindOutlines, work: Work) -> Made:
     except SlideError as error:
         return _unusable(step, error)
     outlines = completed(stored(step.given, work), found) if step.given else found
-    return _save(outlines, frame_of(slide, step.slide_mpp), step, work)
+    return _save(outlines, step, work)
+
+
+def correct(step: steps.CorrectOutlines, work: Work) -> Made:
+    given = stored(step.outlines, work) if step.outlines else Outlines(tuple(step.classes), ())
+    return _save(corrected(given, step.corrections.thawed()), step, work, step.outlines)
 
 
 def train(step: steps.TrainSegmenter, work: Work) -> Made:
@@ -68,10 +75,13 @@ def train(step: steps.TrainSegmenter, work: Work) -> Made:
     from slidesage.segmentation.network import save_segmenter
     from slidesage.segmentation.training import train_segmenter
 
-    examples = [
-        Example(one.name, opened(one, work), one.slide_mpp, stored(one.key, work), step.patients.get(one.name))
-        for one in step.slides
-    ]
+    def example(one: steps.FitOutlines) -> Example:
+        made = step.corrections.get(one.name, FrozenCorrections()).thawed()
+        outlines = corrected(stored(one.key, work) if one.drawn else Outlines((), ()), made)
+        checked = tuple(shapes_of((*made.drawn, *made.rejected)))
+        return Example(one.name, opened(one, work), one.slide_mpp, outlines, step.patients.get(one.name), checked)
+
+    examples = [example(one) for one in step.slides]
     (backbone, _), device = fetched(work.site.settings, BACKBONE), choose_device(work.site.settings.device)
     segmenter = train_segmenter(examples, backbone, step.settings, device, work.progress, work.scratch / "checkpoint")
     save_segmenter(segmenter, work.out / steps.SEGMENTER)
@@ -99,13 +109,11 @@ def _tissue(step: steps.OnSlide, work: Work) -> Flags:
         return np.asarray(mask)
 
 
-def _save(outlines: Outlines, frame: Frame, step: steps.OnSlide, work: Work) -> Made:
+def _save(outlines: Outlines, step: steps.OnSlide, work: Work, corrects: str | None = None) -> Made:
     """A few objects are also kept apart, so that a preview need not read twenty thousand."""
     samples = tuple(outlines.objects[number] for number in sample_objects(outlines))
     save_outlines(outlines, work.out / steps.OUTLINES)
     save_outlines(replace(outlines, objects=samples, complete=()), work.out / steps.SAMPLES)
-    if frame.scanned:
-        (work.out / steps.FOR_QUPATH).write_bytes(as_geojson(outlines, frame.scanned))
     summary = Outlined(
         slide_sha256=step.slide_sha256,
         counts={label: len(outlines.of(label)) for label in outlines.classes},
@@ -113,6 +121,7 @@ def _save(outlines: Outlines, frame: Frame, step: steps.OnSlide, work: Work) -> 
         complete_regions=len(outlines.complete),
         notes=list(outlines.notes),
         samples=[outline.label for outline in samples],
+        corrects=corrects,
     )
     return Made(summary.model_dump())
 
