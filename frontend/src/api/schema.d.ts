@@ -993,26 +993,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/analyses/{analysis_id}/slides/{slide_id}/limit": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Preview Limit
-         * @description Nothing is stored. The answer holds for every threshold, so moving one needs no request.
-         */
-        post: operations["preview_limit"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/analyses/{analysis_id}/results": {
         parameters: {
             query?: never;
@@ -1201,6 +1181,26 @@ export interface paths {
         get: operations["get_record"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Gallery Among
+         * @description Their patches with a score that is high for the whole cohort, the attended ones first. There may be none.
+         */
+        post: operations["gallery_among"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2195,6 +2195,16 @@ export interface components {
              */
             confusion: number[][];
         };
+        /** Among */
+        Among: {
+            /** Concept */
+            concept: string;
+            /**
+             * Patients
+             * @description By their positions in the results' `patients`.
+             */
+            patients: number[];
+        };
         /** AnalysisIn */
         AnalysisIn: {
             /**
@@ -2577,6 +2587,13 @@ export interface components {
              * @default
              */
             origin: string;
+            /**
+             * Groups
+             * @description Patients by their positions in the roster. A curve or a cell stands for the group that its `customdata` names.
+             */
+            groups: {
+                [key: string]: number[];
+            };
         };
         /** ClassScore */
         ClassScore: {
@@ -3810,38 +3827,6 @@ export interface components {
             exclude?: string[];
             concept?: components["schemas"]["ConceptLimit"] | null;
         };
-        /** LimitPreview */
-        LimitPreview: {
-            /** Side Px */
-            side_px: number;
-            /** X Px */
-            x_px: number[];
-            /**
-             * Y Px
-             * @description Of all the slide's patches, also those that the analysis itself did not keep.
-             */
-            y_px: number[];
-            /**
-             * In Areas
-             * @description Whether the areas, as they are drawn now, keep each.
-             */
-            in_areas: boolean[];
-            /**
-             * Problem
-             * @description Why the slide would be left out.
-             */
-            problem: string | null;
-            /**
-             * Scores
-             * @description For the limit's concept. `above` keeps a score at or over the threshold, `below` one under it, neither null.
-             */
-            scores: (number | null)[] | null;
-            /**
-             * Percentiles
-             * @description The score at each percentile of the cohort's tissue, from 0 to 100.
-             */
-            percentiles: number[] | null;
-        };
         /** Listing */
         Listing: {
             /** Path */
@@ -4081,11 +4066,6 @@ export interface components {
             patch_px: number | null;
             /** Magnification */
             magnification: number | null;
-            /**
-             * Limited To
-             * @description Which patches it was trained on, where not all.
-             */
-            limited_to: string | null;
         };
         /** ModelPath */
         ModelPath: {
@@ -7427,42 +7407,6 @@ export interface operations {
             };
         };
     };
-    preview_limit: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                slide_id: string;
-                analysis_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Limit"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["LimitPreview"];
-                };
-            };
-            /** @description What is wrong, and the way out */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     get_results: {
         parameters: {
             query?: never;
@@ -7803,6 +7747,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Record"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    gallery_among: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Among"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Patch"][];
                 };
             };
             /** @description What is wrong, and the way out */

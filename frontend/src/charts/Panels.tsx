@@ -1,16 +1,20 @@
 import { Table } from "@mantine/core";
+import { use } from "react";
 import type { Schemas } from "../api/client";
 import { Callout } from "../components/Callout";
 import { Section } from "../components/Section";
+import { Linked } from "../selection/useSelection";
 import { Chart } from "./Chart";
+import { howToSelect } from "./figure";
 import classes from "./Panels.module.css";
 
 type Shown = Schemas["Chart"] | Schemas["Table"];
 
 /** A chart or a table, with its title and how to read it. */
 export function Panel<Picked>({ panel, onPick }: { panel: Shown; onPick?: (picked: Picked) => void }) {
+  const linked = use(Linked) && "data" in panel;
   return (
-    <Section title={panel.title} hint={panel.how_to_read}>
+    <Section title={panel.title} hint={`${panel.how_to_read} ${linked ? howToSelect(panel) : ""}`}>
       {"layout" in panel ? <Chart chart={panel} onPick={onPick} /> : <ReadingTable table={panel} />}
     </Section>
   );

@@ -1,4 +1,11 @@
 declare module "plotly.js-cartesian-dist-min" {
-  import * as Plotly from "plotly.js";
+  import * as Typed from "plotly.js";
+
+  const Plotly: typeof Typed & {
+    Fx: {
+      hover: (plot: HTMLElement, points: { curveNumber: number; pointNumber: unknown }[], subplot: string) => void;
+      unhover: (plot: HTMLElement) => void;
+    };
+  };
   export default Plotly;
 }

@@ -1,9 +1,13 @@
 import { ActionIcon, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import { IconCheck, IconMinus, IconPlus, IconX, type Icon } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
+import { use } from "react";
 import type { Schemas } from "../api/client";
 import { useCohort } from "../cohort/useCohort";
+import { useKeepList } from "../dashboard/usePatientList";
 import { useDraft } from "../marking/draft";
+import { PatientToggle } from "../selection/PatientToggle";
+import { Linked } from "../selection/useSelection";
 import { judgePatch } from "./actions";
 import { PatchImage } from "./PatchImage";
 
@@ -24,6 +28,7 @@ interface Props {
 
 export function Gallery({ analysisId, patches, columns, label, concept, layer, linked = true, caption }: Props) {
   const { links } = useCohort();
+  const [keep, selection] = [useKeepList(), use(Linked)];
   const { draft, isMarked, toggle } = useDraft(analysisId);
   const judging = useMutation({ mutationFn: (body: Schemas["VerdictIn"]) => judgePatch(analysisId, body) });
 
@@ -35,7 +40,7 @@ export function Gallery({ analysisId, patches, columns, label, concept, layer, l
       });
       return [
         { label: "An example", Icon: IconPlus, color: "sage", ...as("examples") },
-        { label: "A counter-example", Icon: IconMinus, color: "orange.9", ...as("counter_examples") },
+        { label: "A counter-example", Icon: IconMinus, color: "red.9", ...as("counter_examples") },
       ];
     }
     if (concept === undefined) return [];
@@ -46,21 +51,31 @@ export function Gallery({ analysisId, patches, columns, label, concept, layer, l
     });
     return [
       { label: "Right", Icon: IconCheck, color: "sage", ...as(true) },
-      { label: "Wrong", Icon: IconX, color: "orange.9", ...as(false) },
+      { label: "Wrong", Icon: IconX, color: "red.9", ...as(false) },
     ];
   }
 
   return (
     <SimpleGrid role="list" aria-label={label} cols={columns} spacing="xs" verticalSpacing={6}>
       {patches.map((patch, position) => (
-        <Stack role="listitem" key={`${position} ${patch.image_url}`} gap={2}>
+        <Stack role="listitem" key={position} gap={2}>
           <PatchImage
+            key={patch.image_url}
+            faint={
+              Boolean(selection?.selected.size) && !selection?.selected.has(selection.names.indexOf(patch.patient))
+            }
             patch={patch}
-            to={linked ? links.viewer(patch.slide_id, { analysis: analysisId, concept, layer, patch }) : undefined}
+            to={
+              linked ? keep(links.viewer(patch.slide_id, { analysis: analysisId, concept, layer, patch })) : undefined
+            }
           />
-          <Text size="xs" c="dimmed" ta="center" truncate>
-            {caption ? caption(patch) : patch.patient}
-          </Text>
+          {selection && !caption ? (
+            <PatientToggle name={patch.patient} selection={selection} />
+          ) : (
+            <Text size="xs" c="dimmed" ta="center" truncate>
+              {caption ? caption(patch) : patch.patient}
+            </Text>
+          )}
           <Group gap={4} justify="center" wrap="nowrap">
             {toggles(patch).map((one) => (
               <Toggle key={one.label} {...one} />

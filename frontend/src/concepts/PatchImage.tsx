@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import type { Schemas } from "../api/client";
 import classes from "./PatchImage.module.css";
 
-export function PatchImage({ patch, to }: { patch: Schemas["Patch"]; to?: string }) {
+export function PatchImage({ patch, to, faint }: { patch: Schemas["Patch"]; to?: string; faint?: boolean }) {
   const label = `Patch from ${patch.patient}`;
   const image = (
     <Image
@@ -11,6 +11,7 @@ export function PatchImage({ patch, to }: { patch: Schemas["Patch"]; to?: string
       alt={label}
       title={patch.patient}
       data-ignored={patch.little_attention || undefined}
+      opacity={faint ? 0.3 : undefined}
       radius="sm"
       bg="var(--well)"
       loading="lazy"

@@ -4,6 +4,8 @@ import { resultsQuery } from "../api/results";
 import { Callout } from "../components/Callout";
 import { Views } from "../components/Views";
 import { MarkingBar } from "../marking/MarkingBar";
+import { SelectionBar } from "../selection/SelectionBar";
+import { Linked, useSelection } from "../selection/useSelection";
 import { ClinicView } from "./ClinicView";
 import { ExplainedClass } from "./ExplainedClass";
 import { FIRST_LOOK, FirstLook } from "./FirstLook";
@@ -16,6 +18,7 @@ import { TrustView } from "./TrustView";
 export function Dashboard({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
   const { data: results } = useSuspenseQuery(resultsQuery(analysis));
   const shown = { analysis, results };
+  const selection = useSelection(results);
   const notes = results.notes.filter((note) => !note.startsWith(FIRST_LOOK));
   const views = {
     profile: { label: "Profile", content: <ProfileView {...shown} /> },
@@ -34,7 +37,10 @@ export function Dashboard({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
         </Callout>
       ))}
       {results.classes.length > 0 && <ExplainedClass {...shown} />}
-      <Views views={views} initial="profile" />
+      <Linked value={selection}>
+        <Views views={views} initial="profile" />
+      </Linked>
+      <SelectionBar {...shown} />
       <MarkingBar analysis={analysis} where="gallery" />
     </>
   );

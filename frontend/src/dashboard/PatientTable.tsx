@@ -1,47 +1,15 @@
-import { Anchor, Badge, Group, Table, UnstyledButton } from "@mantine/core";
+import { Anchor, Badge, Checkbox, Group, Switch, Table, UnstyledButton } from "@mantine/core";
 import { IconChevronDown, IconChevronUp, IconSearch, IconSelector } from "@tabler/icons-react";
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
 import { useQueryParams } from "../app/address";
-import type { cohortLinks } from "../app/links";
 import { useCohort } from "../cohort/useCohort";
 import { Notice } from "../components/Notice";
 import { Paged } from "../components/Paged";
-import { matches, SearchInput } from "../components/SearchInput";
+import { SearchInput } from "../components/SearchInput";
 import { Section } from "../components/Section";
-import { compare, outcomeColumns, predictionColumns, slideIdOf, type Column, type Patient } from "./patientColumns";
-
-function columnsOf(results: Schemas["ResultsOut"], analysis: string, links: ReturnType<typeof cohortLinks>): Column[] {
-  const name = (patient: Patient) => {
-    const slideId = slideIdOf(patient);
-    return (
-      <Group gap="xs">
-        {slideId ? (
-          <Anchor component={Link} to={links.viewer(slideId, { analysis })} size="sm" fw={500}>
-            {patient.patient}
-          </Anchor>
-        ) : (
-          patient.patient
-        )}
-        {patient.was_in_training && <Badge color="orange">Was in training</Badge>}
-      </Group>
-    );
-  };
-  const fold: Column = { id: "fold", title: "Held out in fold", sortKey: (p) => p.fold, cell: (p) => p.fold + 1 };
-  const page = ({ patient }: Patient) => (
-    <Anchor component={Link} to={links.patient(analysis, patient)} size="sm" aria-label={`Why this for ${patient}`}>
-      Why?
-    </Anchor>
-  );
-  return [
-    { id: "patient", title: "Patient", sortKey: (p) => p.patient, cell: name },
-    ...predictionColumns(results),
-    ...outcomeColumns(results),
-    { id: "slides", title: "Slides", sortKey: (p) => p.slides.length, cell: (p) => p.slides.length },
-    ...(results.cross_validated ? [fold] : []),
-    { id: "page", title: "Explanation", sortKey: (p) => p.patient, cell: page },
-  ];
-}
+import { dataColumns, slideIdOf, type Patient } from "./patientColumns";
+import { usePatientList } from "./usePatientList";
 
 function hintFor({ cross_validated, patients }: Schemas["ResultsOut"]): string {
   return [
@@ -58,52 +26,95 @@ function hintFor({ cross_validated, patients }: Schemas["ResultsOut"]): string {
 
 export function PatientTable({ analysisId, results }: { analysisId: string; results: Schemas["ResultsOut"] }) {
   const { links } = useCohort();
-  // `sort` is a column's id, after a minus sign where the order is descending.
-  const [params, change] = useQueryParams<"sort" | "search" | "page">();
-  const { sort = `-${predictionColumns(results)[0].id}`, search = "", page } = params;
-  const columns = columnsOf(results, analysisId, links);
-  const orderOf = ({ id }: Column) => (sort === id ? "ascending" : sort === `-${id}` ? "descending" : "none");
-  const sorted = columns.find((column) => orderOf(column) !== "none");
-  const patients = results.patients
-    .filter(({ patient }) => matches(patient, search))
-    .sort((a, b) => (sorted ? compare(sorted, a, b) : 0) * (sort.startsWith("-") ? -1 : 1));
+  const [{ page }, change] = useQueryParams<"sort" | "search" | "page">();
+  const { rows, sort, search, selection, keep } = usePatientList(results);
+  const [columns, listed] = [dataColumns(results), rows.map(({ position }) => position)];
+
+  function row(patient: Patient, position: number) {
+    const [name, slideId, selected] = [patient.patient, slideIdOf(patient), selection.selected.has(position)];
+    return (
+      <Table.Tr key={position} bg={selected ? "var(--chosen)" : undefined}>
+        <Table.Td>
+          <Checkbox
+            aria-label={`Select ${name}`}
+            checked={selected}
+            onChange={() => selection.toggle([position], false)}
+          />
+        </Table.Td>
+        <Table.Td>
+          <Group gap="xs">
+            {slideId ? (
+              <Anchor component={Link} to={keep(links.viewer(slideId, { analysis: analysisId }))} size="sm" fw={500}>
+                {name}
+              </Anchor>
+            ) : (
+              name
+            )}
+            {patient.was_in_training && <Badge color="orange">Was in training</Badge>}
+          </Group>
+        </Table.Td>
+        {columns.slice(1).map(({ id, cell }) => (
+          <Table.Td key={id}>{cell(patient)}</Table.Td>
+        ))}
+        <Table.Td>
+          <Anchor
+            component={Link}
+            to={keep(links.patient(analysisId, name))}
+            size="sm"
+            aria-label={`Why this for ${name}`}
+          >
+            Why?
+          </Anchor>
+        </Table.Td>
+      </Table.Tr>
+    );
+  }
 
   return (
     <Section
       title="Patients"
       hint={hintFor(results)}
       actions={
-        <SearchInput label="Search patients" initial={search} onSearch={(search) => change({ search, page: null })} />
+        <Group>
+          <Switch
+            label="Only the selected"
+            disabled={!selection.selected.size}
+            checked={selection.only}
+            onChange={(event) => selection.setOnly(event.currentTarget.checked)}
+          />
+          <SearchInput label="Search patients" initial={search} onSearch={(search) => change({ search, page: null })} />
+        </Group>
       }
     >
-      <Paged items={patients} size={15} page={Number(page) || 1} onPage={(page) => change({ page: String(page) })}>
+      <Paged items={rows} size={15} page={Number(page) || 1} onPage={(page) => change({ page: String(page) })}>
         {(shown) => (
           <Table highlightOnHover>
             <Table.Thead>
               <Table.Tr>
-                {columns.map((column) => (
+                <Table.Th w={40}>
+                  <Checkbox
+                    aria-label="Select all in the list"
+                    checked={selection.holds(listed)}
+                    indeterminate={!selection.holds(listed) && listed.some((one) => selection.selected.has(one))}
+                    onChange={() => selection.toggle(listed, false)}
+                  />
+                </Table.Th>
+                {columns.map(({ id, title }) => (
                   <Heading
-                    key={column.id}
-                    title={column.title}
-                    order={orderOf(column)}
-                    onClick={() => change({ sort: sort === column.id ? `-${column.id}` : column.id, page: null })}
+                    key={id}
+                    title={title}
+                    order={sort === id ? "ascending" : sort === `-${id}` ? "descending" : "none"}
+                    onClick={() => change({ sort: sort === id ? `-${id}` : id, page: null })}
                   />
                 ))}
+                <Table.Th fw={600}>Explanation</Table.Th>
               </Table.Tr>
             </Table.Thead>
-            <Table.Tbody>
-              {shown.map((patient) => (
-                <Table.Tr key={patient.patient}>
-                  {columns.map(({ id, cell }) => (
-                    <Table.Td key={id}>{cell(patient)}</Table.Td>
-                  ))}
-                </Table.Tr>
-              ))}
-            </Table.Tbody>
+            <Table.Tbody>{shown.map(({ patient, position }) => row(patient, position))}</Table.Tbody>
           </Table>
         )}
       </Paged>
-      {!patients.length && <Notice icon={IconSearch} title="No patient matches" />}
+      {!rows.length && <Notice icon={IconSearch} title={`No ${selection.only ? "selected " : ""}patient matches`} />}
     </Section>
   );
 }

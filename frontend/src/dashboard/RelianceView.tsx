@@ -5,7 +5,7 @@ import { useQueryParams } from "../app/address";
 import { Panels } from "../charts/Panels";
 import { Callout } from "../components/Callout";
 import { Hint, Section } from "../components/Section";
-import { NO_PATCHES } from "../concepts/ConceptDetail";
+import { NO_PATCHES } from "../concepts/ConceptGallery";
 import { Gallery } from "../concepts/Gallery";
 import { centreOf, useDraft } from "../marking/draft";
 import type { Shown } from "./shown";

@@ -9,16 +9,18 @@ import { Hint } from "../components/Section";
 import { Profile } from "../concepts/Profile";
 import classes from "./Dashboard.module.css";
 import type { Shown } from "./shown";
+import { useKeepList } from "./usePatientList";
 import { useQuestions } from "./useQuestions";
 
 export function TrustView(shown: Shown) {
   const { analysis, results } = shown;
   const { links } = useCohort();
+  const keep = useKeepList();
   const navigate = useNavigate();
   const { panels, artefact_chart: artefacts } = useSuspenseQuery(partQuery(analysis, "trust")).data;
   const { columns, site, ask } = useQuestions(analysis);
   const openPatient = (position: number) =>
-    void navigate(links.patient(analysis.id, results.patients[position]!.patient));
+    void navigate(keep(links.patient(analysis.id, results.patients[position]!.patient)));
   return (
     <Stack>
       <Group align="flex-end" wrap="nowrap">

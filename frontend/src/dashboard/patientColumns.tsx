@@ -42,7 +42,7 @@ export function predictionColumns({ classes, explained_class }: Results): [Colum
 }
 
 /** None where the cohort has no outcomes. */
-export function outcomeColumns({ patients, time_unit }: Results): Column[] {
+function outcomeColumns({ patients, time_unit }: Results): Column[] {
   if (patients.some((p) => p.label !== null))
     return [{ id: "label", title: "Label", sortKey: (p) => p.label, cell: (p) => p.label }];
   if (patients.every((p) => p.time === null)) return [];
@@ -59,6 +59,18 @@ export function outcomeColumns({ patients, time_unit }: Results): Column[] {
       sortKey: (p) => Number(p.event),
       cell: (p) => p.event !== null && (p.event ? "Yes" : "No"),
     },
+  ];
+}
+
+/** All that the table can be sorted by. The first is the patient's name. */
+export function dataColumns(results: Results): Column[] {
+  const fold: Column = { id: "fold", title: "Held out in fold", sortKey: (p) => p.fold, cell: (p) => p.fold + 1 };
+  return [
+    { id: "patient", title: "Patient", sortKey: (p) => p.patient, cell: (p) => p.patient },
+    ...predictionColumns(results),
+    ...outcomeColumns(results),
+    { id: "slides", title: "Slides", sortKey: (p) => p.slides.length, cell: (p) => p.slides.length },
+    ...(results.cross_validated ? [fold] : []),
   ];
 }
 

@@ -11,11 +11,12 @@ import { useCohort } from "../cohort/useCohort";
 import { Callout } from "../components/Callout";
 import { Page } from "../components/Page";
 import { Hint, Section } from "../components/Section";
-import { NO_PATCHES } from "../concepts/ConceptDetail";
+import { NO_PATCHES } from "../concepts/ConceptGallery";
 import { Gallery } from "../concepts/Gallery";
 import { FirstLook } from "../dashboard/FirstLook";
 import { slideIdOf } from "../dashboard/patientColumns";
 import type { Shown } from "../dashboard/shown";
+import { usePatientList } from "../dashboard/usePatientList";
 import { MarkingBar } from "../marking/MarkingBar";
 import { PatientFacts } from "./PatientFacts";
 
@@ -29,6 +30,7 @@ export function PatientScreen() {
 
 function Patient({ analysis, results, position }: Shown & { position: number }) {
   const { links } = useCohort();
+  const { patients, keep } = usePatientList(results);
   const navigate = useNavigate();
   const detail = useSuspenseQuery(patientQuery(analysis, position)).data;
   const patient = results.patients[position]!;
@@ -38,8 +40,20 @@ function Patient({ analysis, results, position }: Shown & { position: number }) 
 
   const openConcept = (concept: string) =>
     void navigate(
-      slideId ? links.viewer(slideId, { analysis: analysis.id, concept }) : links.analysis(analysis.id, concept),
+      keep(slideId ? links.viewer(slideId, { analysis: analysis.id, concept }) : links.analysis(analysis.id, concept)),
     );
+
+  function neighbour(label: string, step: number) {
+    const other = patients.includes(patient) && patients[patients.indexOf(patient) + step];
+    const go = () => other && void navigate(keep(links.patient(analysis.id, other.patient)), { replace: true });
+    return (
+      patients.length > 1 && (
+        <Button variant="default" disabled={!other} onClick={go}>
+          {label}
+        </Button>
+      )
+    );
+  }
 
   const strongest = (verb: string, patches: Schemas["Patch"][]) => (
     <Section title={`Patches that ${verb} ${what} most`}>
@@ -57,13 +71,17 @@ function Patient({ analysis, results, position }: Shown & { position: number }) 
   return (
     <Page
       title={patient.patient}
-      back={{ to: links.analysis(analysis.id), label: analysis.name }}
+      back={{ to: keep(links.analysis(analysis.id)), label: analysis.name }}
       actions={
-        slideId && (
-          <Button component={Link} to={links.viewer(slideId, { analysis: analysis.id, layer })}>
-            Open the slide
-          </Button>
-        )
+        <>
+          {neighbour("Previous patient", -1)}
+          {neighbour("Next patient", 1)}
+          {slideId && (
+            <Button component={Link} to={keep(links.viewer(slideId, { analysis: analysis.id, layer }))}>
+              Open the slide
+            </Button>
+          )}
+        </>
       }
     >
       <Callout kind="warning">{analysis.out_of_date && "These results are out of date."}</Callout>

@@ -10,7 +10,7 @@ import { Callout } from "../components/Callout";
 import { Notice } from "../components/Notice";
 import { Hint, Section } from "../components/Section";
 import { Views } from "../components/Views";
-import { DASHED, NO_PATCHES } from "../concepts/ConceptDetail";
+import { DASHED, NO_PATCHES } from "../concepts/ConceptGallery";
 import { PatchImage } from "../concepts/PatchImage";
 import { Members } from "./Members";
 
