@@ -4,7 +4,7 @@ import mark from "../assets/mark.svg";
 export function Brand() {
   return (
     <Group gap={8} wrap="nowrap">
-      <img src={mark} alt="" width={24} height={24} />
+      <img src={mark} alt="" style={{ width: "1.5rem" }} />
       <Text fw={650} c="bright">
         SlideSage
       </Text>

@@ -1,8 +1,8 @@
 import { ActionIcon, Menu, useMantineColorScheme } from "@mantine/core";
-import { IconCheck, IconMoon, IconSun, IconSunMoon } from "@tabler/icons-react";
+import { IconCheck, IconMoon, IconSun, IconCircleHalf2 } from "@tabler/icons-react";
 
 const THEMES = {
-  auto: { label: "As the system", Icon: IconSunMoon },
+  auto: { label: "As the system", Icon: IconCircleHalf2 },
   light: { label: "Light", Icon: IconSun },
   dark: { label: "Dark", Icon: IconMoon },
 };

@@ -1,6 +1,7 @@
 import {
   createTheme,
   defaultVariantColorsResolver,
+  type AnchorProps,
   type CSSVariablesResolver,
   type VariantColorsResolver,
 } from "@mantine/core";
@@ -88,10 +89,15 @@ export const theme = createTheme({
   },
   components: {
     Card: { defaultProps: { withBorder: true, padding: "lg", bg: "var(--surface)" } },
+    // In a sentence, colour alone does not set a link apart for everyone.
+    Anchor: {
+      styles: (_: unknown, { inherit }: AnchorProps) => ({ root: inherit ? { textDecoration: "underline" } : {} }),
+    },
     Badge: { defaultProps: { variant: "light", tt: "none", fw: 600, size: "md", flex: "none" } },
     Checkbox: { defaultProps: { radius: "sm" } },
     Menu: { defaultProps: { position: "bottom-end", shadow: "md", withInitialFocusPlaceholder: false } },
     Modal: { defaultProps: { closeButtonProps: { "aria-label": "Close" } }, styles: { title: { fontWeight: 600 } } },
+    Notification: { defaultProps: { closeButtonProps: { "aria-label": "Dismiss" } } },
     Select: { defaultProps: { allowDeselect: false } },
   },
 });

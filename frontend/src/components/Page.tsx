@@ -12,7 +12,7 @@ interface Props {
 
 export function Page({ title, subtitle, back, actions, children }: Props) {
   return (
-    <Container size={1360} px="xl" pt="lg" pb={64}>
+    <Container size={1800} px="xl" pt="lg" pb={64}>
       <title>{`${title} · SlideSage`}</title>
       <Stack>
         <Group justify="space-between" align="flex-end" wrap="nowrap">

@@ -28,7 +28,7 @@ export function Section({ title, hint, actions, children, ...card }: Props) {
 
 export function Hint({ children }: { children: ReactNode }) {
   return (
-    <Text size="sm" c="dimmed">
+    <Text size="sm" c="dimmed" maw="130ch">
       {children}
     </Text>
   );
