@@ -6,11 +6,11 @@ import { duration, percent } from "../wording";
 type Stage = Schemas["Stage"];
 
 const STATES = {
-  waiting: { color: "gray.4", icon: <IconCircle size={20} /> },
-  running: { color: "sage.7", icon: <Loader size={16} m={2} /> },
-  done: { color: "sage.7", icon: <IconCircleCheckFilled size={20} /> },
-  failed: { color: "red.8", icon: <IconAlertCircleFilled size={20} /> },
-  stopped: { color: "gray.6", icon: <IconPlayerPause size={20} /> },
+  waiting: { color: "gray", icon: <IconCircle size={20} /> },
+  running: { color: "sage", icon: <Loader size={16} m={2} /> },
+  done: { color: "sage", icon: <IconCircleCheckFilled size={20} /> },
+  failed: { color: "red", icon: <IconAlertCircleFilled size={20} /> },
+  stopped: { color: "gray", icon: <IconPlayerPause size={20} /> },
 };
 
 export function Stages({ stages }: { stages: Stage[] }) {

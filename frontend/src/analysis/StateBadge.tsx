@@ -1,6 +1,6 @@
 import { Badge, Loader } from "@mantine/core";
 import type { Schemas } from "../api/client";
-import { percent } from "../wording";
+import { progressOf } from "../cohort/standing";
 
 const AT_REST = {
   new: { color: "gray", children: "Not started" },
@@ -13,10 +13,9 @@ const AT_REST = {
 export function StateBadge({ analysis: { state, stages, out_of_date } }: { analysis: Schemas["AnalysisOut"] }) {
   if (state !== "running")
     return <Badge size="lg" {...AT_REST[state === "done" && out_of_date ? "outOfDate" : state]} />;
-  const stage = stages.find((each) => each.state === "running");
   return (
     <Badge size="lg" leftSection={<Loader size={12} />}>
-      {stage ? `${stage.title} · ${percent(stage.progress)}` : "Waiting its turn"}
+      {progressOf(stages)}
     </Badge>
   );
 }

@@ -27,7 +27,8 @@ export function CohortScreen() {
 
 export function ToNextStep() {
   const { links } = useCohort();
-  return <Navigate replace to={useSteps().next?.to ?? links.analyses} />;
+  const { steps, next } = useSteps();
+  return <Navigate replace to={(next ?? steps.find((step) => step.running))?.to ?? links.analyses} />;
 }
 
 function CohortMenu() {

@@ -1,83 +1,98 @@
 import { useSuspenseQueries } from "@tanstack/react-query";
-import type { Schemas } from "../api/client";
-import { analysesQuery, featureSetsQuery, outcomeSetsQuery, slidesQuery } from "../api/queries";
-import { tallyFiles, type FeatureSet } from "../features/sets";
+import { analysesQuery, outcomeSetsQuery } from "../api/queries";
+import { tallyFiles } from "../features/sets";
 import { useMorphometryStep } from "../morphometry/standing";
 import { tally } from "../slides/statuses";
-import { isUnderWay, useUploads } from "../uploads/queue";
-import { count, number } from "../wording";
+import { bytesOf, isUnderWay, useUploads } from "../uploads/queue";
+import { count, percent } from "../wording";
+import { isCurrent, listed, ofRuns, type Step } from "./standing";
 import { useCohort } from "./useCohort";
-
-export interface Step {
-  title: string;
-  to: string;
-  summary: string;
-  done: boolean;
-  running: boolean;
-}
+import { useInputs } from "./useInputs";
 
 /** What is done, what is running, and what the user should do next. */
 export function useSteps() {
-  const { cohort, links } = useCohort();
-  const [slides, featureSets, outcomeSets, analyses] = useSuspenseQueries({
-    queries: [
-      slidesQuery(cohort.id),
-      featureSetsQuery(cohort.id),
-      outcomeSetsQuery(cohort.id),
-      analysesQuery(cohort.id),
-    ],
-  });
-  const uploading = useUploads(cohort.id).filter(isUnderWay).length;
-  const steps: Step[] = [
-    { title: "Slides or features", to: links.slides, ...inputsStep(slides.data, featureSets.data, uploading) },
-    { title: "Outcomes", to: links.outcomes, ...outcomesStep(outcomeSets.data, analyses.data) },
-    { title: "Analyses", to: links.analyses, ...analysesStep(analyses.data) },
+  const [inputs, { outcomes, analyses, begun, results }, morphometry] = [
+    useInputsStep(),
+    useModelSteps(),
+    useMorphometryStep(),
   ];
-  // Morphometry is a path of its own, and so never the next step.
-  return { steps: [...steps, useMorphometryStep()], next: steps.find((step) => !step.done && !step.running) };
+  // Morphometry is a path of its own, which can do without slides, outcomes or analyses.
+  const onlyMorphometry = !begun && morphometry.begun;
+  const order = onlyMorphometry ? [morphometry] : [inputs, outcomes, analyses, morphometry];
+  const next = order.find((step) => step.todo);
+  const steps = [inputs, outcomes, analyses, morphometry];
+  const wait = steps.some((step) => step.running) ? undefined : onlyMorphometry ? morphometry.results : results;
+  return { steps, next, todo: next?.todo ?? wait };
 }
 
-const listed = (counts: Record<string, number>) =>
-  Object.entries(counts)
-    .filter(([, value]) => value)
-    .map(([label, value]) => `${number(value)} ${label}`)
-    .join(" · ");
-
-function inputsStep(slides: Schemas["SlideOut"][], featureSets: FeatureSet[], uploading: number) {
-  const { ok, checking } = tally(slides);
-  const files = tallyFiles(featureSets);
-  const counts = {
+function useInputsStep(): Step {
+  const { cohort, links } = useCohort();
+  const [{ slides, featureSets }, uploads] = [useInputs(cohort.id), useUploads(cohort.id)];
+  const [{ ok, checking, needs_scale }, files] = [tally(slides), tallyFiles(featureSets)];
+  const [uploading, failed] = [uploads.filter(isUnderWay), uploads.filter(({ state }) => state === "failed")];
+  const unusable = slides.length - ok - checking + files.refused;
+  const summary = listed({
     [files.ok ? (ok === 1 ? "slide" : "slides") : "ready"]: ok,
     [files.ok === 1 ? "feature file" : "feature files"]: files.ok,
-    uploading,
-    "being checked": checking + files.checking,
-    "not usable": slides.length - ok - checking + files.refused,
-  };
-  return {
-    summary: listed(counts) || "Add whole-slide images",
-    done: ok + files.ok > 0,
-    running: uploading + checking + files.checking > 0,
-  };
-}
-
-function outcomesStep(outcomeSets: Schemas["OutcomeSetOut"][], analyses: Schemas["AnalysisOut"][]) {
-  const { length } = outcomeSets;
-  if (!length && analyses.length)
-    return { summary: "None, which a trained model can do without", done: true, running: false };
-  const summary = length > 1 ? count(length, "outcome") : (outcomeSets[0]?.name ?? "Add a follow-up table");
-  return { summary, done: length > 0, running: false };
-}
-
-function analysesStep(analyses: Schemas["AnalysisOut"][]) {
-  const having = (state: Schemas["AnalysisOut"]["state"]) => analyses.filter((analysis) => analysis.state === state);
-  const current = having("done").filter((analysis) => !analysis.out_of_date).length;
-  const summary = listed({
-    done: current,
-    running: having("running").length,
-    "out of date": having("done").length - current,
-    failed: having("failed").length,
-    cancelled: having("cancelled").length,
-    "not started": having("new").length,
+    "not usable": unusable,
   });
-  return { summary: summary || "Train and explain a model", done: current > 0, running: having("running").length > 0 };
+  const running = listed({
+    [`uploading, ${percent(bytesOf(uploads).share)}`]: uploading.length,
+    "being checked": checking + files.checking,
+  });
+  const done = ok + files.ok > 0;
+
+  function todo() {
+    if (failed[0]) {
+      const to = failed[0].featureSetId ? links.features : links.slides;
+      return { text: `See why ${count(failed.length, "file")} did not arrive.`, to };
+    }
+    if (done || running) return undefined;
+    if (needs_scale) return { text: "Confirm the slides' scale.", to: links.slides };
+    if (unusable) return { text: "See why no file can be used.", to: slides.length ? links.slides : links.features };
+    return { text: "Add whole-slide images, or features from another tool.", to: links.slides };
+  }
+
+  return {
+    title: "Slides or features",
+    to: links.slides,
+    summary: summary || (running ? "None ready yet" : "Add whole-slide images"),
+    done,
+    running,
+    problem: listed({ "not uploaded": failed.length, "held for a scale": needs_scale }),
+    todo: todo(),
+  };
+}
+
+function useModelSteps() {
+  const { cohort, links } = useCohort();
+  const [{ data: sets }, { data: all }] = useSuspenseQueries({
+    queries: [outcomeSetsQuery(cohort.id), analysesQuery(cohort.id)],
+  });
+  const [begun, current] = [all.length > 0, all.filter(isCurrent)];
+  const settled = sets.length > 0 || begun;
+  const none = begun ? "None; a trained model needs none" : "Add a follow-up table";
+  const outcomes: Step = {
+    title: "Outcomes",
+    to: links.outcomes,
+    summary: sets.length > 1 ? count(sets.length, "outcome") : (sets[0]?.name ?? none),
+    done: settled,
+    todo: settled
+      ? undefined
+      : { text: "Add a table of follow-up or labels, with a row for each patient.", to: links.outcomes },
+  };
+
+  const having = (state: string) => all.filter((analysis) => analysis.state === state).length;
+  const summary = listed({ done: current.length, cancelled: having("cancelled"), "not started": having("new") });
+  const analyses: Step = {
+    title: "Analyses",
+    to: links.analyses,
+    summary: summary || (begun ? "No current results" : "Train and explain a model"),
+    done: current.length > 0,
+    ...ofRuns(all.map((one) => ({ ...one, called: `“${one.name}”`, to: links.analysis(one.id) }))),
+    ...(!begun && { todo: { text: "Train a model, and see what it relies on.", to: links.newAnalysis } }),
+  };
+  const latest = current.at(-1);
+  const results = latest && { text: `Read the results of “${latest.name}”.`, to: links.analysis(latest.id) };
+  return { outcomes, analyses, begun, results };
 }
