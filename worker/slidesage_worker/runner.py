@@ -62,6 +62,7 @@ _TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
     morphometry_steps.TrainSegmenter: outlines.train,
     morphometry_steps.ImportSegmenter: outlines.take_segmenter,
     morphometry_steps.FindOutlines: outlines.find,
+    morphometry_steps.CorrectOutlines: outlines.correct,
     morphometry_steps.MeasureSlide: morphometry.measure,
     morphometry_steps.TabulateSlides: morphometry.tabulate,
     morphometry_steps.ImportHandcrafted: morphometry.take_table,
