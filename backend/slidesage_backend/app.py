@@ -26,6 +26,7 @@ from slidesage_backend.folders import routes as folders
 from slidesage_backend.fusions import findings
 from slidesage_backend.fusions import routes as fusions
 from slidesage_backend.guard import DOCS_PATH, Guard
+from slidesage_backend.maps import routes as maps
 from slidesage_backend.models import routes as models
 from slidesage_backend.morphometry import imports, joining, pictures
 from slidesage_backend.morphometry import routes as morphometry
@@ -49,7 +50,7 @@ FRONTEND = Path(__file__).with_name("static")
 _DOMAINS = (
     *(accounts, cohorts, example, uploads, folders, slides, images, features),
     *(outcomes, concepts, dictionaries, encoders, models, analyses),
-    *(results, scrutiny, patients, tries, verdicts, studies),
+    *(results, maps, scrutiny, patients, tries, verdicts, studies),
     *(regions, outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),
 )
 

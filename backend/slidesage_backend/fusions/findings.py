@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from slidesage.figures.fusion import Scheme
 from slidesage.morphometry.metrics import Classifier
 from slidesage.slides.deep_zoom import as_jpeg
-from slidesage.slides.reader import Box, Slide
+from slidesage.slides.reader import Box
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.cohorts.service import get_visible
 from slidesage_backend.errors import ConflictError, NotFoundError
@@ -18,9 +18,10 @@ from slidesage_backend.fusions.downloads import downloads
 from slidesage_backend.fusions.results import Embedding, FusionResults, results_of
 from slidesage_backend.fusions.settings import PairCutoffs
 from slidesage_backend.fusions.tables import Fusion
+from slidesage_backend.maps.scales import dimension_scale
+from slidesage_backend.maps.schemas import PatchMap
 from slidesage_backend.outcomes.schemas import Counts
-from slidesage_backend.schema import Output
-from slidesage_backend.slides.files import unchanged_path
+from slidesage_backend.slides.files import open_slide
 from slidesage_backend.slides.images import Jpeg, cached_jpeg
 from slidesage_backend.slides.service import get_slide
 
@@ -28,15 +29,6 @@ router = APIRouter(tags=["Fusion studies"])
 
 _DIMENSION = "/fusions/{fusion_id}/embeddings/{embedding}/dimensions/{dimension}"
 _TILE_PX = 256
-
-
-class DimensionMap(Output):
-    """Squares in level-0 pixels, by their top left corners."""
-
-    side_px: int
-    x_px: list[int]
-    y_px: list[int]
-    values: list[float]
 
 
 def _results(fusion_id: uuid.UUID, caller: Caller) -> FusionResults:
@@ -82,11 +74,10 @@ def get_dimension(found: HavingDimension, dimension: int, feature: str | None = 
 
 
 @router.get(f"{_DIMENSION}/slides/{{slide_id}}")
-def get_dimension_map(found: HavingDimension, dimension: int, slide_id: uuid.UUID) -> DimensionMap:
+def get_dimension_map(found: HavingDimension, dimension: int, slide_id: uuid.UUID) -> PatchMap:
     """The dimension's value on each tile. The slide's own value is their mean, also under the slide encoder."""
-    grid, values = found.patch_map(slide_id, dimension)
-    x_px, y_px = grid.corners_px.T.tolist()
-    return DimensionMap(side_px=grid.side_px, x_px=x_px, y_px=y_px, values=values.tolist())
+    scale = dimension_scale([features for _, _, features in found.slides], dimension)
+    return PatchMap.of(*found.patch_map(slide_id, dimension), scale)
 
 
 @router.get("/slides/{slide_id}/square", response_class=Jpeg)
@@ -100,8 +91,8 @@ def get_square(
     """Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture."""
     with caller.site.reading() as db:
         slide = get_slide(db, caller.user_id, slide_id)
-    opened = Slide(unchanged_path(caller.site, slide.file_states))
-    return cached_jpeg(as_jpeg(opened.read(Box(x_px, y_px, side_px, side_px), _TILE_PX, _TILE_PX)))
+    opened = open_slide(caller.site, slide.file_states)
+    return cached_jpeg(as_jpeg(opened.display(Box(x_px, y_px, side_px, side_px), _TILE_PX, _TILE_PX)))
 
 
 @router.get("/fusions/{fusion_id}/prediction")

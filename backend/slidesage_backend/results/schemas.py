@@ -112,15 +112,6 @@ class ConceptDetail(ConceptResult):
     """Patches with a high score and high attention, each from another patient."""
 
 
-class PatchMap(Output):
-    """Squares in level-0 pixels, by their top left corners."""
-
-    side_px: int
-    x_px: list[int]
-    y_px: list[int]
-    values: list[float]
-
-
 def results_out(results: Results) -> ResultsOut:
     findings, found = results.findings, results.findings.assessment
     patients = [

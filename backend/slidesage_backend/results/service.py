@@ -5,7 +5,6 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy.orm import Session
 
-from slidesage.arrays import Floats
 from slidesage.assessment import Assessment
 from slidesage.concepts.profile import favourable_first
 from slidesage.findings import ConceptFinding, Findings
@@ -48,10 +47,6 @@ class Results:
             if concept.name == name:
                 return concept
         raise NotFoundError("concept")
-
-    def direction(self, name: str) -> Floats:
-        tried = {answer.name: answer.scored.direction for answer in self.tried if answer.scored}
-        return (self.stored.directions | tried)[self.concept(name).name]
 
 
 def results_of(db: Session, site: Site, analysis: Analysis) -> Results:

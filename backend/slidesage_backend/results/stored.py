@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
+from pathlib import Path
 
 import numpy as np
 from pydantic import TypeAdapter
 
 from slidesage.arrays import Floats
 from slidesage.concepts.attended import Attended
-from slidesage.concepts.directions import patch_scores
 from slidesage.concepts.ranking import Ranking
 from slidesage.errors import SlideSageError
+from slidesage.features.store import count_patches
 from slidesage.findings import GalleryPatch, Measured
 from slidesage.outcomes.survival import Curve
-from slidesage.slides.patches import PatchGrid
 from slidesage_backend.analyses.recipe import Result, views_of
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts import files
@@ -65,9 +65,15 @@ class Stored:
                 return patient, own.index(slide_id)
         raise NotFoundError("slide in this analysis")
 
-    def concept_map(self, patient: int, slide: int, direction: Floats) -> tuple[PatchGrid, Floats]:
-        features = self.site.artifact(self.scored.views[patient][slide].features) / files.FEATURES
-        return self.scored.grid(patient, slide), patch_scores(features, direction, self.projection)
+    def scored_features(self, patient: int, slide: int) -> Path:
+        return self.site.artifact(self.scored.views[patient][slide].features) / files.FEATURES
+
+    def read_features(self, patient: int, slide: int) -> Path:
+        return self.site.artifact(self.read.views[patient][slide].features) / files.FEATURES
+
+    def patches_of(self, patient: int) -> int:
+        """How many the model reads, over all their slides."""
+        return sum(count_patches(self.read_features(patient, slide)) for slide in range(len(self.slide_ids[patient])))
 
     def attention(self, patient: int, slide: int) -> Floats:
         return self._of_each_patch(files.ATTENTION, patient, slide)

@@ -10,8 +10,8 @@ from slidesage.concepts.directions import example_direction, projected
 from slidesage.errors import ConceptError
 from slidesage.features.store import read_rows
 from slidesage.findings import COHORT_TISSUE, GalleryPatch
+from slidesage.slides.patches import PatchGrid
 from slidesage.wording import counted
-from slidesage_backend.artifacts import files
 from slidesage_backend.results.stored import Stored
 from slidesage_backend.tries.tables import Marks, Spot
 
@@ -19,20 +19,24 @@ _NEAREST = 24
 _NEAREST_OF_A_PATIENT = 2
 
 
+def row_at(grid: PatchGrid, spot: Spot) -> int | None:
+    """Of the patch that holds the spot. Where patches overlap, it is the one whose centre is nearest."""
+    from_centre = np.abs(grid.corners_px + grid.side_px / 2 - (spot.x_px, spot.y_px)).max(axis=1)
+    return row if from_centre[row := int(from_centre.argmin())] <= grid.side_px / 2 else None
+
+
 def marked_patch(stored: Stored, spot: Spot) -> tuple[GalleryPatch, int]:
     """The patch that holds the spot, and its row in the slide's features."""
     place = stored.position(spot.slide_id)
-    grid = stored.scored.grid(*place)
-    from_centre = np.abs(grid.corners_px + grid.side_px / 2 - (spot.x_px, spot.y_px)).max(axis=1)
-    if from_centre[row := int(from_centre.argmin())] > grid.side_px / 2:
+    if (row := row_at(grid := stored.scored.grid(*place), spot)) is None:
         raise ConceptError("A marked point lies on none of this analysis's patches. Mark tissue that its maps cover.")
     x_px, y_px = grid.corners_px[row].tolist()
     return GalleryPatch(*place, x_px, y_px, grid.side_px, 0), row
 
 
 def marked_direction(stored: Stored, marks: Marks) -> Floats:
-    counter = _mean(stored, marks.counter_examples) if marks.counter_examples else None
-    return example_direction(_mean(stored, marks.examples), stored.attended.background, counter)
+    counter = mean_vector(stored, marks.counter_examples) if marks.counter_examples else None
+    return example_direction(mean_vector(stored, marks.examples), stored.attended.background, counter)
 
 
 def background_of(marks: Marks) -> str:
@@ -52,9 +56,7 @@ def nearest(stored: Stored, marks: Marks) -> list[GalleryPatch]:
     return [patch for patch in best_first if patch.square not in marked][:_NEAREST]
 
 
-def _mean(stored: Stored, spots: Sequence[Spot]) -> Floats:
-    rows = {
-        (stored.scored.views[p.patient][p.slide].features, row) for p, row in (marked_patch(stored, s) for s in spots)
-    }
-    vectors = [read_rows(stored.site.artifact(key) / files.FEATURES, np.array([row]))[0] for key, row in sorted(rows)]
+def mean_vector(stored: Stored, spots: Sequence[Spot]) -> Floats:
+    rows = {(stored.scored_features(p.patient, p.slide), row) for p, row in (marked_patch(stored, s) for s in spots)}
+    vectors = [read_rows(path, np.array([row]))[0] for path, row in sorted(rows)]
     return np.asarray(unit(projected(np.stack(vectors), stored.projection)).mean(axis=0))

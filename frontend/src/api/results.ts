@@ -7,9 +7,9 @@ import { inAnalysis, pollWhile, PREVIEW } from "./queries";
 type Analysis = Schemas["AnalysisOut"];
 
 /** The state is part of the key, since an update that only renames patients keeps its `result_key`. */
-const keyOf = ({ id, result_key, state }: Analysis, ...part: unknown[]) => ["results", id, result_key, state, ...part];
+const keyOf = ({ id, result_key, state }: Partial<Analysis>, ...part: unknown[]) => ["results", id, result_key, state, ...part];
 
-export const resultsQuery = (analysis: Analysis) =>
+export const resultsQuery = (analysis: Partial<Analysis> & Pick<Analysis, "id">) =>
   queryOptions({
     queryKey: keyOf(analysis),
     queryFn: () => answer(api.GET("/api/v1/analyses/{analysis_id}/results", inAnalysis(analysis.id))),
@@ -64,23 +64,22 @@ export const nearestQuery = (analysis: Analysis, body: Schemas["Marks"]) =>
     ...PREVIEW,
   });
 
-/** A concept's scores or, without one, the layer. Refining a concept keeps its name, and gives it another id. */
-export const mapQuery = (
-  { id, result_key }: Analysis,
-  slide_id: string,
-  layer: "attention" | "contribution",
-  concept?: Schemas["ConceptResult"],
-) =>
+const inAnalysisAt = ({ id }: Analysis, query: Schemas["Spot"]) => ({ params: { path: { analysis_id: id }, query } });
+
+export const patchFactsQuery = (analysis: Analysis, spot: Schemas["Spot"]) =>
   queryOptions({
-    queryKey: ["map", id, result_key, slide_id, layer, concept?.association.concept, concept?.tried_id],
-    queryFn: () =>
-      answer(
-        api.GET("/api/v1/analyses/{analysis_id}/slides/{slide_id}/map", {
-          params: { path: { analysis_id: id, slide_id }, query: { layer, concept: concept?.association.concept } },
-        }),
-      ),
+    queryKey: keyOf(analysis, "patch", spot),
+    queryFn: ({ signal }) =>
+      answer(api.GET("/api/v1/analyses/{analysis_id}/patch-facts", { ...inAnalysisAt(analysis, spot), signal })),
+    staleTime: Infinity,
+    gcTime: 10_000,
+  });
+
+export const similarQuery = (analysis: Analysis, spot: Schemas["Spot"]) =>
+  queryOptions({
+    queryKey: keyOf(analysis, "similar", spot),
+    queryFn: () => answer(api.GET("/api/v1/analyses/{analysis_id}/similar", inAnalysisAt(analysis, spot))),
     staleTime: "static",
-    gcTime: 60_000,
   });
 
 export const inStudy = (study_id: string) => ({ params: { path: { study_id } } });

@@ -4,6 +4,8 @@ import type { Schemas } from "../api/client";
 
 export type Square = Pick<Schemas["Patch"], "x_px" | "y_px" | "side_px">;
 
+export const writePatch = ({ x_px, y_px, side_px }: Square) => [x_px, y_px, side_px].join("_");
+
 function withQuery(path: string, query: Record<string, string | undefined>): string {
   const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
@@ -36,7 +38,7 @@ export function cohortLinks(cohortId: string) {
     viewer: (slideId: string, { patch, ...shown }: Viewed = {}) =>
       withQuery(`${root}/slides/${slideId}`, {
         ...shown,
-        patch: patch && [patch.x_px, patch.y_px, patch.side_px].join("_"),
+        patch: patch && writePatch(patch),
       }),
   };
 }

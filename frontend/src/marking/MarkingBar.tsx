@@ -17,7 +17,7 @@ export function MarkingBar({ analysis, where }: { analysis: Schemas["AnalysisOut
   if (!draft) return null;
   return (
     <Affix
-      position={{ bottom: 56, left: "50%" }}
+      position={{ bottom: where === "viewer" ? 150 : 56, left: "50%" }}
       zIndex={150}
       style={{ transform: "translateX(-50%)" }}
       w="max-content"

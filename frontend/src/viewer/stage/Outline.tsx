@@ -1,17 +1,17 @@
-import type OpenSeadragon from "openseadragon";
 import { useEffect } from "react";
-import type { Square } from "../app/links";
+import type { Square } from "../../app/links";
+import classes from "../Viewer.module.css";
+import { useStage } from "./context";
 import { rectangleOf } from "./geometry";
-import classes from "./Viewer.module.css";
 
 interface Props {
-  viewer: OpenSeadragon.Viewer;
   square: Square;
   label: string;
   color: string;
 }
 
-export function Outline({ viewer, square: { x_px, y_px, side_px }, label, color }: Props) {
+export function Outline({ square: { x_px, y_px, side_px }, label, color }: Props) {
+  const { viewer } = useStage();
   useEffect(() => {
     const outline = Object.assign(document.createElement("div"), {
       className: classes.outline,

@@ -1,7 +1,7 @@
 import OpenSeadragon from "openseadragon";
 import { useCallback, useState } from "react";
-import { urls } from "../api/urls";
-import type { Slide } from "../slides/statuses";
+import { urls } from "../../api/urls";
+import type { Slide } from "../../slides/statuses";
 
 const OPTIONS: OpenSeadragon.Options = {
   // The WebGL drawer loses its context when many are open, and some hospital desktops have none.
@@ -15,6 +15,7 @@ const OPTIONS: OpenSeadragon.Options = {
   navigatorDisplayRegionColor: "#1d6f61",
   navigatorOpacity: 1,
   gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
+  gestureSettingsTouch: { pinchRotate: true },
   animationTime: 0.5,
   zoomPerScroll: 1.4,
   maxZoomPixelRatio: 4,
@@ -25,11 +26,8 @@ const OPTIONS: OpenSeadragon.Options = {
   tileRetryDelay: 2500,
 };
 
-/** Keys that flip or rotate the slide, which the layers over it would not follow. */
-const TURNING_KEYS = new Set(["f", "r"]);
-
 /** Opens the slide in the element that gets `mount` as its ref. There is a `viewer` once it is open. */
-export function useDeepZoom({ id, width_px, height_px, tile_px }: Slide) {
+export function useDeepZoom({ id, width_px, height_px, tile_px, mpp }: Slide) {
   const [viewer, setViewer] = useState<OpenSeadragon.Viewer>();
   const [tilesFail, setTilesFail] = useState(false);
   const [loaded, setLoaded] = useState(false);
@@ -45,24 +43,23 @@ export function useDeepZoom({ id, width_px, height_px, tile_px }: Slide) {
         minLevel: Math.min(Math.log2(tile_px), Math.ceil(Math.log2(Math.max(width_px!, height_px!)))),
         getTileUrl: (level: number, column: number, row: number) => urls.tile(id, level, column, row),
       };
-      const opened = OpenSeadragon({
-        ...OPTIONS,
-        element,
-        tileSources: tiles,
-      });
+      // So that 40× can be reached on a coarse scan too.
+      const maxZoomPixelRatio = Math.max(OPTIONS.maxZoomPixelRatio!, 4 * (mpp ?? 0));
+      const opened = OpenSeadragon({ ...OPTIONS, maxZoomPixelRatio, element, tileSources: tiles });
       opened.addOnceHandler("open", () => setViewer(opened));
       opened.addHandler("fully-loaded-change", ({ fullyLoaded }) => setLoaded(fullyLoaded));
       opened.addHandler("tile-load-failed", () => setTilesFail(true));
       opened.addHandler("tile-loaded", () => setTilesFail(false));
       opened.addHandler("canvas-key", (event) => {
-        event.preventDefaultAction = TURNING_KEYS.has(event.originalEvent.key.toLowerCase());
+        // The other keys are those of the help sheet, which work wherever the focus is.
+        event.preventDefaultAction = !event.originalEvent.key.startsWith("Arrow");
       });
       return () => {
         setViewer(undefined);
         opened.destroy();
       };
     },
-    [id, width_px, height_px, tile_px],
+    [id, width_px, height_px, tile_px, mpp],
   );
   return { mount, viewer, loaded, tilesFail };
 }

@@ -1,0 +1,70 @@
+import { Loader, Stack, Text } from "@mantine/core";
+import { useSuspenseQuery } from "@tanstack/react-query";
+import { useEffect, useMemo } from "react";
+import { slideQuery } from "../../api/queries";
+import { Notice } from "../../components/Notice";
+import { MarkingLayer } from "../../marking/MarkingLayer";
+import { STATUSES, type Slide } from "../../slides/statuses";
+import { createStore } from "../../store";
+import { useViewer } from "../context";
+import { MapLayer } from "../layers/MapLayer";
+import type { Legend } from "../legend/legends";
+import { PaneLegends } from "../legend/PaneLegends";
+import { PatchCards } from "../patches/PatchCards";
+import { StageContext, type Stage } from "../stage/context";
+import { Place } from "../stage/Place";
+import { ScaleBar } from "../stage/ScaleBar";
+import { useDeepZoom } from "../stage/useDeepZoom";
+import { Ruler } from "../tools/Ruler";
+import classes from "../Viewer.module.css";
+
+interface Props {
+  pane: number;
+  /** Whether to say which slide it is. */
+  titled: boolean;
+  /** What it returns is called when the slide closes. */
+  onOpen: (stage: Stage) => () => void;
+}
+
+export function Pane({ slideId, ...props }: Props & { slideId: string }) {
+  const { data: slide } = useSuspenseQuery(slideQuery(slideId));
+  const { label, icon } = STATUSES[slide.status];
+  if (!slide.width_px) return <Notice icon={icon} title={`${label}: ${slide.name}`} text={slide.problem} height="100%" />;
+  return <OpenPane slide={slide} {...props} />;
+}
+
+function OpenPane({ pane, slide, titled, onOpen }: Props & { slide: Slide }) {
+  const { model } = useViewer();
+  const { mount, viewer, loaded, tilesFail } = useDeepZoom(slide);
+  const stage = useMemo(() => viewer && { pane, slide, viewer, legends: createStore<Legend[]>([]) }, [pane, slide, viewer]);
+  useEffect(() => stage && onOpen(stage), [stage, onOpen]);
+  return (
+    <StageContext value={stage}>
+      <div ref={mount} className={classes.fill} role="application" aria-label={`Slide ${slide.name}`} aria-busy={!loaded} />
+      {stage && (
+        <>
+          <MapLayer />
+          {model && <MarkingLayer analysisId={model.analysis.id} />}
+          <Ruler />
+          <Place />
+          <PaneLegends />
+          <ScaleBar />
+        </>
+      )}
+      <Stack className={classes.corner} gap={6} align="flex-start">
+        {titled && (
+          <Text className={classes.card} size="xs" fw={600} maw="100%" truncate>
+            {slide.name}
+          </Text>
+        )}
+        {tilesFail && (
+          <Text role="alert" className={classes.card} size="sm" c="red">
+            Parts of the slide cannot be read. If its file was moved or replaced, the list of slides says what to do.
+          </Text>
+        )}
+        {stage && model && <PatchCards model={model} />}
+        {!loaded && !tilesFail && <Loader role="status" aria-label="Loading tissue" size="xs" />}
+      </Stack>
+    </StageContext>
+  );
+}

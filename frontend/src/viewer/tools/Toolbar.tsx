@@ -1,0 +1,53 @@
+import { Divider, Group } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconHandMove, IconHelp, IconLasso, IconLayoutSidebar, IconMaximize, IconRuler2 } from "@tabler/icons-react";
+import { HAND, useViewer } from "../context";
+import { PanesMenu } from "../panes/PanesMenu";
+import { SaveMenu } from "../saving/SaveMenu";
+import type { Stage } from "../stage/context";
+import { useCommands } from "./commands";
+import { HelpSheet } from "./HelpSheet";
+import { AREA, RULER } from "./Ruler";
+import { ToolButton } from "./ToolButton";
+import { ZoomTools } from "./ZoomTools";
+
+const TOOLS = [
+  { tool: HAND, label: "Move and point", keys: ["Escape"], Icon: IconHandMove },
+  { tool: RULER, label: "Ruler", keys: ["m"], Icon: IconRuler2 },
+  { tool: AREA, label: "Measure an area", keys: ["a"], Icon: IconLasso },
+];
+
+export interface Toggle {
+  on: boolean;
+  toggle: () => void;
+}
+
+export function Toolbar({ stages, panel, fullScreen }: { stages: Stage[]; panel: Toggle; fullScreen: Toggle }) {
+  const { tool: present, setTool } = useViewer();
+  const [helping, help] = useDisclosure();
+  useCommands("Tools", [
+    ...TOOLS.map(({ tool, ...named }) => ({ ...named, run: () => setTool(tool) })),
+    { keys: ["i"], label: "Side panel", run: panel.toggle },
+    { keys: ["f"], label: "Full screen", run: fullScreen.toggle },
+    { keys: ["shift+?", "?"], label: "This help", run: help.open },
+  ]);
+  const divider = <Divider orientation="vertical" m={4} />;
+  return (
+    <>
+      <ToolButton label="Side panel" shortcut="i" Icon={IconLayoutSidebar} aria-expanded={panel.on} onClick={panel.toggle} />
+      {divider}
+      <ZoomTools />
+      {divider}
+      {TOOLS.map(({ tool, label, keys, Icon }) => (
+        <ToolButton key={tool} label={label} shortcut={keys[0]} Icon={Icon} on={tool === present} onClick={() => setTool(tool)} />
+      ))}
+      <Group ml="auto" gap={2} wrap="nowrap">
+        <PanesMenu />
+        <SaveMenu stages={stages} />
+        <ToolButton label="Full screen" shortcut="f" Icon={IconMaximize} on={fullScreen.on} onClick={fullScreen.toggle} />
+        <ToolButton label="Keys and gestures" shortcut="?" Icon={IconHelp} onClick={help.open} />
+      </Group>
+      {helping && <HelpSheet onClose={help.close} />}
+    </>
+  );
+}
