@@ -26,6 +26,7 @@ from slidesage_backend.folders import routes as folders
 from slidesage_backend.fusions import findings
 from slidesage_backend.fusions import routes as fusions
 from slidesage_backend.guard import DOCS_PATH, Guard
+from slidesage_backend.limits import routes as limits
 from slidesage_backend.maps import routes as maps
 from slidesage_backend.models import routes as models
 from slidesage_backend.morphometry import imports, joining, pictures
@@ -33,7 +34,7 @@ from slidesage_backend.morphometry import routes as morphometry
 from slidesage_backend.outcomes import routes as outcomes
 from slidesage_backend.outlines import routes as outlines
 from slidesage_backend.regions import routes as regions
-from slidesage_backend.results import patients, scrutiny
+from slidesage_backend.results import patients, scrutiny, selected
 from slidesage_backend.results import routes as results
 from slidesage_backend.schema import Problem
 from slidesage_backend.segmenters import routes as segmenters
@@ -49,8 +50,8 @@ FRONTEND = Path(__file__).with_name("static")
 
 _DOMAINS = (
     *(accounts, cohorts, example, uploads, folders, slides, images, features),
-    *(outcomes, concepts, dictionaries, encoders, models, analyses),
-    *(results, maps, scrutiny, patients, tries, verdicts, studies),
+    *(outcomes, concepts, dictionaries, encoders, models, analyses, limits),
+    *(results, maps, scrutiny, patients, selected, tries, verdicts, studies),
     *(regions, outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),
 )
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
@@ -21,12 +21,3 @@ Out = Annotated[Path, Option(help="The folder to write to.", file_okay=False)]
 _table = partial(Option, rich_help_panel="Outcome table")
 
 Outcomes = Annotated[Path | None, _table(help="A CSV, TSV or Excel table.", exists=True, dir_okay=False)]
-PatientColumn = Annotated[str | None, _table("--id", help="The column of patient ids.")]
-TimeColumn = Annotated[str | None, _table(help="The column of times to the event or to the last follow-up.")]
-EventColumn = Annotated[str | None, _table(help="The column that says whether the event happened.")]
-EventValues = Annotated[list[str] | None, _table(help="A value that means that it did. May be repeated.")]
-LabelColumn = Annotated[str | None, _table(help="A column of classes, in place of the time and the event.")]
-SlideColumn = Annotated[str | None, _table(help="The column of slide names. Otherwise file names are matched to ids.")]
-Sheet = Annotated[str | None, _table(help="The workbook's sheet. By default the first.")]
-Decimal = Annotated[Literal[".", ","] | None, _table(help="The decimal mark, where the values do not show it.")]
-TimeUnit = Annotated[Literal["days", "months", "years"] | None, _table(help="Where the column's name does not say.")]

@@ -51,4 +51,5 @@ def model_zip(results: Results) -> bytes:
     )
     trained_on = TrainingSet.of((member.patient for member in members), contents)
     card = replace(card, space=recipe.space, folds=folds, time_unit=recipe.time_unit)
-    return as_zip(replace(card, trained_on=trained_on, development=development), folder)
+    limited_to = stored.result.kept.limited_to if stored.result.kept else None
+    return as_zip(replace(card, trained_on=trained_on, limited_to=limited_to, development=development), folder)

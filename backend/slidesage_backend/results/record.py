@@ -24,6 +24,7 @@ def settings_used(db: Session, stored: Stored) -> Json:
         "patch_px": space.patch_px or None,
         "magnification": round(magnification_at(space.patch_mpp), 3) if space.patch_mpp else None,
         "first_look_patches": recipe.predictor and recipe.predictor.sample,
+        **dict(stored.result.kept or {}),
         "slides_of_a_patient": "one drawn at random" if recipe.settings.one_slide_each else "pooled",
         "frozen_model": recipe.model and f"{recipe.model.name} ({recipe.model.card.family})",
         "model_outputs": recipe.model and recipe.model.meaning.outputs,

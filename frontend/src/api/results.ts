@@ -7,7 +7,13 @@ import { inAnalysis, pollWhile, PREVIEW } from "./queries";
 type Analysis = Schemas["AnalysisOut"];
 
 /** The state is part of the key, since an update that only renames patients keeps its `result_key`. */
-const keyOf = ({ id, result_key, state }: Partial<Analysis>, ...part: unknown[]) => ["results", id, result_key, state, ...part];
+const keyOf = ({ id, result_key, state }: Partial<Analysis>, ...part: unknown[]) => [
+  "results",
+  id,
+  result_key,
+  state,
+  ...part,
+];
 
 export const resultsQuery = (analysis: Partial<Analysis> & Pick<Analysis, "id">) =>
   queryOptions({

@@ -4,11 +4,9 @@ import { FusionFormScreen } from "./fusions/FusionFormScreen";
 import { FusionScreen } from "./fusions/FusionScreen";
 
 const MapScreen = lazy(async () => ({ default: (await import("./viewer/MapScreen")).MapScreen }));
-const OutlinesScreen = lazy(async () => ({ default: (await import("./viewer/OutlinesScreen")).OutlinesScreen }));
 
 /** Within a cohort, the screens that open from its Morphometry tab. */
 export const morphometryScreens: RouteObject[] = [
-  { path: "morphometry/slides/:slideId", Component: OutlinesScreen },
   { path: "morphometry/fusions/new", Component: FusionFormScreen },
   { path: "morphometry/fusions/:fusionId", Component: FusionScreen },
   { path: "morphometry/fusions/:fusionId/edit", Component: FusionFormScreen },

@@ -50,7 +50,9 @@ export function Viewer({ model, layers, hasMaps, ...origin }: Props) {
           <Panel slideId={slideIds[active]!} open={panel.on} {...origin} />
           <div className={classes.work}>
             <Group role="toolbar" aria-label="Viewer" className={classes.toolbar} gap={2}>
-              {stage && <Toolbar stages={stages} panel={panel} fullScreen={{ on: full, toggle: () => void toggle() }} />}
+              {stage && (
+                <Toolbar stages={stages} panel={panel} fullScreen={{ on: full, toggle: () => void toggle() }} />
+              )}
             </Group>
             <div className={classes.panes} data-count={slideIds.length} data-drawing={tool !== HAND || undefined}>
               {slideIds.map((slideId, pane) => {

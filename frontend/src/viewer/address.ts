@@ -12,7 +12,11 @@ export function usePaneParams<Name extends string>(pane: number) {
   const [all, changeAll] = useQueryParams<string>();
   const params = new Proxy({}, { get: (_, name: string) => all[ofPane(name, pane)] });
   const change = (changes: Partial<Record<Name, string | null>>) =>
-    changeAll(Object.fromEntries(Object.entries<string | null | undefined>(changes).map(([name, value]) => [ofPane(name, pane), value])));
+    changeAll(
+      Object.fromEntries(
+        Object.entries<string | null | undefined>(changes).map(([name, value]) => [ofPane(name, pane), value]),
+      ),
+    );
   return [params as Partial<Record<Name, string>>, change] as const;
 }
 

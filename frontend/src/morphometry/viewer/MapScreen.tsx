@@ -3,6 +3,7 @@ import { useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { answer, api } from "../../api/client";
 import { usePathParam } from "../../app/address";
+import { BackLink } from "../../components/Page";
 import { readWhole } from "../../viewer/address";
 import { dimensionScale, isPlain, PLAIN_LAYERS, type Layers } from "../../viewer/layers/layer";
 import { Viewer } from "../../viewer/Viewer";
@@ -25,8 +26,7 @@ export function MapScreen() {
     <Viewer
       layers={layers}
       hasMaps
-      back={{ to: links.fusion(fusion.id, params), label: fusion.name }}
-      list={[]}
+      navigation={() => <BackLink to={links.fusion(fusion.id, params)} label={fusion.name} />}
       about={() => (
         <>
           <Title order={2} size="h3">

@@ -15,7 +15,10 @@ export function LayerControls() {
   const { layer, params, change, error, isLoading, opacity, threshold, smooth, scope } = useLayer();
   const ofConcept = layer.kind === "concept" || layer.kind === "attended";
   const showConcept = (concept: string) => change({ concept, layer: layer.kind === "attended" ? layer.kind : null });
-  const showDimension = useDebouncedCallback((dimension: string | number) => change({ dimension: String(dimension) }), 150);
+  const showDimension = useDebouncedCallback(
+    (dimension: string | number) => change({ dimension: String(dimension) }),
+    150,
+  );
   return (
     <>
       <Select
@@ -24,7 +27,9 @@ export function LayerControls() {
         data={layer.kind === "similar" ? [choiceOf(layer), ...layers.choices] : layers.choices}
         value={ofConcept ? CONCEPT + params.concept : layer.kind}
         onChange={(value) =>
-          value?.startsWith(CONCEPT) ? showConcept(value.slice(CONCEPT.length)) : change({ layer: value, concept: null, like: null })
+          value?.startsWith(CONCEPT)
+            ? showConcept(value.slice(CONCEPT.length))
+            : change({ layer: value, concept: null, like: null })
         }
         rightSection={isLoading ? <Loader size={14} /> : undefined}
       />
@@ -37,16 +42,29 @@ export function LayerControls() {
         />
       )}
       {layer.kind === "dimension" && (
-        <NumberInput label="Dimension" min={0} allowDecimal={false} defaultValue={params.dimension ?? 0} onChange={showDimension} />
+        <NumberInput
+          label="Dimension"
+          min={0}
+          allowDecimal={false}
+          defaultValue={params.dimension ?? 0}
+          onChange={showDimension}
+        />
       )}
       <Callout kind="problem">{error?.message}</Callout>
-      <Callout kind="note">{layer === TISSUE && !slide.mask_url && "Tissue is looked for once the slide has a scale."}</Callout>
+      <Callout kind="note">
+        {layer === TISSUE && !slide.mask_url && "Tissue is looked for once the slide has a scale."}
+      </Callout>
       {layer !== NO_LAYER && (
         <PercentSlider label="Opacity" value={opacity} onChange={(value) => change({ opacity: String(value) })} />
       )}
       {layer.map && (
         <>
-          <PercentSlider label="Threshold" max={99} value={threshold} onChange={(value) => change({ threshold: value ? String(value) : null })} />
+          <PercentSlider
+            label="Threshold"
+            max={99}
+            value={threshold}
+            onChange={(value) => change({ threshold: value ? String(value) : null })}
+          />
           <ScopeChoice value={scope} onChange={(scale) => change({ scale })} />
         </>
       )}

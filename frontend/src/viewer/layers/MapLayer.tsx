@@ -24,7 +24,10 @@ export function MapLayer() {
   const queries = useQueryClient();
   useEffect(
     // Later, when this pane's own queries have let go.
-    () => () => void setTimeout(() => queries.removeQueries({ queryKey: ["map", slide.id], predicate: (query) => !query.getObserversCount() })),
+    () => () =>
+      void setTimeout(() =>
+        queries.removeQueries({ queryKey: ["map", slide.id], predicate: (query) => !query.getObserversCount() }),
+      ),
     [queries, slide.id],
   );
 

@@ -30,7 +30,10 @@ export function placed({ values, cohort: { low, high, factor } }: PatchMap, sign
     return { signed, places: Float32Array.from(values, (value) => Math.max(0, Math.min(1, along(value)))) };
   }
   if (!signed) return { signed, places: percentiles(values) };
-  return { signed, places: percentiles(values.map(Math.abs)).map((size, i) => 0.5 + (Math.sign(values[i]!) * size) / 2) };
+  return {
+    signed,
+    places: percentiles(values.map(Math.abs)).map((size, i) => 0.5 + (Math.sign(values[i]!) * size) / 2),
+  };
 }
 
 /** Patches weaker than the threshold, which runs from 0 to 1, are hidden. */

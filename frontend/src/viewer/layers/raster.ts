@@ -58,12 +58,20 @@ function cellsFor({ side_px, x_px, y_px }: Squares, box: Box, { scale }: View, s
   // Smoothing needs the patches just beyond the edge.
   const beyond = smooth ? side_px : 0;
   const [left, top] = [from(box.left - beyond, x_px[0]), from(box.top - beyond, y_px[0])];
-  const [columns, rows] = [Math.ceil((box.right + beyond - left) / size), Math.ceil((box.bottom + beyond - top) / size)];
+  const [columns, rows] = [
+    Math.ceil((box.right + beyond - left) / size),
+    Math.ceil((box.bottom + beyond - top) / size),
+  ];
   return { left, top, size, columns, rows };
 }
 
 /** Where patches overlap, a cell has their mean, or the last one's name. */
-function painted({ side_px, x_px, y_px }: Squares, { entries, palette, blends }: Colouring, cells: Cells, smooth: boolean) {
+function painted(
+  { side_px, x_px, y_px }: Squares,
+  { entries, palette, blends }: Colouring,
+  cells: Cells,
+  smooth: boolean,
+) {
   const { left, top, size, columns, rows } = cells;
   const [sum, weight] = [new Float32Array(columns * rows), new Float32Array(columns * rows)];
   const kept = Number(blends);
@@ -99,7 +107,9 @@ const asWord = (rgb: number[]) => new Uint32Array(Uint8ClampedArray.of(...rgb, 2
 
 /** Names have no mean, so it is their colours that run into each other. */
 function softenEdges({ data }: ImageData, blur: (field: Float32Array) => Float32Array) {
-  const channels = [0, 1, 2, 3].map((channel) => blur(new Float32Array(data.length / 4).map((_, cell) => data[4 * cell + channel]!)));
+  const channels = [0, 1, 2, 3].map((channel) =>
+    blur(new Float32Array(data.length / 4).map((_, cell) => data[4 * cell + channel]!)),
+  );
   channels[3]!.forEach((alpha, cell) => {
     for (let channel = 0; channel < 3; channel++) data[4 * cell + channel] = (255 * channels[channel]![cell]!) / alpha;
     data[4 * cell + 3] = alpha;

@@ -28,7 +28,8 @@ export function useLayer() {
   const [params, change] = usePaneParams<(typeof LAYER_PARAMS)[number]>(pane);
   const layer = useViewer().layers.of(params);
   const { data: map, error, isLoading } = useQuery(mapQuery(layer, slide.id));
-  const scope: Scope = params.scale === "slide" || params.scale === "cohort" ? params.scale : (layer.map?.scope ?? "slide");
+  const scope: Scope =
+    params.scale === "slide" || params.scale === "cohort" ? params.scale : (layer.map?.scope ?? "slide");
   return {
     layer,
     map,
@@ -63,7 +64,10 @@ export function patchAt(map: PatchMap, point: Point): Square | undefined {
   const half = map.side_px / 2;
   let [nearest, least] = [-1, half];
   for (let patch = 0; patch < map.x_px.length; patch++) {
-    const away = Math.max(Math.abs(map.x_px[patch]! + half - point.x_px), Math.abs(map.y_px[patch]! + half - point.y_px));
+    const away = Math.max(
+      Math.abs(map.x_px[patch]! + half - point.x_px),
+      Math.abs(map.y_px[patch]! + half - point.y_px),
+    );
     if (away <= least) [nearest, least] = [patch, away];
   }
   return nearest < 0 ? undefined : squareOf(map, nearest);

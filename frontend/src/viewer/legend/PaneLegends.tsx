@@ -35,7 +35,14 @@ function Ramp({ colours, ends, hidden: [from, to] = [0, 0] }: NonNullable<Legend
   return (
     <div>
       <Box h={10} pos="relative" style={{ background: `linear-gradient(to right, ${colours.join(", ")})` }}>
-        <Box pos="absolute" h="100%" left={`${100 * from}%`} w={`${100 * (to - from)}%`} bg="var(--surface)" opacity={0.85} />
+        <Box
+          pos="absolute"
+          h="100%"
+          left={`${100 * from}%`}
+          w={`${100 * (to - from)}%`}
+          bg="var(--surface)"
+          opacity={0.85}
+        />
       </Box>
       <Group justify="space-between" wrap="nowrap" gap="xs">
         <span>{ends[0]}</span>

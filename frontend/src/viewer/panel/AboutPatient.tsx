@@ -22,7 +22,13 @@ export function AboutPatient({ model: { analysis, results }, slideId }: { model:
         </>
       )}
       {slides.length > 1 && (
-        <Select label={`The patient's ${slides.length} slides`} size="xs" data={slides} value={slideId} onChange={(id) => id && show(id)} />
+        <Select
+          label={`The patient's ${slides.length} slides`}
+          size="xs"
+          data={slides}
+          value={slideId}
+          onChange={(id) => id && show(id)}
+        />
       )}
       <Callout kind="warning">{analysis.out_of_date && "These results are out of date."}</Callout>
       <FirstLook analysis={analysis} results={results} narrow />

@@ -1,16 +1,12 @@
 import { Group, Select, Text } from "@mantine/core";
 import { IconChevronLeft, IconChevronRight } from "@tabler/icons-react";
 import { useLocation, useNavigate } from "react-router";
+import type { Schemas } from "../../api/client";
 import { number } from "../../wording";
 import { ofPane, usePaneParams } from "../address";
 import { useViewer } from "../context";
 import { useCommands } from "../tools/commands";
 import { ToolButton } from "../tools/ToolButton";
-
-export interface Listed {
-  value: string;
-  label: string;
-}
 
 /** Puts another slide into the active pane, under the same layers. */
 export function useShowSlide() {
@@ -28,12 +24,13 @@ export function useShowSlide() {
   };
 }
 
-/** `list` has the order and the filter of the screen that the user came from. */
-export function SlideChooser({ slideId, list }: { slideId: string; list: Listed[] }) {
+/** `slides` have the order and the filter of the screen that the user came from. */
+export function SlideChooser({ slideId, slides }: { slideId: string; slides: Schemas["SlideRef"][] }) {
+  const list = slides.flatMap(({ id, name }) => (id ? [{ value: id, label: name }] : []));
   const show = useShowSlide();
   const place = list.findIndex(({ value }) => value === slideId);
   const [previous, next] = [list[place - 1], list[place + 1]];
-  const go = (to?: Listed) => () => to && show(to.value);
+  const go = (to?: { value: string }) => () => to && show(to.value);
   useCommands("Slides", [
     { keys: ["n"], label: "Next slide", run: go(next) },
     { keys: ["p"], label: "Previous slide", run: go(previous) },
@@ -41,7 +38,13 @@ export function SlideChooser({ slideId, list }: { slideId: string; list: Listed[
   if (!previous && !next) return null;
   return (
     <Group gap={2} wrap="nowrap">
-      <ToolButton label="Previous slide" shortcut="p" Icon={IconChevronLeft} disabled={!previous} onClick={go(previous)} />
+      <ToolButton
+        label="Previous slide"
+        shortcut="p"
+        Icon={IconChevronLeft}
+        disabled={!previous}
+        onClick={go(previous)}
+      />
       <Select
         aria-label="Go to a slide"
         placeholder={place < 0 ? "Go to a slide" : `${number(place + 1)} of ${number(list.length)}`}

@@ -29,18 +29,28 @@ interface Props {
 export function Pane({ slideId, ...props }: Props & { slideId: string }) {
   const { data: slide } = useSuspenseQuery(slideQuery(slideId));
   const { label, icon } = STATUSES[slide.status];
-  if (!slide.width_px) return <Notice icon={icon} title={`${label}: ${slide.name}`} text={slide.problem} height="100%" />;
+  if (!slide.width_px)
+    return <Notice icon={icon} title={`${label}: ${slide.name}`} text={slide.problem} height="100%" />;
   return <OpenPane slide={slide} {...props} />;
 }
 
 function OpenPane({ pane, slide, titled, onOpen }: Props & { slide: Slide }) {
   const { model } = useViewer();
   const { mount, viewer, loaded, tilesFail } = useDeepZoom(slide);
-  const stage = useMemo(() => viewer && { pane, slide, viewer, legends: createStore<Legend[]>([]) }, [pane, slide, viewer]);
+  const stage = useMemo(
+    () => viewer && { pane, slide, viewer, legends: createStore<Legend[]>([]) },
+    [pane, slide, viewer],
+  );
   useEffect(() => stage && onOpen(stage), [stage, onOpen]);
   return (
     <StageContext value={stage}>
-      <div ref={mount} className={classes.fill} role="application" aria-label={`Slide ${slide.name}`} aria-busy={!loaded} />
+      <div
+        ref={mount}
+        className={classes.fill}
+        role="application"
+        aria-label={`Slide ${slide.name}`}
+        aria-busy={!loaded}
+      />
       {stage && (
         <>
           <MapLayer />

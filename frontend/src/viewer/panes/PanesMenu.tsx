@@ -10,7 +10,11 @@ export function PanesMenu() {
   const { slideIds, setCount, locked, setLocked } = usePanes();
   const { model } = useViewer();
   // The bare tissue is the first thing to hold a map against.
-  const layers = ["none", model?.results.has_contributions ? "contribution" : "tissue", model?.results.concepts[1] ? "leading" : "tissue"];
+  const layers = [
+    "none",
+    model?.results.has_contributions ? "contribution" : "tissue",
+    model?.results.concepts[1] ? "leading" : "tissue",
+  ];
   const tick = (on: boolean) => <IconCheck size={14} visibility={on ? "visible" : "hidden"} />;
   return (
     <Menu>
@@ -19,7 +23,11 @@ export function PanesMenu() {
       </Menu.Target>
       <Menu.Dropdown>
         {LABELS.map((label, i) => (
-          <Menu.Item key={label} leftSection={tick(slideIds.length === i + 1)} onClick={() => setCount(i + 1, (pane) => ({ layer: layers[pane - 1]!, concept: null }))}>
+          <Menu.Item
+            key={label}
+            leftSection={tick(slideIds.length === i + 1)}
+            onClick={() => setCount(i + 1, (pane) => ({ layer: layers[pane - 1]!, concept: null }))}
+          >
             {label}
           </Menu.Item>
         ))}

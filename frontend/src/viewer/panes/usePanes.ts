@@ -23,7 +23,12 @@ export function usePanes() {
     change(changes);
   }
 
-  return { slideIds, setCount, locked: !params.unlocked, setLocked: (on: boolean) => change({ unlocked: on ? null : "1" }) };
+  return {
+    slideIds,
+    setCount,
+    locked: !params.unlocked,
+    setLocked: (on: boolean) => change({ unlocked: on ? null : "1" }),
+  };
 }
 
 /** Panes of the leader's slide show what it shows. Those of other slides keep its magnification. */
@@ -35,7 +40,8 @@ export function useFollowing(leader: Stage | undefined, stages: Stage[]) {
       for (const { viewer, slide } of stages) {
         if (viewer === leader!.viewer) continue;
         if (slide.id === leader!.slide.id) moveTo(viewer, position, true);
-        else if (slide.mpp && leader!.slide.mpp) moveTo(viewer, { scale: (position.scale * slide.mpp) / leader!.slide.mpp }, true);
+        else if (slide.mpp && leader!.slide.mpp)
+          moveTo(viewer, { scale: (position.scale * slide.mpp) / leader!.slide.mpp }, true);
       }
     }
     follow();

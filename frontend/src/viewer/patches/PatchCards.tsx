@@ -60,7 +60,11 @@ export function PatchCards({ model }: { model: Model }) {
             <Text size="xs" flex={1}>
               Find similar
             </Text>
-            <Button size="compact-xs" variant="default" onClick={() => change({ layer: "similar", concept: null, like: writeSpot(slide.id, like) })}>
+            <Button
+              size="compact-xs"
+              variant="default"
+              onClick={() => change({ layer: "similar", concept: null, like: writeSpot(slide.id, like) })}
+            >
               This slide
             </Button>
             <Button size="compact-xs" variant="default" onClick={() => setSearching(true)}>
@@ -71,7 +75,14 @@ export function PatchCards({ model }: { model: Model }) {
         </Stack>
       )}
       {pointed && (
-        <Stack component="section" aria-label="Patch under the pointer" className={classes.card} gap={4} w={250} style={{ pointerEvents: "none" }}>
+        <Stack
+          component="section"
+          aria-label="Patch under the pointer"
+          className={classes.card}
+          gap={4}
+          w={250}
+          style={{ pointerEvents: "none" }}
+        >
           <Text size="xs" fw={600}>
             Under the pointer. Click to choose it.
           </Text>
@@ -84,8 +95,13 @@ export function PatchCards({ model }: { model: Model }) {
 
 function PatchFacts({ model: { analysis, results }, square }: { model: Model; square: Square }) {
   const spot = { slide_id: useStage().slide.id, ...centreOf(square) };
-  const { data: facts, error, isPlaceholderData } = useQuery({ ...patchFactsQuery(analysis, spot), placeholderData: keepPreviousData });
-  if (!facts) return <Text size="xs">{error?.message ?? (facts === null ? "The model does not read this tissue." : "…")}</Text>;
+  const {
+    data: facts,
+    error,
+    isPlaceholderData,
+  } = useQuery({ ...patchFactsQuery(analysis, spot), placeholderData: keepPreviousData });
+  if (!facts)
+    return <Text size="xs">{error?.message ?? (facts === null ? "The model does not read this tissue." : "…")}</Text>;
   const { contribution } = facts;
   return (
     <Stack gap={2} fz="xs" opacity={isPlaceholderData ? 0.6 : 1}>
@@ -94,7 +110,8 @@ function PatchFacts({ model: { analysis, results }, square }: { model: Model; sq
       </span>
       {contribution !== null && (
         <span>
-          <b>{contribution > 0 ? "Raises" : "Lowers"}</b> {whatMoves(results)} by {Math.abs(contribution).toPrecision(2)}
+          <b>{contribution > 0 ? "Raises" : "Lowers"}</b> {whatMoves(results)} by{" "}
+          {Math.abs(contribution).toPrecision(2)}
         </span>
       )}
       {facts.concepts.length > 0 && <span>Looks most like (percentile in the cohort):</span>}

@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { urls } from "../../api/urls";
 import { writePatch } from "../../app/links";
 import { usePaneParams } from "../address";
-import type { PatchMap } from "../layers/layer";
+import type { Layer, PatchMap } from "../layers/layer";
 import { RAMPS } from "../layers/palettes";
 import { squareOf, usePatches } from "../layers/useLayer";
 import { useStage } from "../stage/context";
@@ -16,19 +16,22 @@ const APART = 3;
 
 /** The peaks of the layer, strongest first. */
 export function Strip() {
-  const [{ viewer, slide, pane }, { layer, map }] = [useStage(), usePatches()];
+  const { layer, map } = usePatches();
+  return map && <Peaks layer={layer} map={map} ramp={layer.map!.ramp} />;
+}
+
+function Peaks({ layer, map, ramp }: { layer: Layer; map: PatchMap; ramp: keyof typeof RAMPS }) {
+  const { viewer, slide, pane } = useStage();
   const [{ patch: chosen }, change] = usePaneParams<"patch">(pane);
-  const ramp = layer.map?.ramp ?? "amount";
-  const found = useMemo(() => (map ? peaks(map, ramp !== "amount") : []), [map, ramp]);
-  if (!layer.map) return null;
+  const found = useMemo(() => peaks(map, ramp !== "amount"), [map, ramp]);
   return (
     <Group component="nav" aria-label="Most important regions" className={classes.strip} gap={6} wrap="nowrap">
       <Text size="xs" w={100} flex="none" lineClamp={4}>
         Strongest in <b>{layer.title}</b>
       </Text>
       {found.map((patch, rank) => {
-        const square = squareOf(map!, patch);
-        const end = map!.values[patch]! > 0 ? 1 : 0;
+        const square = squareOf(map, patch);
+        const end = map.values[patch]! > 0 ? 1 : 0;
         return (
           <UnstyledButton
             key={patch}
@@ -58,7 +61,8 @@ function peaks({ values, x_px, y_px, side_px }: PatchMap, signed: boolean): numb
     if (!(strength[peak]! > -Infinity)) break;
     found.push(peak);
     for (let patch = 0; patch < strength.length; patch++) {
-      if (Math.abs(x_px[patch]! - x_px[peak]!) <= reach && Math.abs(y_px[patch]! - y_px[peak]!) <= reach) strength[patch] = -Infinity;
+      if (Math.abs(x_px[patch]! - x_px[peak]!) <= reach && Math.abs(y_px[patch]! - y_px[peak]!) <= reach)
+        strength[patch] = -Infinity;
     }
   }
   return found;

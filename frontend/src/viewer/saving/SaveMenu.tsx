@@ -13,7 +13,11 @@ import { snapshot } from "./snapshot";
 export function SaveMenu({ stages }: { stages: Stage[] }) {
   const [{ cohort }, { slide }, { model }] = [useCohort(), useStage(), useViewer()];
   const { layer, map, placing, scope, threshold } = useLayer();
-  const caption = [cohort.simulated && "Simulated data.", model?.results.first_look && "A first look, at a sample of patches.", model?.results.profile_caveat];
+  const caption = [
+    cohort.simulated && "Simulated data.",
+    model?.results.first_look && "A first look, at a sample of patches.",
+    model?.results.profile_caveat,
+  ];
   const saveSnapshot = async () => save(await snapshot(stages, caption.filter(Boolean).join(" ")), slide.name, "png");
   function saveMap() {
     const { colouring } = coloured(layer, map!, placing!, scope, threshold / 100);

@@ -12,7 +12,18 @@ export function mapAsGeoJson(slide: Slide, title: string, map: PatchMap, { entri
     const name = map.names[map.named[patch] ?? -1];
     return {
       type: "Feature",
-      geometry: { type: "Polygon", coordinates: [[[left, top], [right, top], [right, bottom], [left, bottom], [left, top]]] },
+      geometry: {
+        type: "Polygon",
+        coordinates: [
+          [
+            [left, top],
+            [right, top],
+            [right, bottom],
+            [left, bottom],
+            [left, top],
+          ],
+        ],
+      },
       properties: {
         objectType: "tile",
         measurements: { [title]: value },

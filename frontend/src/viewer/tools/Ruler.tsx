@@ -20,15 +20,22 @@ export function Ruler() {
       setDrawn({ points: [point], closed: tool === AREA });
       return true;
     },
-    drag: (point) => setDrawn(({ points, closed }) => ({ closed, points: [...(closed ? points : [points[0]!]), point] })),
+    drag: (point) =>
+      setDrawn(({ points, closed }) => ({ closed, points: [...(closed ? points : [points[0]!]), point] })),
   });
 
-  const reading = points.length < 2 ? "" : closed ? area(enclosed(points), mpp) : length(distance(points[0]!, points[1]!), mpp);
+  const reading =
+    points.length < 2 ? "" : closed ? area(enclosed(points), mpp) : length(distance(points[0]!, points[1]!), mpp);
   const draw = useCallback<Draw>(
     (context, { scale, matrix }) => {
       points.forEach(({ x_px, y_px }) => context.lineTo(x_px, y_px));
       if (closed) context.closePath();
-      Object.assign(context, { strokeStyle: "#111", lineWidth: 5 / scale, lineCap: "round", lineJoin: "round" }).stroke();
+      Object.assign(context, {
+        strokeStyle: "#111",
+        lineWidth: 5 / scale,
+        lineCap: "round",
+        lineJoin: "round",
+      }).stroke();
       Object.assign(context, { strokeStyle: "#fff", lineWidth: 2 / scale }).stroke();
       // Upright, and of one size.
       const { x, y } = matrix.transformPoint({ x: points.at(-1)!.x_px, y: points.at(-1)!.y_px });

@@ -13,7 +13,14 @@ interface Props extends ActionIconProps, Pick<ComponentProps<"button">, "onClick
 export function ToolButton({ label, Icon, shortcut, on, ...button }: Props) {
   return (
     <Tooltip label={shortcut ? `${label} (${shortcut.toUpperCase()})` : label} openDelay={400}>
-      <ActionIcon aria-label={label} aria-pressed={on} size={30} variant={on ? "filled" : "subtle"} color={on ? undefined : "gray"} {...button}>
+      <ActionIcon
+        aria-label={label}
+        aria-pressed={on}
+        size={30}
+        variant={on ? "filled" : "subtle"}
+        color={on ? undefined : "gray"}
+        {...button}
+      >
         <Icon size={18} />
       </ActionIcon>
     </Tooltip>

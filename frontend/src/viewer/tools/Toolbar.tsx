@@ -34,17 +34,36 @@ export function Toolbar({ stages, panel, fullScreen }: { stages: Stage[]; panel:
   const divider = <Divider orientation="vertical" m={4} />;
   return (
     <>
-      <ToolButton label="Side panel" shortcut="i" Icon={IconLayoutSidebar} aria-expanded={panel.on} onClick={panel.toggle} />
+      <ToolButton
+        label="Side panel"
+        shortcut="i"
+        Icon={IconLayoutSidebar}
+        aria-expanded={panel.on}
+        onClick={panel.toggle}
+      />
       {divider}
       <ZoomTools />
       {divider}
       {TOOLS.map(({ tool, label, keys, Icon }) => (
-        <ToolButton key={tool} label={label} shortcut={keys[0]} Icon={Icon} on={tool === present} onClick={() => setTool(tool)} />
+        <ToolButton
+          key={tool}
+          label={label}
+          shortcut={keys[0]}
+          Icon={Icon}
+          on={tool === present}
+          onClick={() => setTool(tool)}
+        />
       ))}
       <Group ml="auto" gap={2} wrap="nowrap">
         <PanesMenu />
         <SaveMenu stages={stages} />
-        <ToolButton label="Full screen" shortcut="f" Icon={IconMaximize} on={fullScreen.on} onClick={fullScreen.toggle} />
+        <ToolButton
+          label="Full screen"
+          shortcut="f"
+          Icon={IconMaximize}
+          on={fullScreen.on}
+          onClick={fullScreen.toggle}
+        />
         <ToolButton label="Keys and gestures" shortcut="?" Icon={IconHelp} onClick={help.open} />
       </Group>
       {helping && <HelpSheet onClose={help.close} />}

@@ -32,7 +32,16 @@ export function ZoomTools() {
       <ToolButton label="Whole slide" shortcut="0" Icon={IconZoomScan} onClick={whole} />
       <ToolButton label="Zoom out" shortcut="-" Icon={IconMinus} onClick={() => zoomBy(0.5)} />
       {OBJECTIVES.map((times) => (
-        <Button key={times} size="compact-xs" h={30} px={5} variant="subtle" color="gray" disabled={!slide.mpp} onClick={() => zoomTo(times)}>
+        <Button
+          key={times}
+          size="compact-xs"
+          h={30}
+          px={5}
+          variant="subtle"
+          color="gray"
+          disabled={!slide.mpp}
+          onClick={() => zoomTo(times)}
+        >
           {times}×
         </Button>
       ))}

@@ -1,6 +1,6 @@
 /** One list of commands gives the keys and their help sheet, so that neither can fall behind the other. */
 
-import { useHotkeys } from "@mantine/hooks";
+import { useHotkeys, type HotkeyItem } from "@mantine/hooks";
 import { useEffect } from "react";
 import { createStore } from "../../store";
 
@@ -17,7 +17,11 @@ export const shortcuts = createStore<{ group: string; rows: [key: string, label:
 export function useCommands(group: string, commands: Command[]) {
   useHotkeys(
     commands.flatMap(({ keys, run }) =>
-      keys.map((key) => [key, (event: KeyboardEvent) => isForTheSlide(event) && (event.preventDefault(), run()), { preventDefault: false }]),
+      keys.map((key): HotkeyItem => [
+        key,
+        (event: KeyboardEvent) => isForTheSlide(event) && (event.preventDefault(), run()),
+        { preventDefault: false },
+      ]),
     ),
     [],
   );
@@ -31,4 +35,6 @@ export function useCommands(group: string, commands: Command[]) {
 
 /** Dialogs and menus have keys of their own. */
 export const isForTheSlide = ({ target }: KeyboardEvent) =>
-  !(target as Element).closest("[role=dialog], [role=menu], textarea, input:not([readonly], [type=checkbox], [type=radio])");
+  !(target as Element).closest(
+    "[role=dialog], [role=menu], textarea, input:not([readonly], [type=checkbox], [type=radio])",
+  );

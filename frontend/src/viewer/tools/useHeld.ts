@@ -6,7 +6,10 @@ import { isForTheSlide } from "./commands";
 export function useHeld(letter: string): boolean {
   const [held, setHeld] = useState(false);
   const isIt = (event: KeyboardEvent) => event.key?.toLowerCase() === letter;
-  useWindowEvent("keydown", (event) => isIt(event) && !event.ctrlKey && !event.metaKey && isForTheSlide(event) && setHeld(true));
+  useWindowEvent(
+    "keydown",
+    (event) => isIt(event) && !event.ctrlKey && !event.metaKey && isForTheSlide(event) && setHeld(true),
+  );
   useWindowEvent("keyup", (event) => isIt(event) && setHeld(false));
   useWindowEvent("blur", () => setHeld(false));
   return held;
