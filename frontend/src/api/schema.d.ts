@@ -993,6 +993,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/analyses/{analysis_id}/slides/{slide_id}/limit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Limit
+         * @description Nothing is stored. The answer holds for every threshold, so moving one needs no request.
+         */
+        post: operations["preview_limit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/analyses/{analysis_id}/results": {
         parameters: {
             query?: never;
@@ -1047,28 +1067,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/analyses/{analysis_id}/slides/{slide_id}/map": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Map
-         * @description Each patch's cosine to the named concept or, without one, a layer from the fold that held the patient out.
-         *
-         *     Over all of a patient's slides, attention sums to one, and contributions to their risk less the reference risk.
-         */
-        get: operations["get_map"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/analyses/{analysis_id}/downloads/{name}": {
         parameters: {
             query?: never;
@@ -1081,6 +1079,93 @@ export interface paths {
          * @description One of the results' `downloads`: `report.html`, `summary.json`, `model.zip`, `tables.xlsx`, or a table as CSV.
          */
         get: operations["download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/slides/{slide_id}/map": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Map
+         * @description A number for each patch. Without a layer, it is the concept's if one is named, and attention otherwise.
+         *
+         *     - `attention`, from the fold that held the patient out. Over all their slides, it sums to one.
+         *     - `contribution`, which sums to their risk less the reference risk.
+         *     - `concept`: the cosine to it.
+         *     - `attended`: attention, times the cosine less its mean in the cohort.
+         *     - `leading`: the concept that is furthest above its mean in the cohort, in standard deviations.
+         *     - `dimension`: one of the features.
+         */
+        get: operations["get_map"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/patch-facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Patch Facts
+         * @description Of the patch at a point, or null where there is none.
+         */
+        get: operations["get_patch_facts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/similar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find Similar
+         * @description The other patients' patches that are most like the one at a point, with at most two of each.
+         */
+        get: operations["find_similar"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/slides/{on_slide_id}/similarity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Similarity Map
+         * @description Each patch's cosine to the one at a point, which may be on another slide.
+         */
+        get: operations["get_similarity_map"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1187,26 +1272,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/analyses/{analysis_id}/gallery": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Gallery Among
-         * @description Their patches with a score that is high for the whole cohort, the attended ones first. There may be none.
-         */
-        post: operations["gallery_among"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/analyses/{analysis_id}/patients/{position}": {
         parameters: {
             query?: never;
@@ -1221,6 +1286,26 @@ export interface paths {
         get: operations["get_patient"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Gallery Among
+         * @description Their patches with a score that is high for the whole cohort, the attended ones first. There may be none.
+         */
+        post: operations["gallery_among"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1450,6 +1535,83 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cohorts/{cohort_id}/slides/{slide_id}/outlines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Outline Overlay */
+        get: operations["get_outline_overlay"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/outlines/{key}/packed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Packed Outlines
+         * @description In the layout of `slidesage.outlines.packing`, with the complete regions last.
+         */
+        get: operations["get_packed_outlines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/outlines/{key}/superseded": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Superseded
+         * @description The positions of the outlines that the slide's regions correct, reject or cover.
+         */
+        get: operations["list_superseded"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/measured/{objects}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Measured Values
+         * @description One feature of these outlines, and of those that were drawn in the viewer.
+         */
+        get: operations["get_measured_values"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/slides/{slide_id}/regions": {
         parameters: {
             query?: never;
@@ -1469,6 +1631,26 @@ export interface paths {
          * @description All of it is saved, or none, and sending it again changes nothing. It answers with those that were put.
          */
         patch: operations["change_regions"];
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/regions/geojson": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Regions
+         * @description With the key of some `outlines`, those too, as corrected. QuPath's origin is the corner of the scanned area.
+         */
+        get: operations["export_regions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/cohorts/{cohort_id}/outlines": {
@@ -1578,7 +1760,7 @@ export interface paths {
         };
         /**
          * Get Outlines
-         * @description GeoJSON in level-0 pixels or, for QuPath, from the corner of the scanned area. Predicted outlines say so.
+         * @description GeoJSON in level-0 pixels. Predicted outlines say so. For QuPath, export the slide's regions with them.
          */
         get: operations["get_outlines"];
         put?: never;
@@ -1617,7 +1799,7 @@ export interface paths {
         put?: never;
         /**
          * Train Segmenter
-         * @description Inside the regions that are marked complete, with a fifth of the slides held out to test it.
+         * @description Inside complete regions and on corrections, with a fifth of the slides held out to test it.
          */
         post: operations["train_segmenter"];
         delete?: never;
@@ -2661,6 +2843,22 @@ export interface components {
             /** Analyses */
             analyses: number;
         };
+        /**
+         * CohortScale
+         * @description The same `low` and `high` for every slide. Nearly all the cohort's tissue lies between them.
+         */
+        CohortScale: {
+            /** Low */
+            low: number;
+            /** High */
+            high: number;
+            /**
+             * Factor
+             * @description Multiply the values by it first. Shares of a patient's whole are smaller, the more patches there are.
+             * @default 1
+             */
+            factor: number;
+        };
         /** Column */
         Column: {
             /** Name */
@@ -3051,20 +3249,6 @@ export interface components {
             /** Shipped */
             shipped: boolean;
         };
-        /**
-         * DimensionMap
-         * @description Squares in level-0 pixels, by their top left corners.
-         */
-        DimensionMap: {
-            /** Side Px */
-            side_px: number;
-            /** X Px */
-            x_px: number[];
-            /** Y Px */
-            y_px: number[];
-            /** Values */
-            values: number[];
-        };
         /** DimensionOut */
         DimensionOut: {
             /** @description By Pearson's r. */
@@ -3155,6 +3339,25 @@ export interface components {
              *     }
              */
             settings?: components["schemas"]["AnalysisSettings"];
+        };
+        /**
+         * DrawnOut
+         * @description What was outlined or corrected on one slide in the viewer.
+         */
+        DrawnOut: {
+            /**
+             * Slide Id
+             * Format: uuid
+             */
+            slide_id: string;
+            /** Slide */
+            slide: string;
+            /** Outlines */
+            outlines: number;
+            /** Rejected */
+            rejected: number;
+            /** Complete Regions */
+            complete_regions: number;
         };
         /**
          * Effect
@@ -3802,6 +4005,18 @@ export interface components {
             /** Reason */
             reason: string;
         };
+        /** Likeness */
+        Likeness: {
+            /** Concept */
+            concept: string;
+            /** Cosine */
+            cosine: number;
+            /**
+             * Above
+             * @description The share of the cohort's tissue that looks less like it.
+             */
+            above: number;
+        };
         /**
          * Limit
          * @description Areas apply first, and the concept to what they leave.
@@ -3826,6 +4041,38 @@ export interface components {
              */
             exclude?: string[];
             concept?: components["schemas"]["ConceptLimit"] | null;
+        };
+        /** LimitPreview */
+        LimitPreview: {
+            /** Side Px */
+            side_px: number;
+            /** X Px */
+            x_px: number[];
+            /**
+             * Y Px
+             * @description Of all the slide's patches, also those that the analysis itself did not keep.
+             */
+            y_px: number[];
+            /**
+             * In Areas
+             * @description Whether the areas, as they are drawn now, keep each.
+             */
+            in_areas: boolean[];
+            /**
+             * Problem
+             * @description Why the slide would be left out.
+             */
+            problem: string | null;
+            /**
+             * Scores
+             * @description For the limit's concept. `above` keeps a score at or over the threshold, `below` one under it, neither null.
+             */
+            scores: (number | null)[] | null;
+            /**
+             * Percentiles
+             * @description The score at each percentile of the cohort's tissue, from 0 to 100.
+             */
+            percentiles: number[] | null;
         };
         /** Listing */
         Listing: {
@@ -3886,6 +4133,25 @@ export interface components {
              */
             classes: string[];
         };
+        /** Measure */
+        Measure: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Unit */
+            unit: string;
+            /** Family */
+            family: string;
+            /**
+             * Usual
+             * @description Its 1st and 99th percentile over the cohort's structures.
+             */
+            usual: [
+                number,
+                number
+            ] | null;
+        };
         /** MeasuredOut */
         MeasuredOut: {
             /**
@@ -3923,6 +4189,21 @@ export interface components {
             };
             /** Notes */
             notes: string[];
+        };
+        /**
+         * MeasuredValues
+         * @description Null for what was not measured, or has changed since.
+         */
+        MeasuredValues: {
+            /**
+             * Outlines
+             * @description In the order in which they are packed.
+             */
+            outlines: (number | null)[];
+            /** Regions */
+            regions: {
+                [key: string]: number | null;
+            };
         };
         /** MeasurementOut */
         MeasurementOut: {
@@ -3974,7 +4255,7 @@ export interface components {
             segmenter?: string | null;
             /**
              * Predict Everywhere
-             * @description Measure only what the segmenter finds, on every slide, so that all are outlined alike.
+             * @description Leave imported outlines out, so that all slides are outlined alike. Corrections still count.
              * @default false
              */
             predict_everywhere?: boolean;
@@ -4066,6 +4347,11 @@ export interface components {
             patch_px: number | null;
             /** Magnification */
             magnification: number | null;
+            /**
+             * Limited To
+             * @description Which patches it was trained on, where not all.
+             */
+            limited_to: string | null;
         };
         /** ModelPath */
         ModelPath: {
@@ -4168,6 +4454,30 @@ export interface components {
             problem: string | null;
             fitted: components["schemas"]["SlideOutlines"] | null;
         };
+        /** OutlineOverlay */
+        OutlineOverlay: {
+            /**
+             * Key
+             * @description Of the slide's imported or predicted outlines, before any correction.
+             */
+            key: string | null;
+            /** Checking */
+            checking: boolean;
+            /** Problem */
+            problem: string | null;
+            /**
+             * Structures
+             * @description Those of the presets, and the others that the cohort has. A class keeps its colour from slide to slide.
+             */
+            structures: components["schemas"]["StructureOut"][];
+            /**
+             * Objects
+             * @description The key of the slide's latest measurements.
+             */
+            objects: string | null;
+            /** Measures */
+            measures: components["schemas"]["Measure"][];
+        };
         /** OutlineScaleIn */
         OutlineScaleIn: {
             /**
@@ -4180,6 +4490,8 @@ export interface components {
         OutlinesOut: {
             /** Files */
             files: components["schemas"]["OutlineFileOut"][];
+            /** Drawn */
+            drawn: components["schemas"]["DrawnOut"][];
             /** Layers */
             layers: components["schemas"]["LayerOut"][];
             /**
@@ -4260,6 +4572,28 @@ export interface components {
              */
             right: boolean | null;
         };
+        /** PatchFacts */
+        PatchFacts: {
+            /**
+             * Attention
+             * @description Its share of the patient's.
+             */
+            attention: number;
+            /** Times Even Share */
+            times_even_share: number;
+            /**
+             * Above
+             * @description The share of the slide's patches that have less attention.
+             */
+            above: number;
+            /** Contribution */
+            contribution: number | null;
+            /**
+             * Concepts
+             * @description The most unusual first.
+             */
+            concepts: components["schemas"]["Likeness"][];
+        };
         /**
          * PatchMap
          * @description Squares in level-0 pixels, by their top left corners.
@@ -4273,6 +4607,19 @@ export interface components {
             y_px: number[];
             /** Values */
             values: number[];
+            cohort: components["schemas"]["CohortScale"];
+            /**
+             * Names
+             * @description For the leading concepts: all of them, from the commonest in the cohort.
+             * @default []
+             */
+            names: string[];
+            /**
+             * Named
+             * @description Each patch's place in `names`.
+             * @default []
+             */
+            named: number[];
         };
         /** PatientDetail */
         PatientDetail: {
@@ -4723,6 +5070,18 @@ export interface components {
         SignIn: {
             /** Token */
             token: string;
+        };
+        /** Similar */
+        Similar: {
+            /** Patches */
+            patches: components["schemas"]["Patch"][];
+            /**
+             * Patients Searched
+             * @description Those whose every patch was compared. They are the likeliest, by a sample of everyone's patches.
+             */
+            patients_searched: number;
+            /** Patients */
+            patients: number;
         };
         /** Simulation */
         Simulation: {
@@ -7407,6 +7766,42 @@ export interface operations {
             };
         };
     };
+    preview_limit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Limit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LimitPreview"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_results: {
         parameters: {
             query?: never;
@@ -7507,11 +7902,42 @@ export interface operations {
             };
         };
     };
+    download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_map: {
         parameters: {
             query?: {
-                layer?: "attention" | "contribution";
+                layer?: ("attention" | "contribution" | "concept" | "attended" | "leading" | "dimension") | null;
                 concept?: string | null;
+                dimension?: number;
             };
             header?: never;
             path: {
@@ -7542,12 +7968,15 @@ export interface operations {
             };
         };
     };
-    download: {
+    get_patch_facts: {
         parameters: {
-            query?: never;
+            query: {
+                slide_id: string;
+                x_px: number;
+                y_px: number;
+            };
             header?: never;
             path: {
-                name: string;
                 analysis_id: string;
             };
             cookie?: never;
@@ -7559,7 +7988,80 @@ export interface operations {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/json": components["schemas"]["PatchFacts"] | null;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_similar: {
+        parameters: {
+            query: {
+                slide_id: string;
+                x_px: number;
+                y_px: number;
+            };
+            header?: never;
+            path: {
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Similar"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_similarity_map: {
+        parameters: {
+            query: {
+                slide_id: string;
+                x_px: number;
+                y_px: number;
+            };
+            header?: never;
+            path: {
+                on_slide_id: string;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PatchMap"];
+                };
             };
             /** @description What is wrong, and the way out */
             "4XX": {
@@ -7760,6 +8262,38 @@ export interface operations {
             };
         };
     };
+    get_patient: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                position: number;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PatientDetail"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     gallery_among: {
         parameters: {
             query?: never;
@@ -7782,38 +8316,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Patch"][];
-                };
-            };
-            /** @description What is wrong, and the way out */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_patient: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                position: number;
-                analysis_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PatientDetail"];
                 };
             };
             /** @description What is wrong, and the way out */
@@ -8269,6 +8771,137 @@ export interface operations {
             };
         };
     };
+    get_outline_overlay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutlineOverlay"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_packed_outlines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_superseded: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number[];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_measured_values: {
+        parameters: {
+            query: {
+                feature: string;
+                outlines?: string | null;
+            };
+            header?: never;
+            path: {
+                slide_id: string;
+                objects: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeasuredValues"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_regions: {
         parameters: {
             query?: never;
@@ -8323,6 +8956,38 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["RegionOut"][];
                 };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_regions: {
+        parameters: {
+            query?: {
+                outlines?: string | null;
+                origin?: "qupath" | "slide";
+            };
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What is wrong, and the way out */
             "4XX": {
@@ -8531,9 +9196,7 @@ export interface operations {
     };
     get_outlines: {
         parameters: {
-            query?: {
-                for_qupath?: boolean;
-            };
+            query?: never;
             header?: never;
             path: {
                 slide_id: string;
@@ -9595,7 +10258,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["DimensionMap"];
+                    "application/json": components["schemas"]["PatchMap"];
                 };
             };
             /** @description What is wrong, and the way out */
