@@ -11,8 +11,7 @@ from slidesage.encoders.folders import find_encoder
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.layout import Layout
 from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
-from slidesage.outcomes.mapping import DAYS_IN, ColumnMapping, Outcome, read_outcomes
-from slidesage.outcomes.tables import read_table
+from slidesage.outcomes.mapping import DAYS_IN, ColumnMapping, Outcome
 from slidesage.wording import counted
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.encoders import hub_token
@@ -30,7 +29,7 @@ from slidesage_backend.runs.service import cancel
 from slidesage_backend.site import Site
 from slidesage_cli import registering, runs
 from slidesage_cli.column_options import ColumnOptions
-from slidesage_cli.columns import choose_mapping, describe_mapping
+from slidesage_cli.columns import read_as_told
 from slidesage_cli.display import console
 from slidesage_cli.in_process import run_showing
 from slidesage_cli.opening import open_output
@@ -96,9 +95,7 @@ def _register_outcomes(
     """Also gives the time by which the event must have happened."""
     if inputs.outcomes is None:
         return None, None
-    table = read_table(inputs.outcomes.read_bytes(), inputs.columns.sheet)
-    console.print(describe_mapping(mapping := choose_mapping(table, inputs.columns)))
-    outcomes = read_outcomes(table, mapping)
+    mapping, outcomes = read_as_told(inputs.outcomes, inputs.columns)
     horizon = within or usual_horizon(mapping, outcomes)
     return registering.register_outcomes(db, site, cohort, inputs.outcomes, mapping, outcomes), horizon
 

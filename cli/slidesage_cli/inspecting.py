@@ -1,9 +1,12 @@
 """`slidesage inspect`: how one file will be read. Each kind loads only its own reader, the one that the server uses."""
 
 import json
+import re
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from typing import Any, Literal
 
 from slidesage.errors import SlideSageError
@@ -28,6 +31,7 @@ _SUFFIXES: dict[Kind, tuple[str, ...]] = {
     "annotations": (".geojson", ".json", ".xml"),
     "slide": SLIDE_SUFFIXES,
 }
+_NAMES_OPTION = re.compile(r"(Pass |\()--[a-z]")
 _MOST_LISTED = 20
 
 
@@ -45,7 +49,7 @@ def inspect(path: Path, kind: Kind | None, as_json: bool, columns: ColumnOptions
         for facts in readers[kind]:
             found |= facts
     except SlideSageError as error:
-        found |= {"status": "unreadable", "problem": str(error)}
+        found |= {"status": "needs_option" if _NAMES_OPTION.search(str(error)) else "unreadable", "problem": str(error)}
         print(json.dumps(found, indent=2) if as_json else _as_text(found | {"problem": None}))
         raise
     print(json.dumps(found, indent=2) if as_json else _as_text(found))
@@ -64,13 +68,29 @@ def _slide(path: Path, mpp: float | None) -> Facts:
 
 
 def _table(path: Path, options: ColumnOptions) -> Facts:
-    from slidesage.outcomes.mapping import read_outcomes
-    from slidesage.outcomes.tables import read_table
-    from slidesage_cli.columns import choose_mapping
+    from slidesage.outcomes.filters import split_rows
+    from slidesage.outcomes.notes import describe, notes_on
+    from slidesage.outcomes.reading import read_patients, rows_by_patient
+    from slidesage.outcomes.suggestions import read_outcome_table
+    from slidesage.outcomes.tables import table_bytes
+    from slidesage_cli.columns import choose_outcome, choose_patients, other_endpoints
 
-    table = read_table(path.read_bytes(), options.sheet)
-    outcomes = read_outcomes(table, choose_mapping(table, options))
-    yield {"patients": len(outcomes), "events": sum(bool(one.observed.event) for one in outcomes)}
+    table = read_outcome_table(table_bytes(path), options.sheet)
+    yield {"rows": len(table.rows), "columns": table.columns, "sheet": table.sheet, "sheets": table.sheets}
+    mapping = choose_patients(table, options)
+    yield {"patients": len(rows_by_patient(split_rows(table, mapping.where)[0], mapping.patient).keys() - {""})}
+    mapping = choose_outcome(table, mapping, options)
+    usable = (reading := read_patients(table, mapping)).usable
+    yield {"read_as": describe(mapping), "usable_patients": len(usable)}
+    if mapping.label:
+        yield {"classes": Counter(sorted(one.label or "" for one in usable))}
+    else:
+        times = sorted(one.time or 0 for one in usable)
+        spread = {"least": times[0], "median": median(times), "most": times[-1]} if times else None
+        yield {"events": reading.events, "usable_events": sum(bool(one.event) for one in usable)}
+        yield {"time_unit": mapping.time_unit, "times": spread}
+    yield {"left_out": {one.patient: one.problem for one in reading.outcomes if one.problem}}
+    yield {"notes": [*notes_on(table, mapping), *other_endpoints(table, mapping, options)]}
 
 
 def _features(path: Path) -> Facts:

@@ -19,8 +19,7 @@ from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
 from slidesage.mil.cards import Meaning
 from slidesage.mil.given import PREDICTIONS_FILE
 from slidesage.outcomes.factors import cells_of, other_columns
-from slidesage.outcomes.mapping import ColumnMapping, Outcome, read_outcomes
-from slidesage.outcomes.tables import read_table
+from slidesage.outcomes.mapping import ColumnMapping, Outcome
 from slidesage.slides.formats import SLIDE_SUFFIXES, find_files
 from slidesage.slides.scale import magnification_at
 from slidesage_backend.accounts.service import owner_id
@@ -36,8 +35,7 @@ from slidesage_backend.results.context import Questions
 from slidesage_backend.site import Site
 from slidesage_cli import registering
 from slidesage_cli.column_options import ColumnOptions
-from slidesage_cli.columns import choose_mapping, describe_mapping
-from slidesage_cli.display import console
+from slidesage_cli.columns import read_as_told
 from slidesage_cli.in_process import ALWAYS_WRITTEN, run_analyses, run_jobs, write_results
 from slidesage_cli.opening import analysis_settings, open_output
 from slidesage_worker.loaded import measure_machine
@@ -110,10 +108,7 @@ def _read_outcomes(inputs: Inputs) -> tuple[Path, ColumnMapping, list[Outcome]] 
         if inputs.model is None:
             raise SlideSageError("Pass --outcomes to train a model, or --model to apply one.")
         return None
-    table = read_table(inputs.outcomes.read_bytes(), inputs.columns.sheet)
-    mapping = choose_mapping(table, inputs.columns)
-    console.print(describe_mapping(mapping))
-    outcomes, asked = read_outcomes(table, mapping), inputs.questions
+    (mapping, outcomes), asked = read_as_told(inputs.outcomes, inputs.columns), inputs.questions
     for column in filter(None, [*asked.covariates, asked.subgroups, asked.site]):
         cells_of(column, [other_columns(outcome, mapping) for outcome in outcomes])
     return inputs.outcomes, mapping, outcomes

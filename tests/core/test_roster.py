@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from slidesage.outcomes.mapping import Outcome
 from slidesage.outcomes.roster import Candidate, draw_up
 from slidesage.outcomes.targets import Observed
@@ -65,3 +67,28 @@ def test_two_different_slides_of_one_name_are_not_pooled():
     slides = [Candidate(site, "001", f"scan of {site}") for site in ("site-a", "site-b")]
     roster = draw_up([outcome("alice", "site-a/001.tiff")], slides, by_column=True)
     assert (matches(roster), "same name" in reasons(roster.slides_left_out)["001"]) == ({}, True)
+
+
+def test_a_barcode_is_found_anywhere_in_a_name_and_a_slide_column_may_lack_the_uuid():
+    name = "TCGA-AB-1234-01Z-00-DX1"
+    slides = [slide(one) for one in (f"{name}.79F4", "he_tcga_ab_1234_01z", "TCGA-AB-12345")]
+    by_name, by_column = (draw_up([outcome("TCGA-AB-1234", name)], slides, by) for by in (False, True))
+    assert matches(by_name) == {"TCGA-AB-1234": [f"{name}.79F4", "he_tcga_ab_1234_01z"]}
+    assert matches(by_column) == {"TCGA-AB-1234": [f"{name}.79F4"]}
+
+
+def test_a_cell_may_list_slides_or_feature_files():
+    slides = [slide(name) for name in ("s1", "s2", "Jose\u0301", "s10")]
+    roster = draw_up([outcome("a", "s1.svs; s2.h5"), outcome("b", "José.pt")], slides, by_column=True)
+    assert matches(roster) == {"a": ["s1", "s2"], "b": ["Jose\u0301"]}
+
+
+def test_a_match_by_hand_comes_first():
+    patients = [outcome("a"), replace(outcome("b"), by_hand=("a_2", "scan"))]
+    roster = draw_up(patients, [slide(name) for name in ("a_1", "a_2", "scan")], by_column=False)
+    assert matches(roster) == {"a": ["a_1"], "b": ["a_2", "scan"]}
+
+
+def test_an_id_that_lost_its_zeros_is_pointed_out_and_not_matched():
+    roster = draw_up([outcome("7")], [slide("007_HE")], by_column=False)
+    assert (matches(roster), "The id '7' is alike" in reasons(roster.slides_left_out)["007_HE"]) == ({}, True)

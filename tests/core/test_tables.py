@@ -1,166 +1,124 @@
-import io
+"""Files to rows and columns."""
 
-import openpyxl
+import io
+import re
+import zipfile
+
 import pytest
 
 from slidesage.errors import SlideSageError, TableError
-from slidesage.outcomes.mapping import ColumnMapping, read_outcomes
-from slidesage.outcomes.suggestions import suggest_columns, suggest_event_values
+from slidesage.outcomes import limits, workbooks
 from slidesage.outcomes.tables import read_table
+from tests.support.tables import outcomes, workbook
 
 CLEAN = "id,time,event\n007,12.5,1\n7,1200,0\n1e5,3,1\nNA,0,0\nJosé,8.25,1\n"
-EXPECTED = [("007", 12.5, True), ("7", 1200, False), ("1e5", 3, True), ("NA", 0, False), ("José", 8.25, True)]
+EXPECTED = {"007": (12.5, True), "7": (1200, False), "1e5": (3, True), "NA": (0, False), "José": (8.25, True)}
+HEADER, BODY = CLEAN.split("\n", 1)
+GRID = [["id", "time", "event"], *([patient, time, int(event)] for patient, (time, event) in EXPECTED.items())]
+LEGEND = [["column", "meaning"], ["time", "Since surgery"], ["event", "Death"]]
 
 
-def outcomes(content, event_values=("1",), **mapping):
-    table = read_table(content if isinstance(content, bytes) else content.encode())
-    return read_outcomes(table, ColumnMapping("id", "time", "event", event_values, **mapping))
+def hide_first(book):
+    book.worksheets[0].sheet_state, book.active = "hidden", 1
 
 
-def values(found):
-    return [(outcome.patient, outcome.observed.time, outcome.observed.event) for outcome in found]
+SAVED = {
+    "clean": CLEAN,
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "old Mac": CLEAN.replace("\n", "\r").replace("é", "e\u0301"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "spaces": CLEAN.replace(",", " , "),
+    "unseen characters": CLEAN.replace("007", "\u200b007\u00a0"),
+    "zeros kept from Excel": CLEAN.replace("007", '="007"'),
+    "thousands": CLEAN.replace("1200", '"1,200.0"'),
+    "full width": CLEAN.replace("3,1", "３,１"),
+    "events as floats": CLEAN.replace(",1\n", ",1.0\n"),
+    "empty rows and columns": CLEAN.replace("\n", ",,\n\n") + ",,,,\n" * 50,
+    "title": "Follow-up of the 2019 cohort,,\n\n" + CLEAN,
+    "export details": "Exported by:,Pathology,ward 3\nDate:,2024-01-31,12:00\n" + CLEAN,
+    "sep line": "sep=,\n" + CLEAN,
+    "comments above": "#Identifier,Months,Status\n#STRING,NUMBER,STRING\n" + CLEAN,
+    "comments between": CLEAN.replace("NA,", "# second site, from 2020, checked\nNA,"),
+    "header as a comment": "# " + CLEAN,
+    "group names": "Who,Survival,Survival\n" + CLEAN,
+    "two header rows": "id,Survival,\n,time,event\n" + BODY,
+    "units": f"{HEADER}\n,(months),\n{BODY}",
+    "TCGA's three headers": f"{HEADER}\nid,time,vital\nCDE_ID:1,CDE_ID:2,CDE_ID:\n{BODY}",
+    "header repeated": CLEAN.replace("NA,", f"{HEADER}\nNA,"),
+    "footer": CLEAN + "Total,1223.75,3\n\n* Censored at the last visit\nSource: registry, 2020\n",
+    "R": '"id" "time" "event"\n' + "".join(f'"{n}" "{p}" {t} {e}\n' for n, (p, t, e) in enumerate(GRID[1:], 1)),
+    "workbook": workbook([["Read me first"]], LEGEND, [["Title"], [], *GRID]),
+    "hidden sheet": workbook([GRID[0], ["old", 1, 1]], GRID, change=hide_first),
+}
 
 
-def workbook(*sheets):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    for number, rows in enumerate(sheets):
-        sheet = book.create_sheet(f"Sheet {number}") if number else book.active
-        for row in rows:
-            sheet.append(row)
-    book.save(saved)
-    return saved.getvalue()
+@pytest.mark.parametrize("form", SAVED)
+def test_a_table_as_people_save_it_reads_as_the_clean_one_and_ids_stay_text(form):
+    assert outcomes(SAVED[form]) == EXPECTED
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        CLEAN,
-        CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("cp1252"),
-        CLEAN.replace(",", "\t").encode("utf-16"),
-        CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace("\n", "\r"),
-        CLEAN.replace(",", ";").replace(".", ","),
-        CLEAN.replace(",", " , "),
-        CLEAN.replace("1200", '"1,200.0"'),
-        CLEAN.replace(",1\n", ",1.0\n"),
-        CLEAN.replace("\n", ",,\n") + ",,,,\n\n",
-        CLEAN.replace("id,time,event", "ID,Time,EVENT"),
-        "Follow-up of the 2019 cohort,,\n\n" + CLEAN,
-        "sep=,\n" + CLEAN,
-        "#Identifier,Months,Status\n#STRING,NUMBER,STRING\n" + CLEAN,
-        workbook(
-            [["Read me first"]], [["Title"], [], ["id", "time", "event"], *([p, t, int(e)] for p, t, e in EXPECTED)]
-        ),
-    ],
-    ids=lambda _: "",
-)
-def test_a_table_as_people_save_it_reads_as_the_clean_one(content):
-    assert values(outcomes(content)) == EXPECTED
+def test_rows_that_are_passed_over_are_listed_and_a_patient_without_data_is_not_among_them():
+    content = f"{CLEAN}#12,4,0\nlast\nTotal,9,9\n"
+    assert read_table(content.encode()).passed_over == [(9, ["Total", "9", "9"])]
+    assert outcomes(content) == EXPECTED | {"#12": (4, False), "last": "The event is missing in row 8."}
 
 
-@pytest.mark.parametrize(("yes", "no"), [("0", "1"), ("2", "1"), ("Dead", "Alive"), ("1:DECEASED", "0:LIVING")])
-def test_every_coding_of_the_event_gives_the_same_outcomes(yes, no):
-    recoded = CLEAN.replace(",1\n", ",YES\n").replace(",0\n", f",{no}\n").replace("YES", yes)
-    assert values(outcomes(recoded, (yes.lower(),))) == EXPECTED
+def test_group_names_tell_columns_of_one_name_apart():
+    table = read_table(b"id,OS,,PFS,\n,months,status,months,status\na,5,1,3,1\nb,6,0,6,0\n")
+    assert table.columns == ["id", "OS months", "OS status", "PFS months", "PFS status"]
 
 
-def test_each_patient_that_cannot_be_used_has_a_reason():
-    found = outcomes("id,time,event\na,1,1\na,1,1\nb,1,1\nb,2,1\nc,NA,1\nd,4,Not Reported\ne,-3,0\n,5,1\n")
-    assert {outcome.patient: outcome.problem for outcome in found} == {
-        "a": None,
-        "b": "The outcomes in rows 4, 5 disagree.",
-        "c": "The time is missing in row 6.",
-        "d": "The event is missing in row 7.",
-        "e": "The time in row 8 is negative.",
-        "": "There is no patient id in row 9.",
-    }
-
-
-def test_an_ambiguous_number_is_not_guessed():
-    content = "id;time;event\na;1,234;1\nb;56;0\n"
-    with pytest.raises(TableError, match="'1,234' could be a fraction or a number of thousands"):
-        outcomes(content)
-    assert [outcomes(content, decimal=mark)[0].observed.time for mark in ".,"] == [1234, 1.234]
+def test_a_merged_id_counts_for_each_of_its_rows():
+    rows = [["id", "slide", "time", "event"], ["a", "a1", 1.234, 1], [None, "a2"], ["b", "b1", 56, 0]]
+    content = workbook(rows, change=lambda book: book.active.merge_cells("A2:A3"))
+    assert read_table(content).values("id") == ["a", "a", "b"]
+    assert outcomes(content) == {"a": (1.234, True), "b": (56, False)}
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id,months,event\na,1,1\n", "no column 'time'. Choose among 'id', 'months', 'event'"),
-        ("id,time,event\na,2019-03-01,1\n", "Row 2 has '2019-03-01' in 'time'"),
-        ("id,time,event\na,inf,1\n", "Row 2 has 'inf'"),
-        ("id,time,event\na,1,Dead\n", "'event' never holds '1'. Choose which of 'Dead'"),
         ("id,time,event\na,1,1\nb,2,1\nc,1,5,1\n", "Row 4 has more cells"),
+        ('id,time,event,note\na,1,1,"big\nb,2,1,\nc,3,0,\n', "Row 2 opens a quote"),
         ("id,time,event\n", "holds no table"),
         ("", "holds no table"),
         (b"PK\x03\x04 cut short", "workbook cannot be opened"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not text"),
     ],
 )
-def test_a_bad_table_gets_a_sentence(content, message):
+def test_a_bad_file_gets_a_sentence(content, message):
     with pytest.raises(SlideSageError, match=message):
         outcomes(content)
 
 
 @pytest.mark.parametrize(
-    ("column", "seen", "suggested"),
+    ("make", "message"),
     [
-        ("event", ["0", "1"], ("1",)),
-        ("vital_status", ["Alive", "Dead"], ("Dead",)),
-        ("censorship", ["0", "1"], ()),
-        ("is_alive", ["0", "1"], ()),
-        ("status", ["1", "2"], ()),
-        ("status", ["Alive", "Dead", "Dead of other causes"], ()),
+        (lambda: b"a" * (limits.MOST_BYTES + 1), "over 50 MB"),
+        (lambda: b"a,b\n" * (limits.MOST_ROWS + 2), "over 200,000 rows"),
+        (lambda: (b"a," * limits.MOST_COLUMNS + b"a\n") + (b"1," * limits.MOST_COLUMNS + b"1"), "over 25,000 columns"),
+        (lambda: (b"1," * 1000 + b"1\n") * 10_000, "over 10,000,000 cells"),
+        (lambda: b"a," * 20_000 + b"a\n" + b"1,2\n" * 1000, "over 10,000,000 cells"),
     ],
+    ids=["bytes", "rows", "columns", "cells", "cells once padded"],
 )
-def test_event_values_are_suggested_only_where_they_are_plain(column, seen, suggested):
-    assert suggest_event_values(column, seen) == suggested
+def test_a_table_past_a_limit_is_refused(make, message):
+    with pytest.raises(TableError, match=message):
+        read_table(make())
 
 
-def test_no_column_is_suggested_where_several_would_do():
-    suggested = suggest_columns(read_table(b"slide_id,case_id,age_years,OS,OS_days,DSS,DSS_days\na,b,1,1,1,1,1\n"))
-    assert vars(suggested) == {"patient": "case_id", "time": None, "event": None, "slide": "slide_id"}
+def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr(workbooks, "isolated", lambda work, limits: work(None))
+    monkeypatch.setattr(workbooks, "MOST_UNPACKED_BYTES", 1_000_000)
+    with zipfile.ZipFile(saved := io.BytesIO(workbook(GRID)), "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/padding.xml", b" " * 1_000_000)
+    with pytest.raises(TableError, match="Unpacked, the workbook is over 1 MB"):
+        read_table(saved.getvalue())
 
 
-@pytest.mark.parametrize(
-    ("path", "columns", "event_value", "patients", "usable", "events"),
-    [
-        ("kirc/outcomes.csv", ("case_id", "DSS_days", "DSS"), "1", 494, 487, 107),
-        ("tables/mcat_ucec.csv", ("case_id", "survival_months", "censorship"), "0", 480, 480, 75),
-        (
-            "tables/cbioportal_data_clinical_patient.txt",
-            ("PATIENT_ID", "OS_MONTHS", "OS_STATUS"),
-            "1:DECEASED",
-            372,
-            371,
-            131,
-        ),
-    ],
-)
-def test_real_tables(data, path, columns, event_value, patients, usable, events):
-    found = read_outcomes(read_table((data / path).read_bytes()), ColumnMapping(*columns, (event_value,)))
-    assert [len(found), sum(not o.problem for o in found), sum(bool(o.observed.event) for o in found)] == [
-        patients,
-        usable,
-        events,
-    ]
-
-
-def test_the_real_workbook(data):
-    table = read_table((data / "tables/tcga_cdr.xlsx").read_bytes())
-    assert (len(table.sheets), len(table.rows)) == (9, 11_160)
-    assert len(read_outcomes(table, ColumnMapping("bcr_patient_barcode", "OS.time", "OS", ("1",)))) == 11_160
-
-
-def test_the_suggested_event_is_of_the_same_endpoint_as_the_time():
-    table = read_table(b"id,vital_status,OS.time,DSS,DSS.time\na,Dead,1,1,1\n")
-    assert [suggest_columns(table, time).event for time in (None, "OS.time", "DSS.time")] == [None, None, "DSS"]
-
-
-def test_a_minus_is_a_label_beside_a_plus_and_missing_otherwise():
-    def labels(other):
-        table = read_table(f"id,her2\na,-\nb,{other}\n".encode())
-        return [outcome.observed.label for outcome in read_outcomes(table, ColumnMapping("id", label="her2"))]
-
-    assert (labels("++"), labels("high")) == (["-", "++"], [None, "high"])
+def test_a_stray_cell_in_the_far_corner_does_not_end_the_process():
+    with pytest.raises(TableError, match=re.escape("Ctrl+End")):
+        read_table(workbook(GRID, change=lambda book: book.active.cell(1_048_576, 16_384, "x")))
+    assert outcomes(SAVED["workbook"]) == EXPECTED

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from slidesage.concepts.examples import find_examples
 from slidesage.encoders.catalogue import CATALOGUE
-from slidesage.outcomes.mapping import read_outcomes
+from slidesage.outcomes.reading import read_outcomes
 from slidesage.outcomes.tables import read_table
 from slidesage.simulation.cohort import MAPPING, PATIENTS
 from slidesage.slides.formats import find_files

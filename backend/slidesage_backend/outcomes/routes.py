@@ -4,28 +4,20 @@ from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import delete, select
 
-from slidesage.figures.survival import cohort_curve
-from slidesage.outcomes import suggestions
-from slidesage.outcomes.mapping import Outcome, read_outcomes
-from slidesage.outcomes.roster import draw_up
-from slidesage.outcomes.survival import Survival
-from slidesage.outcomes.tables import MOST_BYTES, Table, read_table
-from slidesage.outcomes.targets import as_target
+from slidesage.outcomes.mapping import Outcome
+from slidesage.outcomes.reading import read_outcomes
+from slidesage.outcomes.suggestions import read_outcome_table
+from slidesage.outcomes.tables import MOST_BYTES, Table
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.analyses.sources import of_feature_file, of_slide
 from slidesage_backend.analyses.usage import refuse_if_used
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible, get_within
 from slidesage_backend.errors import ConflictError
-from slidesage_backend.features.tables import FeatureFile
-from slidesage_backend.outcomes import schemas, service, tables
+from slidesage_backend.outcomes import previews, schemas, service, tables
 from slidesage_backend.outcomes.schemas import OutcomeSetIn, OutcomeSetOut, OutcomeSource, TableContents
 from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable, Patient
 from slidesage_backend.schema import RAW_BODY, Name, read_body
-from slidesage_backend.slides.service import slides_of
 
 router = APIRouter(tags=["Outcomes"])
-
-_MOST_CODES = 60
 
 
 @router.post("/cohorts/{cohort_id}/tables", status_code=201, openapi_extra=RAW_BODY)
@@ -33,10 +25,10 @@ async def upload_table(cohort_id: uuid.UUID, name: Name, request: Request, calle
     """The body is a CSV, TSV or Excel file."""
 
     def store(content: bytes) -> TableContents:
-        table = read_table(content)
+        table = read_outcome_table(content)
         with caller.site.writing() as db:
             stored = service.store_table(db, caller.site, get_cohort(db, caller.user_id, cohort_id).id, name, content)
-        return _contents(stored, table)
+        return previews.contents(stored, table)
 
     return await run_in_threadpool(store, await read_body(request, MOST_BYTES))
 
@@ -52,7 +44,7 @@ def list_tables(cohort_id: uuid.UUID, caller: Caller) -> list[schemas.TableOut]:
 def get_table(table_id: uuid.UUID, caller: Caller, sheet: str | None = None) -> TableContents:
     with caller.site.reading() as db:
         stored = get_visible(db, caller.user_id, OutcomeTable, table_id)
-    return _contents(stored, service.parsed(service.table_path(caller.site, stored), sheet))
+    return previews.contents(stored, service.parsed(service.table_path(caller.site, stored), sheet))
 
 
 @router.delete("/tables/{table_id}", status_code=204)
@@ -68,28 +60,10 @@ def delete_table(table_id: uuid.UUID, caller: Caller) -> None:
 @router.post("/cohorts/{cohort_id}/outcome-sets/preview")
 def preview_outcomes(cohort_id: uuid.UUID, body: OutcomeSource, caller: Caller) -> schemas.OutcomePreview:
     """The counts, the curve and the matching that a mapping gives. Nothing is stored."""
-    _, outcomes = _read(cohort_id, body, caller)
+    _, table = _table_of(cohort_id, body, caller)
     with caller.site.reading() as db:
-        files = all_within(db, cohort_id, FeatureFile)
-        found = [
-            *(of_feature_file(file, [], []) for file in files),
-            *(of_slide(s, []) for s in slides_of(db, cohort_id)),
-        ]
-    # Features and the slide of their name are one slide, which is usable if either is.
-    with_features = {file.name for file in files if not file.check_error}
-    candidates = {
-        c.name if c.name in with_features else c.id: c for c, _ in found if not (c.problem and c.name in with_features)
-    }
-    roster = draw_up(outcomes, list(candidates.values()), by_column=body.mapping.slide is not None)
-    usable = [outcome.observed for outcome in outcomes if not outcome.problem]
-    shown = as_target(roster.observed or usable)
-    return schemas.OutcomePreview(
-        table_patients=len(usable),
-        table_events=sum(bool(one.event) for one in usable),
-        matched=schemas.Counts.of(roster),
-        matches=[schemas.Match(patient=m.patient, slides=[slide.name for slide in m.slides]) for m in roster.members],
-        curve=cohort_curve(shown, body.mapping.time_unit) if isinstance(shown, Survival) else None,
-    )
+        slides = previews.candidates_of(db, cohort_id)
+    return previews.preview(table, body.mapping, slides)
 
 
 @router.post("/cohorts/{cohort_id}/outcome-sets", status_code=201)
@@ -133,32 +107,12 @@ def delete_outcome_set(outcome_set_id: uuid.UUID, caller: Caller) -> None:
         db.execute(delete(Patient).where(Patient.cohort_id == outcome_set.cohort_id, without_outcome))
 
 
-def _read(cohort_id: uuid.UUID, source: OutcomeSource, caller: Caller) -> tuple[OutcomeTable, list[Outcome]]:
+def _table_of(cohort_id: uuid.UUID, source: OutcomeSource, caller: Caller) -> tuple[OutcomeTable, Table]:
     with caller.site.reading() as db:
         stored = get_within(db, get_cohort(db, caller.user_id, cohort_id).id, OutcomeTable, source.table_id)
-    table = service.parsed(service.table_path(caller.site, stored), source.mapping.sheet)
+    return stored, service.parsed(service.table_path(caller.site, stored), source.mapping.sheet)
+
+
+def _read(cohort_id: uuid.UUID, source: OutcomeSource, caller: Caller) -> tuple[OutcomeTable, list[Outcome]]:
+    stored, table = _table_of(cohort_id, source, caller)
     return stored, read_outcomes(table, source.mapping)
-
-
-def _contents(stored: OutcomeTable, table: Table) -> TableContents:
-    return TableContents(
-        id=stored.id,
-        name=stored.name,
-        sheets=table.sheets,
-        sheet=table.sheet,
-        rows=len(table.rows),
-        columns=[_column(table, name) for name in table.columns],
-        first_rows=[cells for _, cells in table.rows[:5]],
-        suggestion=suggestions.suggest_columns(table),
-    )
-
-
-def _column(table: Table, name: str) -> schemas.Column:
-    counts = suggestions.distinct_values(table, name)
-    values = [schemas.ColumnValue(value=value, rows=rows) for value, rows in counts.items()]
-    return schemas.Column(
-        name=name,
-        values=values if len(values) <= _MOST_CODES else None,
-        suggested_event_values=list(suggestions.suggest_event_values(name, list(counts))),
-        suggested_time_unit=suggestions.suggest_time_unit(name),
-    )

@@ -23,7 +23,10 @@ class Column(Output):
     name: str
     values: list[ColumnValue] | None
     """Null where there are too many different ones for a code."""
+    empty_rows: int
+    holds_dates: bool
     suggested_event_values: list[str]
+    suggested_censored_values: list[str]
     suggested_time_unit: TimeUnit | None
 
 
@@ -86,5 +89,10 @@ class OutcomePreview(Output):
     table_events: int
     matched: Counts
     matches: list[Match]
+    unmatched_slides: list[str]
+    """Those that no one patient owns, which can be matched by hand."""
+    patients: list[str]
+    """To match them to: those of the chosen rows."""
+    notes: list[str]
     curve: Chart | None
     """Of the matched patients or, while there are none, of the whole table. Null for labels."""

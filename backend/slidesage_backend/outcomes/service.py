@@ -12,7 +12,8 @@ from sqlalchemy.orm import Session
 from slidesage.files import written_whole
 from slidesage.findings import InputFile
 from slidesage.outcomes.mapping import ColumnMapping, Outcome
-from slidesage.outcomes.tables import Table, read_table
+from slidesage.outcomes.suggestions import read_outcome_table
+from slidesage.outcomes.tables import Table
 from slidesage.outcomes.targets import Observed
 from slidesage_backend.outcomes import tables
 from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable, Patient
@@ -36,7 +37,7 @@ def table_path(site: Site, table: OutcomeTable) -> Path:
 @lru_cache(maxsize=4)
 def parsed(path: Path, sheet: str | None) -> Table:
     """A stored table never changes, and it is read again at each choice of a column."""
-    return read_table(path.read_bytes(), sheet)
+    return read_outcome_table(path.read_bytes(), sheet)
 
 
 def confirm(
@@ -73,12 +74,12 @@ def mapping_of(outcome_set: OutcomeSet) -> ColumnMapping:
 
 
 def outcomes_of(db: Session, outcome_set: OutcomeSet) -> list[Outcome]:
-    row = tables.Outcome
+    row, by_hand = tables.Outcome, mapping_of(outcome_set).slides_by_hand()
     query = select(Patient.name, row.time, row.event, row.label, row.problem, row.slides, row.fields).join_from(
         row, Patient
     )
     return [
-        Outcome(name, Observed(time, event, label), problem, tuple(slides), fields)
+        Outcome(name, Observed(time, event, label), problem, tuple(slides), fields, by_hand.get(name, ()))
         for name, time, event, label, problem, slides, fields in db.execute(
             query.where(row.outcome_set_id == outcome_set.id)
         )

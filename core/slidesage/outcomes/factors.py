@@ -75,7 +75,7 @@ def with_site(patient: str, fields: Fields) -> Fields:
 
 def other_columns(outcome: Outcome, mapping: ColumnMapping) -> Fields:
     """Less those of the id and the outcome itself, which would predict it perfectly."""
-    used = (mapping.patient, mapping.time, mapping.event, mapping.label, mapping.slide)
+    used = (*mapping.columns(), mapping.slide)
     names = {name.strip().casefold() for name in used if name}
     return with_site(
         outcome.patient, {name: cell for name, cell in outcome.fields.items() if name.casefold() not in names}

@@ -1,20 +1,22 @@
-"""From a table and the meaning of its columns to each patient's outcome."""
+"""What a table's columns mean, and what is then known of each patient."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from slidesage.errors import TableError
-from slidesage.outcomes.cells import DecimalMark, as_code, as_number, decimal_mark, is_missing, spellings
-from slidesage.outcomes.tables import Table
+from slidesage.outcomes.barcodes import patient_id
+from slidesage.outcomes.cells import DecimalMark
+from slidesage.outcomes.dates import DateOrder
+from slidesage.outcomes.filters import RowFilter
 from slidesage.outcomes.targets import Observed
-from slidesage.wording import listed
 
 TimeUnit = Literal["days", "months", "years"]
 DAYS_IN: dict[TimeUnit, float] = {"days": 1, "months": 365.25 / 12, "years": 365.25}
 
-MOST_CLASSES = 40
+
+@dataclass(frozen=True)
+class HandMatch:
+    slide: str
+    patient: str
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,9 @@ class ColumnMapping:
     patient: str
     time: str | None = None
     event: str | None = None
+    """With `follow_up` it may be left out: the event then happened wherever `time` is filled."""
     event_values: tuple[str, ...] = ()
-    """The values that mean that the event happened. Any other value that is not missing means that it did not."""
+    """The values that mean that the event happened."""
     slide: str | None = None
     """Without it, slides are matched by file name."""
     time_unit: TimeUnit | None = None
@@ -32,6 +35,28 @@ class ColumnMapping:
     sheet: str | None = None
     label: str | None = None
     """A column of classes, in place of the time and the event."""
+    censored_values: tuple[str, ...] | None = None
+    """Those that mean that it did not. Any other is left out. Needed only where the remaining values are not plain."""
+    follow_up: str | None = None
+    """The time of those without the event, where `time` is only for those with it."""
+    start: str | None = None
+    """A column of dates. With it, `time` and `follow_up` are dates too, and are counted from it in `time_unit`."""
+    date_order: DateOrder | None = None
+    where: tuple[RowFilter, ...] = ()
+    """Only rows that pass every filter are used."""
+    by_hand: tuple[HandMatch, ...] = ()
+    """These come before any other way of matching."""
+
+    def columns(self) -> list[str]:
+        """Those that hold the patient or the outcome."""
+        return list(filter(None, (self.patient, self.time, self.follow_up, self.start, self.event, self.label)))
+
+    def slides_by_hand(self) -> dict[str, tuple[str, ...]]:
+        """By patient."""
+        slides: dict[str, tuple[str, ...]] = {}
+        for slide, patient in {match.slide: patient_id(match.patient) for match in self.by_hand}.items():
+            slides[patient] = (*slides.get(patient, ()), slide)
+        return slides
 
 
 @dataclass(frozen=True)
@@ -44,82 +69,4 @@ class Outcome:
     """What the slide column names."""
     fields: dict[str, str]
     """The patient's cells, by column, where all their rows agree."""
-
-
-def read_outcomes(table: Table, mapping: ColumnMapping) -> list[Outcome]:
-    """One outcome for each patient, in the table's order. A patient may have several rows if they agree."""
-    patient, parts = table.position(mapping.patient), _parts(table, mapping)
-    slide = None if mapping.slide is None else table.position(mapping.slide)
-    rows_of: dict[str, list[int]] = defaultdict(list)
-    for index, (_, cells) in enumerate(table.rows):
-        rows_of[cells[patient]].append(index)
-
-    outcomes = []
-    for name, indices in rows_of.items():
-        rows = [table.rows[index][1] for index in indices]
-        found = {part: {values[index] for index in indices} - {None} for part, values in parts.items()}
-        problem = _problem(name, found, [table.rows[index][0] for index in indices])
-        observed = Observed() if problem else Observed(**{part: values.pop() for part, values in found.items()})
-        slides = () if slide is None else tuple(dict.fromkeys(cells[slide] for cells in rows if cells[slide]))
-        fields = {column: rows[0][i] for i, column in enumerate(table.columns) if all(r[i] == rows[0][i] for r in rows)}
-        outcomes.append(Outcome(name, observed, problem, slides, fields))
-    return outcomes
-
-
-def _parts(table: Table, mapping: ColumnMapping) -> dict[str, Sequence[Any]]:
-    """Each row's values for the fields of `Observed`, with None for a missing one."""
-    columns = [table.position(name) for name in (mapping.patient, mapping.time, mapping.event, mapping.label) if name]
-    if len(set(columns)) < len(columns):
-        raise TableError("One column is given two meanings. Choose a different column for each.")
-    if mapping.label and not (mapping.time or mapping.event):
-        return {"label": _labels(table, mapping.label)}
-    if mapping.label or not (mapping.time and mapping.event):
-        raise TableError("Choose either a time and an event column, or a label column.")
-    needed = [bool(p and e) for p, e in zip(table.values(mapping.patient), table.values(mapping.event), strict=True)]
-    times = _times(table, mapping.time, mapping.decimal, needed)
-    return {"time": times, "event": _events(table, mapping.event, mapping.event_values)}
-
-
-def _problem(patient: str, found: dict[str, set[Any]], rows: list[int]) -> str | None:
-    where = f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:6]))}"
-    if not patient:
-        return f"There is no patient id in {where}."
-    if any(len(values) > 1 for values in found.values()):
-        return f"The outcomes in {where} disagree."
-    if missing := next((part for part, values in found.items() if not values), None):
-        return f"The {missing} is missing in {where}."
-    return f"The time in {where} is negative." if min(found.get("time", {0})) < 0 else None
-
-
-def _times(table: Table, column: str, mark: DecimalMark | None, needed: list[bool]) -> list[float | None]:
-    """Only rows with a patient and an event must hold a number, so that a footnote or a total does no harm."""
-    cells = table.values(column)
-    mark = mark or decimal_mark(cells, column)
-    times = [as_number(cell, mark) for cell in cells]
-    for (number, _), cell, time, is_needed in zip(table.rows, cells, times, needed, strict=True):
-        if is_needed and time is None and not is_missing(cell):
-            raise TableError(
-                f"Row {number} has '{cell}' in '{column}', which is not a length of time. "
-                "Correct it, leave it empty, or choose a column of numbers."
-            )
-    return times
-
-
-def _events(table: Table, column: str, event_values: tuple[str, ...]) -> list[bool | None]:
-    cells = table.values(column)
-    present, happened = spellings(cells), {as_code(value) for value in event_values}
-    if not happened or not happened <= present.keys():
-        absent = [value for value in event_values if as_code(value) not in present]
-        cause = f"'{column}' never holds {listed(absent)}." if absent else "No value is marked as the event."
-        raise TableError(f"{cause} Choose which of {listed(sorted(present.values()))} mean that the event happened.")
-    return [code in happened if code in present else None for code in map(as_code, cells)]
-
-
-def _labels(table: Table, column: str) -> list[str | None]:
-    cells = table.values(column)
-    classes = spellings(cells)
-    if len(classes) > MOST_CLASSES:
-        raise TableError(
-            f"'{column}' has {len(classes):,} different values. Choose one of at most {MOST_CLASSES} classes."
-        )
-    return [classes.get(as_code(cell)) for cell in cells]
+    by_hand: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from slidesage.outcomes.mapping import Outcome
-from slidesage.outcomes.matching import candidate_owners
+from slidesage.outcomes.matching import candidate_owners, near_misses
 from slidesage.outcomes.targets import Observed
 from slidesage.wording import listed
 
@@ -73,13 +73,15 @@ class Roster:
 def draw_up(outcomes: Sequence[Outcome], slides: Sequence[Candidate], by_column: bool) -> Roster:
     """Match slides to outcomes, and account for all that is left over in both directions."""
     owners = candidate_owners((slide.name for slide in slides), outcomes, by_column)
+    alike = {} if by_column else near_misses((name for name, found in owners.items() if not found), outcomes)
     problem_of = {outcome.patient: outcome.problem for outcome in outcomes}
     slides_of: dict[str, list[Candidate]] = defaultdict(list)
     unmatched = []
     for slide in sorted(slides, key=lambda slide: (slide.name, slide.content or "", slide.id)):
         match owners[slide.name]:
             case []:
-                unmatched.append(LeftOut(slide.name, "No row of the table matches this slide."))
+                hint = f" The id '{alike[slide.name]}' is alike, but not the same." if slide.name in alike else ""
+                unmatched.append(LeftOut(slide.name, f"No row of the table matches this slide.{hint}"))
             case [patient] if problem_of[patient]:
                 unmatched.append(LeftOut(slide.name, f"Its patient, '{patient}', is left out."))
             case [patient]:

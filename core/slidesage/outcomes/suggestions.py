@@ -1,24 +1,26 @@
 """What a table's columns probably mean. A suggestion is made only where one reading stands out."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
-from slidesage.outcomes.cells import as_code, spellings
+from slidesage.outcomes.barcodes import patient_barcode
+from slidesage.outcomes.cells import words_of
+from slidesage.outcomes.endpoint_names import OVERALL, EndpointColumns, find_endpoints
 from slidesage.outcomes.mapping import TimeUnit
-from slidesage.outcomes.tables import Table
+from slidesage.outcomes.tables import Table, read_table
 
-_NAMES = {
-    "patient": (r"(.* )?(patient|case|subject|participant)( ?(id|barcode|submitter id))?", r"id|pid|submitter id"),
-    "time": (r"(.* )?(time|duration|days|months|years|follow ?up)( .*)?",),
-    "event": (r"(.* )?(event|censor\w*|dead|death|died)", r"(.* )?status", r"os|dss|pfi|pfs|dfs"),
-    "slide": (r"(slide|wsi|image|file) ?(id|name|file|path)?",),
-}
-_UNLIKE = {"time": r"\b(age|birth|pack)\b", "event": rf"cause|date|{_NAMES['time'][0]}"}
-"""An age in years is no time to an event, and the days to a death, its cause and its date are no event."""
-_HAPPENED = r"1|true|yes|y|event|dead|deceased|died|death|relapsed?|progressed|recurred|1:.*"
-_DID_NOT = r"0|false|no|n|no event|alive|living|censored|0:.*"
-_OPPOSITE_NAME = r".*(cens|alive|living|survived|survivor|free\b(?! survival)).*"
+_PERSON = r"(patient|case|subject|participant|pat|pt)"
+_ID = r" ?(id|identifier|barcode|submitter id|no|nr|number|code)"
+_PATIENT_NAMES = (
+    rf"{_PERSON}({_ID})?|cases submitter id|bcr patient barcode|u?subjid",
+    rf"(?!other ).* {_PERSON}({_ID})|{_PERSON} name",
+    r"id|pid|mrn|submitter id|(record|study|tcga) id|barcode",
+    r"sample( ?id)?",
+)
+_SLIDE_NAME = r"(slide|wsi|image|file|svs)s? ?(id|name|file|filename|file name|path)?"
+_UUID = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
+_UNITS: dict[TimeUnit, str] = {"days": "days?", "months": "months?|mos?", "years": "years?|yrs?"}
 
 
 @dataclass(frozen=True)
@@ -27,49 +29,46 @@ class Suggestion:
     time: str | None
     event: str | None
     slide: str | None
+    follow_up: str | None = None
+    start: str | None = None
+    endpoints: list[EndpointColumns] = field(default_factory=list)
+    """All that the table seems to hold."""
 
 
-def suggest_columns(table: Table, time: str | None = None) -> Suggestion:
-    """In a table of several endpoints, the event must be named like `time`, as `DSS` is like `DSS.time`."""
+def read_outcome_table(content: bytes, sheet: str | None = None) -> Table:
+    """A workbook's legend or summary is passed over for the first sheet that has patients and an endpoint."""
 
-    def named_as(role: str, pattern: str) -> list[str]:
-        named = (name for name in table.columns if re.fullmatch(pattern, _words(name)))
-        return [name for name in named if role not in _UNLIKE or not re.search(_UNLIKE[role], _words(name))]
+    def has_outcomes(table: Table) -> bool:
+        suggestion = suggest_columns(table)
+        return bool(suggestion.patient and suggestion.endpoints)
 
-    def sole(found: list[str]) -> str | None:
-        return found[0] if len(found) == 1 else None
-
-    by_role = {role: [named_as(role, pattern) for pattern in patterns] for role, patterns in _NAMES.items()}
-    chosen = {role: sole(next(filter(None, found), [])) for role, found in by_role.items()}
-    if len(by_role["time"][0]) > 1:
-        events = (name for found in by_role["event"] for name in found)
-        chosen["event"] = sole([name for name in events if time and _endpoint(name) == _endpoint(time)])
-    return Suggestion(**chosen)
+    return read_table(content, sheet, has_outcomes)
 
 
-def distinct_values(table: Table, column: str) -> dict[str, int]:
-    """How often each value that is not missing occurs, under its first spelling."""
-    spelling = spellings(cells := table.values(column))
-    return dict(sorted(Counter(spelling[code] for code in map(as_code, cells) if code in spelling).items()))
-
-
-def suggest_event_values(column: str, values: list[str]) -> tuple[str, ...]:
-    """Nothing for 1/2, or for a column such as `censorship`, where a 1 has meant either thing in published tables."""
-    if re.fullmatch(_OPPOSITE_NAME, _words(column)):
-        return ()
-    if not all(re.fullmatch(f"{_HAPPENED}|{_DID_NOT}", as_code(value)) for value in values):
-        return ()
-    return tuple(value for value in values if re.fullmatch(_HAPPENED, as_code(value)))
+def suggest_columns(table: Table, time: str | None = None, event: str | None = None) -> Suggestion:
+    """Of several endpoints, the one with this time or event or, where neither is given, overall survival."""
+    endpoints, unpaired = find_endpoints(table, time, event)
+    fitting = endpoints if len(endpoints) == 1 else [one for one in endpoints if one.name in ("", OVERALL)]
+    chosen = fitting[0] if fitting else unpaired
+    slide = _sole(name for name in table.columns if re.fullmatch(_SLIDE_NAME, words_of(name)))
+    return Suggestion(_patient(table), chosen.time, chosen.event, slide, chosen.follow_up, chosen.start, endpoints)
 
 
 def suggest_time_unit(column: str) -> TimeUnit | None:
-    units: tuple[TimeUnit, ...] = ("days", "months", "years")
-    return next((unit for unit in units if re.search(rf"\b{unit}?\b", _words(column))), None)
+    return next((unit for unit, names in _UNITS.items() if re.search(rf"\b({names})\b", words_of(column))), None)
 
 
-def _endpoint(name: str) -> set[str]:
-    return set(_words(name).split()) - {"time", "duration", "days", "months", "years", "event", "status"}
+def _patient(table: Table) -> str | None:
+    """The GDC has both a UUID and the id that slides are named by. A study's id that all rows share is nobody's."""
+    top = replace(table, rows=table.rows[:200])
+    for pattern in _PATIENT_NAMES:
+        found = [name for name in table.columns if re.fullmatch(pattern, words_of(name))]
+        if len(found) > 1:
+            found = [name for name in found if not all(map(_UUID.fullmatch, top.values(name)))]
+        if found := [name for name in found if len(table.rows) < 5 or len(set(table.values(name))) > 1]:
+            return _sole(found)
+    return next((name for name in table.columns[:3] if top.rows and all(map(patient_barcode, top.values(name)))), None)
 
 
-def _words(name: str) -> str:
-    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().casefold()
+def _sole(names: Iterable[str]) -> str | None:
+    return found[0] if len(found := list(names)) == 1 else None

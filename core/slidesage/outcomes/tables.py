@@ -1,27 +1,23 @@
-"""CSV, TSV and Excel files as rows of text. Nothing becomes a number here, so the id 007 stays 007."""
+"""CSV, TSV and Excel files as named columns of text. Nothing becomes a number here, so the id 007 stays 007."""
 
-import csv
-import io
-import zipfile
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import islice
-
-from python_calamine import CalamineError, CalamineWorkbook
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
 from slidesage.errors import TableError
 from slidesage.files import as_text
+from slidesage.outcomes import limits
+from slidesage.outcomes.delimited import text_rows
+from slidesage.outcomes.layout import Layout, NoTableError, lay_out
+from slidesage.outcomes.rows import Row
+from slidesage.outcomes.workbooks import WORKBOOK_SIGNATURES, Sheet, read_sheet
 from slidesage.wording import listed
 
-MOST_BYTES = 50_000_000
-MOST_ROWS = 200_000
-_MOST_UNPACKED_BYTES = 500_000_000
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_SEPARATORS = "\t;,|"
-
-Row = tuple[int, list[str]]
-"""The row's number in the file, and its cells."""
+MOST_BYTES = limits.MOST_BYTES
+_MOST_SHEETS_TRIED = 12
 
 
 @dataclass(frozen=True)
@@ -31,12 +27,20 @@ class Table:
     sheets: list[str]
     """Empty for a text file."""
     sheet: str | None
+    passed_over: list[Row] = field(default_factory=list)
+    """Comments, units, totals and footnotes below the header."""
+    points_are_decimal: bool = True
+    """As they are in a workbook, and between commas. Elsewhere 1.234 may be over a thousand."""
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.columns)}
 
     def position(self, column: str) -> int:
-        """Case and stray spaces do not matter, unless they are all that tells two columns apart."""
-        if column in self.columns:
-            return self.columns.index(column)
-        alike = [i for i, name in enumerate(self.columns) if name.casefold() == column.strip().casefold()]
+        """Case, spaces and underscores do not matter, unless they are all that tells two columns apart."""
+        if column in self._positions:
+            return self._positions[column]
+        alike = [i for i, name in enumerate(self.columns) if _loosely(name) == _loosely(column)]
         if len(alike) != 1:
             raise TableError(f"The table has no column '{column}'. Choose among {listed(self.columns, 40)}.")
         return alike[0]
@@ -46,88 +50,63 @@ class Table:
         return [cells[position] for _, cells in self.rows]
 
 
-def read_table(content: bytes, sheet: str | None = None) -> Table:
-    """A workbook's first sheet with a table in it, unless `sheet` names another."""
+def table_bytes(path: Path) -> bytes:
+    """Of a file past the limit, only enough to tell."""
+    with path.open("rb") as file:
+        return file.read(MOST_BYTES + 1)
+
+
+def read_table(content: bytes, sheet: str | None = None, wanted: Callable[[Table], bool] = bool) -> Table:
+    """Of a workbook, `sheet`, or else the first table that is `wanted`, or else the first table."""
     if len(content) > MOST_BYTES:
         raise TableError(f"The table is over {MOST_BYTES // 10**6} MB. Keep only the rows and columns that are needed.")
-    if content.startswith(_WORKBOOK_SIGNATURES):
-        return _read_workbook(content, sheet)
-    return _below_header(_text_rows(as_text(content)), [], None)
+    if not content.startswith(WORKBOOK_SIGNATURES):
+        rows, separator = text_rows(as_text(content))
+        layout = lay_out(rows)
+        table = _as_table(layout if separator == "," else _with_row_names(layout))
+        return replace(table, points_are_decimal=separator == ",")
+
+    first, fallback = read_sheet(content, sheet), None
+    if sheet is not None:
+        return _of_sheet(first)
+    for name in first.among[:_MOST_SHEETS_TRIED]:
+        with suppress(NoTableError):
+            if wanted(table := _of_sheet(first if name == first.name else read_sheet(content, name))):
+                return table
+            fallback = fallback or table
+    return fallback or _of_sheet(first)
 
 
-def _text_rows(text: str) -> list[Row]:
-    def rows(separator: str) -> Iterable[Row]:
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=separator != "\t")
-        return ((reader.line_num, cells) for cells in reader)
-
-    def fit(separator: str) -> tuple[int, int]:
-        """The right separator cuts the most rows, the header among them, into one same number of cells."""
-        widths = Counter(len(cells) for _, cells in islice(rows(separator), 200) if len(cells) > 1)
-        return max(((count, width) for width, count in widths.items()), default=(0, 0))
-
-    try:
-        return _tidy(rows(max(_SEPARATORS, key=fit)))
-    except csv.Error as error:
-        raise TableError(f"The file is not a table ({error}). Save it as CSV or Excel.") from error
+def _of_sheet(sheet: Sheet) -> Table:
+    return replace(_as_table(lay_out(sheet.rows)), sheets=sheet.among, sheet=sheet.name)
 
 
-def _read_workbook(content: bytes, sheet: str | None) -> Table:
-    try:
-        if zipfile.is_zipfile(io.BytesIO(content)):
-            unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
-            if unpacked > _MOST_UNPACKED_BYTES:
-                raise TableError("The workbook is too large once unpacked. Save the one sheet that is needed as CSV.")
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = workbook.sheet_names
-        if sheet is not None and sheet not in sheets:
-            raise TableError(f"The workbook has no sheet '{sheet}'. Choose among {listed(sheets, 20)}.")
-        for name in sheets if sheet is None else [sheet]:
-            cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            rows = _tidy((number, [_cell_text(cell) for cell in row]) for number, row in enumerate(cells, 1))
-            if sum(_filled(row) > 1 for _, row in rows) > 1:
-                return _below_header(rows, sheets, name)
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise TableError(f"The workbook cannot be opened ({error}). Save it again, without a password.") from error
-    raise TableError("The sheet holds no table. It needs a row of column names, and a row for each patient.")
+def _with_row_names(layout: Layout) -> Layout:
+    """R writes no name above its row names, so that every row is one cell longer than the header."""
+    longer = all(len(cells) == len(layout.header) + 1 for _, cells in layout.body)
+    shifted = longer and 2 * sum(bool(cells[-1]) for _, cells in layout.body) > len(layout.body)
+    return replace(layout, header=["", *layout.header]) if shifted else layout
 
 
-def _cell_text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
-
-
-def _tidy(rows: Iterable[Row]) -> list[Row]:
-    stripped = ((number, [cell.strip() for cell in cells]) for number, cells in rows)
-    kept = list(islice(((number, cells) for number, cells in stripped if any(cells)), MOST_ROWS + 1))
-    if len(kept) > MOST_ROWS:
-        raise TableError(f"The table has over {MOST_ROWS:,} rows. Keep only those of this cohort.")
-    return kept
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(map(bool, cells))
-
-
-def _below_header(rows: list[Row], sheets: list[str], sheet: str | None) -> Table:
-    """The header is the first row that is about as full as the usual one. Titles and comments above it are dropped."""
-    comments = next((i for i, (_, cells) in enumerate(rows) if not cells[0].startswith("#")), 0)
-    usual = Counter(_filled(cells) for _, cells in rows[:200]).most_common(1)[0][0] if rows else 0
-    # A lone first cell of "#" heads a column of row numbers.
-    first = 0 if rows and rows[0][1][0] == "#" and _filled(rows[0][1]) >= usual else comments
-    start = next((i for i in range(first, len(rows)) if _filled(rows[i][1]) >= max(2, 0.7 * usual)), len(rows))
-    if start + 1 >= len(rows):
-        raise TableError("The file holds no table. It needs a row of column names, and a row for each patient.")
-    header = rows[start][1]
-    body = [(number, cells) for number, cells in rows[start + 1 :] if cells != header]
-    if spilling := next((number for number, cells in body if any(cells[len(header) :])), None):
+def _as_table(layout: Layout) -> Table:
+    header, width = layout.header, len(layout.header)
+    limits.check_size(len(layout.body), width)
+    if spilling := next((number for number, cells in layout.body if any(cells[width:])), None):
         raise TableError(
             f"Row {spilling} has more cells than the header has names. Put values that hold the separator in quotes."
         )
-    padded = [(number, (cells + [""] * len(header))[: len(header)]) for number, cells in body]
-    used = [i for i, name in enumerate(header) if name or any(cells[i] for _, cells in padded)]
-    return Table(_distinct_names(header, used), [(n, [cells[i] for i in used]) for n, cells in padded], sheets, sheet)
+    rows = [(n, cells if len(cells) == width else (cells + [""] * width)[:width]) for n, cells in layout.body]
+    used = [i for i, name in enumerate(header) if name or any(cells[i] for _, cells in rows)]
+    if len(used) < width:
+        rows = [(number, [cells[i] for i in used]) for number, cells in rows]
+    return Table(_distinct_names(header, used), rows, [], None, layout.passed_over)
 
 
 def _distinct_names(header: list[str], used: list[int]) -> list[str]:
     names = [" ".join(header[i].split()) or f"Column {i + 1}" for i in used]
     repeats = Counter(names)
     return [f"{name} (column {i + 1})" if repeats[name] > 1 else name for i, name in zip(used, names, strict=True)]
+
+
+def _loosely(name: str) -> list[str]:
+    return name.replace("_", " ").casefold().split()

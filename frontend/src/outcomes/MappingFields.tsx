@@ -1,33 +1,17 @@
-import { Checkbox, Group, SegmentedControl, Select, Stack } from "@mantine/core";
-import { Callout } from "../components/Callout";
-import { count } from "../wording";
-import { columnOf, eventIn, isLabel, timeIn, type Mapping, type Table } from "./mapping";
+import { SegmentedControl, Select } from "@mantine/core";
+import { EventFields } from "./EventFields";
+import { columnField, isLabel, type FieldProps } from "./mapping";
+import { RowFilters } from "./RowFilters";
+import { TimeFields } from "./TimeFields";
 
-const TIME_UNITS = ["days", "months", "years"] satisfies Mapping["time_unit"][];
-const DECIMAL_MARKS = [
-  { value: ".", label: "A point: 1.5 is one and a half" },
-  { value: ",", label: "A comma: 1,5 is one and a half" },
-];
 const KINDS = [
   { value: "survival", label: "Time to an event" },
   { value: "label", label: "A label" },
 ];
 
-const columnField = (table: Table) => ({
-  data: table.columns.map(({ name }) => name),
-  placeholder: "Choose a column",
-  searchable: true,
-});
-
-interface Props {
-  table: Table;
-  mapping: Mapping;
-  onChange: (changes: Partial<Mapping>) => void;
-  /** Why the server cannot read the table this way. */
-  problem?: string;
-}
-
-export function MappingFields({ table, mapping, onChange, problem }: Props) {
+/** `problem` is why the server cannot read the table this way. */
+export function MappingFields({ problem, ...fields }: FieldProps & { problem?: string }) {
+  const { table, mapping, onChange } = fields;
   const column = columnField(table);
   return (
     <>
@@ -37,6 +21,7 @@ export function MappingFields({ table, mapping, onChange, problem }: Props) {
         value={mapping.patient || null}
         onChange={(name) => onChange({ patient: name ?? "" })}
       />
+      <RowFilters {...fields} />
       <SegmentedControl
         aria-label="Kind of outcome"
         data={KINDS}
@@ -52,12 +37,15 @@ export function MappingFields({ table, mapping, onChange, problem }: Props) {
           onChange={(name) => onChange({ label: name ?? "" })}
         />
       ) : (
-        <SurvivalFields table={table} mapping={mapping} onChange={onChange} problem={problem} />
+        <>
+          <TimeFields {...fields} problem={problem} />
+          <EventFields {...fields} />
+        </>
       )}
       <Select
         {...column}
         label="Slide (optional)"
-        description="Without it, slides are matched to patients by file name."
+        description="Without it, slides are matched to patients by file name or TCGA barcode."
         placeholder="Match by file name"
         clearable
         clearButtonProps={{ "aria-label": "Match by file name" }}
@@ -65,73 +53,5 @@ export function MappingFields({ table, mapping, onChange, problem }: Props) {
         onChange={(slide) => onChange({ slide })}
       />
     </>
-  );
-}
-
-function SurvivalFields({ table, mapping, onChange, problem }: Props) {
-  const column = columnField(table);
-  return (
-    <>
-      <Group align="flex-end" wrap="nowrap">
-        <Select
-          {...column}
-          label="Time"
-          description="To the event, or to the last follow-up."
-          flex={1}
-          value={mapping.time || null}
-          onChange={(name) => onChange(timeIn(table, name ?? ""))}
-        />
-        <Select
-          label="Unit"
-          placeholder="Not stated"
-          w={130}
-          data={TIME_UNITS}
-          value={mapping.time_unit}
-          onChange={(unit) => onChange({ time_unit: unit as Mapping["time_unit"] })}
-        />
-      </Group>
-      {(mapping.decimal || problem?.includes("decimal mark")) && (
-        <Select
-          label="Decimal mark"
-          placeholder="Choose one"
-          data={DECIMAL_MARKS}
-          value={mapping.decimal}
-          onChange={(mark) => onChange({ decimal: mark as Mapping["decimal"] })}
-        />
-      )}
-      <Select
-        {...column}
-        label="Event"
-        value={mapping.event || null}
-        onChange={(name) => onChange(eventIn(table, name ?? ""))}
-      />
-      {mapping.event && <EventValues table={table} mapping={mapping} onChange={onChange} />}
-    </>
-  );
-}
-
-function EventValues({ table, mapping, onChange }: Props) {
-  const values = columnOf(table, mapping.event)?.values;
-  if (!values?.length) {
-    return (
-      <Callout kind="problem">
-        “{mapping.event}” {values ? "is empty" : "has too many different values"}. Choose a column with a few, such as
-        dead and alive.
-      </Callout>
-    );
-  }
-  return (
-    <Checkbox.Group
-      label="Which values mean that the event happened?"
-      description="The others mean that follow-up ended without it."
-      value={mapping.event_values}
-      onChange={(event_values) => onChange({ event_values })}
-    >
-      <Stack gap={6} mt="xs" mah={200} style={{ overflowY: "auto" }}>
-        {values.map(({ value, rows }) => (
-          <Checkbox key={value} value={value} label={`${value} (${count(rows, "row")})`} />
-        ))}
-      </Stack>
-    </Checkbox.Group>
   );
 }

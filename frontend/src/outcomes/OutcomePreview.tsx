@@ -11,6 +11,8 @@ import { count } from "../wording";
 
 type Preview = Schemas["OutcomePreview"];
 
+const FOR_THE_COMMAND_LINE = / \(--[^)]*\)/g;
+
 interface Props {
   preview?: UseQueryResult<Preview>;
   hasSlides: boolean;
@@ -33,7 +35,7 @@ export function OutcomePreview({ preview, hasSlides, ofLabels }: Props) {
           height={320}
         />
       )}
-      <Callout kind="problem">{preview?.error?.message}</Callout>
+      <Callout kind="problem">{preview?.error?.message.replace(FOR_THE_COMMAND_LINE, "")}</Callout>
       {preview?.isSuccess && <Findings preview={preview.data} hasSlides={hasSlides} />}
     </Section>
   );
@@ -48,13 +50,18 @@ function Findings({ preview, hasSlides }: { preview: Preview; hasSlides: boolean
     <>
       <RosterCounts counts={matched} />
       <Hint>
-        These have both an outcome and a usable slide or its features. The whole table has{" "}
+        These have both an outcome and a usable slide or its features. The table gives an outcome for{" "}
         {count(preview.table_patients, "patient")}
         {curve && ` with ${count(preview.table_events, "event")}`}.
       </Hint>
       <Callout kind="warning">
-        {!matched.patients && `${noMatch}${curve ? " The curve is that of the whole table." : ""}`}
+        {!matched.patients && `${noMatch}${curve ? " The curve is that of the table." : ""}`}
       </Callout>
+      {preview.notes.map((note) => (
+        <Callout key={note} kind="note">
+          {note}
+        </Callout>
+      ))}
       <ClassCounts counts={matched} />
       {curve && (
         <>

@@ -13,6 +13,7 @@ import { Page } from "../components/Page";
 import { Section } from "../components/Section";
 import { count } from "../wording";
 import { FirstRows } from "./FirstRows";
+import { HandMatches } from "./HandMatches";
 import { asSent, firstMapping, isComplete, isLabel, type Table } from "./mapping";
 import { MappingFields } from "./MappingFields";
 import { OutcomePreview } from "./OutcomePreview";
@@ -57,9 +58,10 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
   const navigate = useNavigate();
   const [mapping, change] = useSetState(firstMapping(table, existing?.mapping));
   const [typedName, setName] = useInputState(existing?.name ?? "");
-  const suggestedName = mapping.label ?? (mapping.event ? `Survival (${mapping.event})` : "");
+  const namedBy = mapping.event ?? mapping.time;
+  const suggestedName = mapping.label ?? (namedBy ? `Survival (${namedBy})` : "");
   const name = typedName.trim() || suggestedName;
-  const source = { table_id: table.id, mapping: asSent(mapping) };
+  const source = { table_id: table.id, mapping: asSent(table, mapping) };
 
   const { slides, featureSets, standing } = useInputs(cohort.id);
   const complete = isComplete(mapping);
@@ -106,11 +108,14 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
           </Section>
         </Grid.Col>
         <Grid.Col span={7}>
-          <OutcomePreview
-            preview={complete ? preview : undefined}
-            hasSlides={slides.length + featureSets.length > 0}
-            ofLabels={isLabel(mapping)}
-          />
+          <Stack>
+            <OutcomePreview
+              preview={complete ? preview : undefined}
+              hasSlides={slides.length + featureSets.length > 0}
+              ofLabels={isLabel(mapping)}
+            />
+            <HandMatches mapping={mapping} onChange={change} preview={complete ? preview.data : undefined} />
+          </Stack>
         </Grid.Col>
       </Grid>
     </>

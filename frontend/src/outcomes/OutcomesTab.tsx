@@ -11,6 +11,7 @@ import { DeleteDialog } from "../components/dialogs";
 import { FileDrop, PickButton } from "../components/FileDrop";
 import { Notice } from "../components/Notice";
 import { Hint, Section } from "../components/Section";
+import { describe } from "./mapping";
 import { useUploadTable } from "./useUploadTable";
 
 export function OutcomesTab() {
@@ -84,11 +85,7 @@ function OutcomeRow({ outcomeSet: { id, name, mapping } }: { outcomeSet: Schemas
       <Group justify="space-between" wrap="nowrap" pt="sm" style={{ borderTop: "var(--hairline)" }}>
         <Stack gap={0} miw={0}>
           <Text fw={500}>{name}</Text>
-          <Hint>
-            {mapping.label
-              ? `The label is in “${mapping.label}”.`
-              : `Time in “${mapping.time}”. The event happened where “${mapping.event}” is ${mapping.event_values.join(" or ")}.`}
-          </Hint>
+          <Hint>{describe(mapping)}</Hint>
         </Stack>
         <Group gap="xs" flex="none">
           <Button component={Link} to={links.outcome(id)} size="xs" variant="default">
