@@ -31,6 +31,8 @@ _SUFFIXES: dict[Kind, tuple[str, ...]] = {
     "annotations": (".geojson", ".json", ".xml"),
     "slide": SLIDE_SUFFIXES,
 }
+_PNG_WITHOUT_COLOURS = (b"\0", b"\3")
+"""Grey levels or a palette, as label masks are saved."""
 _NAMES_OPTION = re.compile(r"(Pass |\()--[a-z]")
 _MOST_LISTED = 20
 
@@ -56,7 +58,18 @@ def inspect(path: Path, kind: Kind | None, as_json: bool, columns: ColumnOptions
 
 
 def kind_of(path: Path) -> Kind:
-    return next((kind for kind, suffixes in _SUFFIXES.items() if suffix_among(path.name, suffixes)), "slide")
+    """By its name and, where that does not settle it, by its first bytes."""
+    named = next((kind for kind, suffixes in _SUFFIXES.items() if suffix_among(path.name, suffixes)), None)
+    if named not in (None, "slide") or not path.is_file():
+        return named or "slide"
+    with path.open("rb") as file:
+        start = file.read(512)
+    grey_png = start.startswith(b"\x89PNG") and start[25:26] in _PNG_WITHOUT_COLOURS
+    if grey_png or re.search(r"masks?\.(png|tiff?)$", path.name, re.IGNORECASE):
+        return "annotations"
+    if named or not start or re.search(rb"[\0-\x08]", start):
+        return "slide"
+    return "annotations" if re.match(rb"(\xef\xbb\xbf)?\s*[<{\[]", start) else "table"
 
 
 def _slide(path: Path, mpp: float | None) -> Facts:

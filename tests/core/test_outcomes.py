@@ -98,7 +98,7 @@ def test_time_from_two_columns_never_puts_a_death_at_the_last_visit():
     assert (
         outcomes(TWO_COLUMNS + "e,Dead,,9\n") == outcomes(TWO_COLUMNS + "e,Dead,,9\n", time="days_to_death") == expected
     )
-    with pytest.raises(TableError, match="No patient without the event has a time.*--follow-up"):
+    with pytest.raises(TableError, match=r"No patient without the event has a time.*--follow-up"):
         outcomes(TWO_COLUMNS, follow_up="")
 
 
@@ -133,13 +133,14 @@ def test_time_from_dates(content):
 
 def test_the_order_of_dates_is_never_guessed():
     content = "id,start,end date,event\na,01/02/2020,01/03/2020,1\n"
-    with pytest.raises(TableError, match="1 February 2020 or 2 January 2020.*--date-order dmy or mdy"):
+    with pytest.raises(TableError, match=r"1 February 2020 or 2 January 2020.*--date-order dmy or mdy"):
         outcomes(content)
     assert [outcomes(content, date_order=order)["a"][0] for order in ("dmy", "mdy")] == [29, 1]
 
 
 def test_a_lost_date_of_death_is_not_censored_and_a_reversed_span_is_left_out():
-    content = "id,surgery,death date,last visit\na,2020-01-01,unknown,2021-01-01\nb,2020-01-01,2019-01-01,\nc,2020-01-01,2020-01-03,\n"
+    content = "id,surgery,death date,last visit\na,2020-01-01,unknown,2021-01-01\nb,2020-01-01,2019-01-01,\n"
+    content += "c,2020-01-01,2020-01-03,\n"
     assert outcomes(content) == {
         "a": "The event is missing in row 2.",
         "b": "The end is before the start in row 3.",
@@ -159,7 +160,7 @@ def test_a_lost_date_of_death_is_not_censored_and_a_reversed_span_is_left_out():
         ("id,start,end date,event\na,25/01/2020,01/26/2020,1\n", {}, "not all in one order"),
         (dated("%Y-%m-%d") + "c;2020-02-30;2021-01-01;1\n", {}, "Row 4 has '2020-02-30'"),
         (
-            "id,start,end date,event\na,2020-01-02,2021-03-04,1\nb,2020-05-06,25/01/2021,1\nc,2020-07-08,28/01/2021,0\n",
+            "id,start,date,event\na,2020-01-02,2021-03-04,1\nb,2020-05-06,25/01/2021,1\nc,2020-07-08,28/01/2021,0\n",
             {},
             "swapped their days and months",
         ),
