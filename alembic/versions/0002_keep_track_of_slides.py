@@ -1,4 +1,4 @@
-"""Keep each slide's content, its former places, its tissue sensitivity and where its scale came from."""
+"""Keep each slide's content, its former places, its settings for tissue and where its scale came from."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,11 +8,12 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
-    op.add_column("cohort", sa.Column("sensitivity", sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("cohort", sa.Column("tissue", sa.JSON(none_as_null=True)))
     op.add_column("slide", sa.Column("changed_at", sa.DateTime(timezone=True)))
     op.add_column("slide", sa.Column("sha256", sa.Text()))
     op.add_column("slide", sa.Column("typed_mpp_source", sa.Text()))
-    op.add_column("slide", sa.Column("sensitivity", sa.BigInteger()))
+    op.add_column("slide", sa.Column("tissue", sa.JSON(none_as_null=True)))
+    op.add_column("slide", sa.Column("has_own_tissue", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("slide", sa.Column("relink_key", sa.Text()))
     _fill_slides()
     with op.batch_alter_table("slide") as slide:

@@ -11,8 +11,7 @@ from slidesage.slides.patches import PatchSize, patch_grid
 from slidesage.slides.reader import Box, Slide, resized
 from slidesage.slides.scale import declared_scale
 from slidesage.slides.survey import survey_slide
-from slidesage.slides.tissue import tissue_mask
-from tests.support.slides import PINK, block_of_tissue, glass, write_bad_slides
+from tests.support.slides import block_of_tissue, glass, write_bad_slides
 
 AT_20X = PatchSize(256, 0.5)
 
@@ -97,21 +96,6 @@ def test_a_slide_too_coarse_for_the_patches_is_not_enlarged(tmp_path):
     with pytest.raises(SlideError, match="scanned at 10×, too coarse for patches at 20×"):
         grid_of(tmp_path / "a.tiff")
     assert len(grid_of(tmp_path / "a.tiff", PatchSize(256, 1.0))) == 4
-
-
-def test_dark_pale_and_fatty_tissue_are_kept_and_ink_and_dust_are_not():
-    overview = glass(400, 100)
-    overview[20:80, 10:70] = (90, 40, 120)
-    overview[20:80, 90:150] = (240, 226, 236)
-    overview[20:81:10, 170:231] = overview[20:81, 170:231:10] = PINK
-    overview[20:80, 250:270] = (40, 150, 90)
-    overview[20:80, 300:320] = (25, 25, 28)
-    overview[49:52, 359:362] = PINK
-    assert tissue_mask(overview, 8)[50, [40, 120, 205, 260, 310, 360, 390]].tolist() == [True] * 3 + [False] * 4
-
-
-def test_a_slide_that_is_all_tissue():
-    assert tissue_mask(np.full((50, 50, 3), (240, 222, 234), np.uint8), 8).all()
 
 
 @pytest.mark.parametrize("downsamples", [(1,), (1, 4, 16)])

@@ -4,6 +4,7 @@ from slidesage.findings import GalleryPatch
 
 THUMBNAIL = "thumbnail.jpg"
 MASK = "mask.png"
+CONTACT_PRINT = "contact-print.jpg"
 FEATURES = "features.h5"
 VECTORS = "vectors.npy"
 TEST_FOLDS = "test-folds.npy"

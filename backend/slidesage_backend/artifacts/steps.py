@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
+from pydantic.main import IncEx
 
 from slidesage.features import embedding
 from slidesage.features.importing.layout import Layout
@@ -28,7 +29,7 @@ class Step(BaseModel):
     queue: ClassVar[Queue] = "heavy"
     version: ClassVar[object] = 1
     """Raise it when the same inputs would give another result."""
-    whereabouts: ClassVar[set[str]] = set()
+    whereabouts: ClassVar[IncEx] = set[str]()
     """Fields that say where an input is, not what it is. They stay out of the key."""
 
     @cached_property
@@ -70,10 +71,22 @@ class SurveySlide(Step):
     files: list[FileState]
     typed_mpp: float | None
     if_unstated_mpp: float | None
+    settings: tissue.TissueSettings = tissue.USUAL
+    sha256: str | None = None
+    """Where these very files were read before."""
 
 
 class SurveyWithHest(SurveySlide):
     kind, queue = "hest-survey", "heavy"
+
+
+class RelinkSlide(Step):
+    kind, queue = "relink", "checks"
+
+    request: uuid.UUID
+    sha256: str
+    candidates: list[list[FileState]]
+    """The likeliest first."""
 
 
 class ImportFeatures(Step):
@@ -245,11 +258,13 @@ class View(BaseModel):
 
     features: str
     slide_mpp: float | None
+    slide_sha256: str | None = None
     files: list[FileState]
 
 
 class ExplainModel(Step):
     kind = "profile"
+    whereabouts: ClassVar = {"views": {"__all__": {"__all__": {"files"}}}}
 
     predictions: str
     attended: str

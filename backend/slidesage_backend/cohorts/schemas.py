@@ -5,6 +5,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from slidesage.concepts.dictionary import USUAL_STAIN
+from slidesage.slides.tissue import TissueSettings
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.tables import Cohort, Segmenter
 from slidesage_backend.jobs.tables import Job
@@ -37,6 +38,7 @@ class CohortOut(Output):
     simulation: Simulation | None
     """While the example is still being drawn."""
     segmenter: Segmenter
+    tissue: TissueSettings
     slides: int
     analyses: int
 
@@ -54,6 +56,7 @@ def cohort_out(db: Session, cohort: Cohort) -> CohortOut:
         simulated=cohort.simulation_key is not None,
         simulation=Simulation.model_validate(drawing) if drawing else None,
         segmenter=cohort.segmenter,
+        tissue=TissueSettings(**cohort.tissue or {}),
         slides=slides,
         analyses=analyses,
     )

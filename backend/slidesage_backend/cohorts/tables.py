@@ -5,7 +5,7 @@ from sqlalchemy import ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from slidesage.concepts.dictionary import USUAL_STAIN
-from slidesage_backend.database import Entity
+from slidesage_backend.database import Entity, Json
 
 Segmenter = Literal["colour", "hest"]
 
@@ -19,8 +19,8 @@ class Cohort(Entity):
     """It takes the place of H&E in the templates."""
     segmenter: Mapped[Segmenter] = mapped_column(Text, default="colour")
     """How the tissue is found on the slides that are added."""
-    sensitivity: Mapped[int] = mapped_column(default=0, server_default="0")
-    """To pale tissue, for the slides that have none of their own."""
+    tissue: Mapped[Json | None]
+    """The `TissueSettings` of the slides that have none of their own."""
     simulation_key: Mapped[str | None]
     """Of the job that draws the cohort, where it is the example."""
 

@@ -1,66 +1,103 @@
 import uuid
+from datetime import UTC
 
 from fastapi import APIRouter
-from sqlalchemy import delete
+from pydantic import AwareDatetime
+from sqlalchemy import func
 
-from slidesage.encoders.catalogue import HEST_SEGMENTER
-from slidesage.encoders.weights import check_available
 from slidesage.errors import SlideSageError
 from slidesage.slides.formats import SLIDE_SUFFIXES, find_files
+from slidesage.wording import listed
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.usage import refuse_while_running
 from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.cohorts.service import get_cohort
-from slidesage_backend.encoders import hub_token
 from slidesage_backend.folders.service import allowed_path, is_allowed
-from slidesage_backend.slides import masks, service
+from slidesage_backend.jobs.tables import UNDER_WAY, Job
+from slidesage_backend.site import Site
+from slidesage_backend.slides import masks, relinking, scales, service
 from slidesage_backend.slides.files import look_at
-from slidesage_backend.slides.schemas import ImportIn, ScaleIn, SegmenterIn, SlideOut, slide_out
-from slidesage_backend.slides.tables import CohortSlide
-from slidesage_backend.uploads.tables import Upload
+from slidesage_backend.slides.flags import Flag, flags_of
+from slidesage_backend.slides.schemas import Chosen, ImportIn, RelinkIn, Relinking, SlideChanges, SlideOut, slide_out
+from slidesage_backend.slides.tables import Slide
 
 router = APIRouter(tags=["Slides"])
 router.include_router(masks.router)
+router.include_router(scales.router)
 
 
 @router.get("/cohorts/{cohort_id}/slides")
 def list_slides(cohort_id: uuid.UUID, caller: Caller) -> list[SlideOut]:
     with caller.site.reading() as db:
-        return [slide_out(slide) for slide in service.slides_of(db, get_cohort(db, caller.user_id, cohort_id).id)]
+        slides = service.slides_of(db, get_cohort(db, caller.user_id, cohort_id).id)
+    return [slide_out(slide) for slide in slides]
+
+
+@router.get("/cohorts/{cohort_id}/slides/changes")
+def list_changes(cohort_id: uuid.UUID, since: AwareDatetime, caller: Caller) -> SlideChanges:
+    """For keeping a long list fresh. `since` is the latest `changed_at` that is known."""
+    with caller.site.reading() as db:
+        every = service.of_cohort(get_cohort(db, caller.user_id, cohort_id).id).join(Job, Job.key == Slide.check_key)
+        slides, checking = db.execute(
+            every.with_only_columns(func.count(), func.count().filter(Job.state.in_(UNDER_WAY)))
+        ).one()
+        moment = since.astimezone(UTC)
+        changed = db.scalars(every.where((Slide.changed_at > moment) | (Job.failed_at > moment))).all()
+    return SlideChanges(changed=[slide_out(slide) for slide in changed], slides=slides, checking=checking)
+
+
+@router.get("/cohorts/{cohort_id}/slides/flags")
+def list_flags(cohort_id: uuid.UUID, caller: Caller) -> list[Flag]:
+    """Files that have moved or changed, copies, and unusual scales."""
+    with caller.site.reading() as db:
+        get_cohort(db, caller.user_id, cohort_id)
+    return flags_of(caller.site, cohort_id)
 
 
 @router.post("/cohorts/{cohort_id}/slides")
 def import_slides(cohort_id: uuid.UUID, body: ImportIn, caller: Caller) -> list[SlideOut]:
     """From the server's allowed folders. Files are read in place and never written to. A repeat adds nothing."""
-    site, settings = caller.site, caller.site.settings
-    paths = (path for given in body.paths for path in find_files(allowed_path(settings, given)))
-    found = [look_at(site, path) for path in paths if is_allowed(settings, path)]
-    if not found:
-        raise SlideSageError(f"No slides were found there. Their names end in one of {', '.join(SLIDE_SUFFIXES)}.")
-    with site.writing() as db:
-        return [
-            slide_out(slide) for slide in service.add_in_place(db, get_cohort(db, caller.user_id, cohort_id), found)
-        ]
+    found = _found(caller.site, body.paths)
+    with caller.site.writing() as db:
+        slides = service.add_in_place(db, get_cohort(db, caller.user_id, cohort_id), found)
+    return [slide_out(slide) for slide in slides]
+
+
+@router.post("/cohorts/{cohort_id}/slides/relink")
+def relink_slides(cohort_id: uuid.UUID, body: RelinkIn, caller: Caller) -> Relinking:
+    """Looks there for these slides' files. A slide is flagged as `comparing` until its content has been matched."""
+    found = _found(caller.site, body.paths)
+    with caller.site.writing() as db:
+        slides = service.slides_among(db, get_cohort(db, caller.user_id, cohort_id).id, body.slide_ids)
+        if uploaded := [slide.name for slide in slides if not slide.in_place]:
+            raise SlideSageError(f"Uploaded slides stay in the data folder: {listed(uploaded)}. Choose only others.")
+        lost = [slide.name for slide in relinking.point_to(db, slides, found)]
+        if len(lost) == len(slides):
+            raise SlideSageError(f"No file there is the same as {listed(lost)}: their sizes differ. Look elsewhere.")
+    return Relinking(not_found=lost)
+
+
+@router.post("/cohorts/{cohort_id}/slides/check", status_code=204)
+def check_slides(cohort_id: uuid.UUID, body: Chosen, caller: Caller) -> None:
+    with caller.site.writing() as db:
+        slides = service.slides_among(db, get_cohort(db, caller.user_id, cohort_id).id, body.slide_ids)
+        service.check_again(db, caller.site, slides)
+
+
+@router.post("/cohorts/{cohort_id}/slides/remove", status_code=204)
+def remove_slides(cohort_id: uuid.UUID, body: Chosen, caller: Caller) -> None:
+    """An uploaded file is deleted. One that was imported in place stays."""
+    with caller.site.writing() as db:
+        slides = service.slides_among(db, get_cohort(db, caller.user_id, cohort_id).id, body.slide_ids)
+        refuse_while_running(db, cohort_id)
+        service.remove_slides(db, cohort_id, slides)
+    clean_up(caller.site)
 
 
 @router.delete("/cohorts/{cohort_id}/slides/{slide_id}", status_code=204)
 def remove_slide(cohort_id: uuid.UUID, slide_id: uuid.UUID, caller: Caller) -> None:
-    """An uploaded file is deleted. One that was imported in place stays."""
-    with caller.site.writing() as db:
-        cohort, slide = get_cohort(db, caller.user_id, cohort_id), service.get_slide(db, caller.user_id, slide_id)
-        refuse_while_running(db, cohort.id)
-        db.execute(delete(CohortSlide).where(CohortSlide.cohort_id == cohort.id, CohortSlide.slide_id == slide.id))
-        db.execute(delete(Upload).where(Upload.cohort_id == cohort.id, Upload.id == slide.id))
-    clean_up(caller.site)
-
-
-@router.put("/cohorts/{cohort_id}/segmenter", status_code=204)
-def choose_segmenter(cohort_id: uuid.UUID, body: SegmenterIn, caller: Caller) -> None:
-    """The cohort's slides are checked again, and its analyses become out of date."""
-    if body.segmenter == "hest":
-        check_available(HEST_SEGMENTER, caller.site.settings.models_dir, hub_token.read(caller.site.settings))
-    with caller.site.writing() as db:
-        service.use_segmenter(db, get_cohort(db, caller.user_id, cohort_id), body.segmenter)
+    remove_slides(cohort_id, Chosen(slide_ids=[slide_id]), caller)
 
 
 @router.get("/slides/{slide_id}")
@@ -69,20 +106,16 @@ def get_slide(slide_id: uuid.UUID, caller: Caller) -> SlideOut:
         return slide_out(service.get_slide(db, caller.user_id, slide_id))
 
 
-@router.put("/slides/{slide_id}/scale")
-def set_scale(slide_id: uuid.UUID, body: ScaleIn, caller: Caller) -> SlideOut:
-    """The slide is checked again, and analyses that used another scale become out of date."""
-    with caller.site.writing() as db:
-        slide = service.get_slide(db, caller.user_id, slide_id)
-        slide.typed_mpp = body.mpp
-        service.survey_again(db, slide, service.current_files(caller.site, slide))
-        return slide_out(slide)
-
-
 @router.post("/slides/{slide_id}/check")
-def check_again(slide_id: uuid.UUID, caller: Caller) -> SlideOut:
+def check_slide(slide_id: uuid.UUID, caller: Caller) -> SlideOut:
     """For a file that was missing, or has been replaced."""
     with caller.site.writing() as db:
-        slide = service.get_slide(db, caller.user_id, slide_id)
-        service.survey_again(db, slide, service.current_files(caller.site, slide))
+        service.check_again(db, caller.site, [slide := service.get_slide(db, caller.user_id, slide_id)])
         return slide_out(slide)
+
+
+def _found(site: Site, given: list[str]) -> list[list[FileState]]:
+    paths = (path for one in given for path in find_files(allowed_path(site.settings, one)))
+    if not (found := [look_at(site, path) for path in paths if is_allowed(site.settings, path)]):
+        raise SlideSageError(f"No slides were found there. Their names end in one of {', '.join(SLIDE_SUFFIXES)}.")
+    return found

@@ -1,21 +1,34 @@
 import uuid
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from slidesage.slides.deep_zoom import TILE_PX
-from slidesage.slides.scale import PLAUSIBLE_MPP, magnification_at
+from slidesage.slides.scale import PLAUSIBLE_MPP, Stated, magnification_at
 from slidesage.slides.survey import Status
+from slidesage.slides.tissue import TissueSettings
 from slidesage_backend.cohorts.tables import Segmenter
 from slidesage_backend.schema import Input, Output
 from slidesage_backend.slides.tables import Slide
 
 
+class Chosen(Input):
+    slide_ids: list[uuid.UUID] = Field(min_length=1, max_length=20_000)
+
+
 class ScaleIn(Input):
-    mpp: Annotated[float, Field(ge=PLAUSIBLE_MPP[0], le=PLAUSIBLE_MPP[1])] | None
-    """Microns per pixel. Null goes back to what the file states."""
+    mpp: Annotated[float, Field(ge=PLAUSIBLE_MPP[0], le=PLAUSIBLE_MPP[1])] | Stated | None
+    """Microns per pixel, or which of the file's own values to confirm. Null goes back to what the file states."""
+
+
+class ScalesIn(Chosen, ScaleIn):
+    pass
+
+
+class TissueIn(Chosen):
+    settings: TissueSettings | None
+    """Null goes back to the cohort's."""
 
 
 class SegmenterIn(Input):
@@ -26,6 +39,15 @@ class SegmenterIn(Input):
 class ImportIn(Input):
     paths: list[str] = Field(min_length=1)
     """Files, or folders that are searched at any depth."""
+
+
+class RelinkIn(Chosen, ImportIn):
+    pass
+
+
+class Relinking(Output):
+    not_found: list[str]
+    """The names of the slides that no file there could be."""
 
 
 class SlideOut(Output):
@@ -41,33 +63,54 @@ class SlideOut(Output):
     mpp: float | None
     magnification: float | None
     scale_typed: bool
+    scale_source: str | None
+    stated_mpp: dict[Stated, float]
+    """The plausible values in the file, which may disagree."""
     tissue_mm2: float | None
+    ink_mm2: float | None
+    own_tissue: TissueSettings | None
+    """Where it does not follow the cohort's settings."""
+    damaged_share: float
     size_bytes: int
     in_place: bool
     scanner: str | None
     created_at: datetime
+    changed_at: datetime
     thumbnail_url: str | None
     mask_url: str | None
+    contact_print_url: str | None
     tile_px: int = TILE_PX
 
 
+class SlideChanges(Output):
+    changed: list[SlideOut]
+    slides: int
+    checking: int
+    """How many there are in all. A client that counts otherwise has missed something, such as a removal."""
+
+
 def slide_out(slide: Slide) -> SlideOut:
-    survey = slide.survey
+    survey, failed_at = slide.survey, slide.check_job.failed_at if slide.check_job else None
 
     def picture(name: str) -> str:
         return f"/api/v1/slides/{slide.id}/{name}?v={slide.check_key[-8:]}"
 
+    unconfirmed = "Given on the command line" if survey.scale_doubt else "Stated in the file"
     return SlideOut.model_validate(
         vars(survey)
         | {
             "id": slide.id,
             "name": slide.name,
             "created_at": slide.created_at,
+            "changed_at": max(slide.changed_at, failed_at or slide.changed_at),
             "magnification": survey.mpp and magnification_at(survey.mpp),
             "scale_typed": slide.typed_mpp is not None,
+            "scale_source": slide.typed_mpp_source or (unconfirmed if survey.mpp else None),
+            "own_tissue": slide.tissue if slide.has_own_tissue else None,
             "size_bytes": sum(max(0, file.size_bytes) for file in slide.files),
-            "in_place": any(Path(file.path).is_absolute() for file in slide.files),
+            "in_place": slide.in_place,
             "thumbnail_url": picture("thumbnail") if survey.width_px else None,
             "mask_url": picture("mask") if survey.status == "ok" else None,
+            "contact_print_url": None if survey.ink_mm2 is None else picture("contact-print"),
         }
     )

@@ -1,11 +1,14 @@
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
 
 from slidesage.slides.formats import slide_name
+from slidesage.slides.tissue import TissueSettings
 from slidesage_backend.artifacts.steps import FileState, SurveySlide, SurveyWithHest
 from slidesage_backend.cohorts.service import visible_to
 from slidesage_backend.cohorts.tables import Cohort, Segmenter
@@ -13,13 +16,16 @@ from slidesage_backend.errors import NotFoundError
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.site import Site
 from slidesage_backend.slides.files import look_at
-from slidesage_backend.slides.tables import CohortSlide, Slide, SlideFile
+from slidesage_backend.slides.tables import CohortSlide, FormerPlace, Slide, SlideFile
+from slidesage_backend.uploads.tables import Upload
+
+
+def of_cohort(cohort_id: uuid.UUID) -> Select[Slide]:
+    return select(Slide).join(CohortSlide).where(CohortSlide.cohort_id == cohort_id)
 
 
 def slides_of(db: Session, cohort_id: uuid.UUID) -> Sequence[Slide]:
-    return db.scalars(
-        select(Slide).join(CohortSlide).where(CohortSlide.cohort_id == cohort_id).order_by(Slide.name)
-    ).all()
+    return db.scalars(of_cohort(cohort_id).order_by(Slide.name)).all()
 
 
 def get_slide(db: Session, user_id: uuid.UUID, slide_id: uuid.UUID) -> Slide:
@@ -28,43 +34,100 @@ def get_slide(db: Session, user_id: uuid.UUID, slide_id: uuid.UUID) -> Slide:
     return slide
 
 
+def slides_among(db: Session, cohort_id: uuid.UUID, slide_ids: Collection[uuid.UUID]) -> Sequence[Slide]:
+    slides = db.scalars(of_cohort(cohort_id).where(Slide.id.in_(slide_ids)).order_by(Slide.name)).all()
+    if len(slides) < len(set(slide_ids)):
+        raise NotFoundError("slide")
+    return slides
+
+
 def add_slide(db: Session, cohort_id: uuid.UUID, slide: Slide, files: Sequence[FileState]) -> Slide:
-    slide.segmenter = db.get_one(Cohort, cohort_id).segmenter
-    survey_again(db, slide, files)
-    db.add(CohortSlide(cohort_id=cohort_id, slide_id=slide.id))
+    _add(db, db.get_one(Cohort, cohort_id), {slide: files})
     return slide
 
 
 def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[FileState]]) -> list[Slide]:
     """A file that is in the cohort already is read again only if it has changed."""
     known = {slide.files[0].path: slide for slide in slides_of(db, cohort.id)}
-    slides = []
-    for path, files in {files[0].path: files for files in found}.items():
-        if (slide := known.get(path)) is None:
-            slide = add_slide(db, cohort.id, Slide(name=slide_name(Path(path).name)), files)
-        elif slide.file_states != list(files):
-            survey_again(db, slide, files)
-        slides.append(slide)
-    return slides
+    by_path = {files[0].path: list(files) for files in found}
+    slides = {known.get(path) or Slide(name=slide_name(Path(path).name)): files for path, files in by_path.items()}
+    new = {slide: files for slide, files in slides.items() if not slide.files}
+    survey_each(db, {slide: files for slide, files in slides.items() if slide.files and slide.file_states != files})
+    _add(db, cohort, new)
+    return list(slides)
+
+
+def remove_slides(db: Session, cohort_id: uuid.UUID, slides: Sequence[Slide]) -> None:
+    """Call `clean_up` afterwards."""
+    ids = [slide.id for slide in slides]
+    db.execute(delete(CohortSlide).where(CohortSlide.cohort_id == cohort_id, CohortSlide.slide_id.in_(ids)))
+    db.execute(delete(Upload).where(Upload.cohort_id == cohort_id, Upload.id.in_(ids)))
 
 
 def current_files(site: Site, slide: Slide) -> list[FileState]:
     return look_at(site, site.root / slide.files[0].path)
 
 
+def check_again(db: Session, site: Site, slides: Iterable[Slide]) -> None:
+    """Takes each file as it is now. One that is away is asked for as it was, so that it can be known again."""
+    now = {slide: current_files(site, slide) for slide in slides}
+    survey_each(db, {slide: files if files[0].size_bytes >= 0 else slide.file_states for slide, files in now.items()})
+
+
 def survey_again(db: Session, slide: Slide, files: Sequence[FileState]) -> None:
+    survey_each(db, {slide: files})
+
+
+def survey_each(db: Session, slides: Mapping[Slide, Sequence[FileState]]) -> None:
+    """In a few statements, however many slides there are."""
+    jobs.cancel(db, [slide.check_key for slide in slides if slide.check_key])
+    for slide, files in slides.items():
+        if slide.file_states != list(files):
+            replace_files(db, slide, files)
+            slide.sha256 = None
+        step = (SurveyWithHest if slide.segmenter == "hest" else SurveySlide)(
+            request=uuid.uuid4(),
+            files=list(files),
+            typed_mpp=slide.typed_mpp,
+            if_unstated_mpp=slide.if_unstated_mpp,
+            settings=slide.tissue_settings,
+            sha256=slide.sha256,
+        )
+        db.add(slide)
+        slide.check_key = step.key
+        set_committed_value(slide, "check_job", jobs.request(db, step))
+        set_committed_value(slide, "check_result", None)
+    db.flush()
+
+
+def replace_files(db: Session, slide: Slide, files: Sequence[FileState]) -> None:
+    if slide.sha256:
+        db.add(FormerPlace(slide_id=slide.id, sha256=slide.sha256, **slide.file_states[0].model_dump()))
     slide.files = [SlideFile(position=position, **file.model_dump()) for position, file in enumerate(files)]
-    kind = SurveyWithHest if slide.segmenter == "hest" else SurveySlide
-    scale = {"typed_mpp": slide.typed_mpp, "if_unstated_mpp": slide.if_unstated_mpp}
-    jobs.check_again(db, slide, kind(request=uuid.uuid4(), files=list(files), **scale))
+    slide.relink_key = None
 
 
 def use_segmenter(db: Session, cohort: Cohort, segmenter: Segmenter) -> None:
     cohort.segmenter = segmenter
-    for slide in slides_of(db, cohort.id):
-        if slide.segmenter != segmenter:
-            slide.segmenter = segmenter
-            survey_again(db, slide, slide.file_states)
+    others = [slide for slide in slides_of(db, cohort.id) if slide.segmenter != segmenter]
+    for slide in others:
+        slide.segmenter = segmenter
+    survey_each(db, {slide: slide.file_states for slide in others})
+
+
+def use_tissue_settings(db: Session, slides: Sequence[Slide], settings: TissueSettings, *, own: bool) -> None:
+    """HEST's network has no settings, so its masks stay."""
+    others = [slide for slide in slides if slide.tissue_settings != settings and slide.segmenter == "colour"]
+    for slide in slides:
+        slide.tissue, slide.has_own_tissue = asdict(settings), own
+    survey_each(db, {slide: slide.file_states for slide in others})
+
+
+def _add(db: Session, cohort: Cohort, slides: Mapping[Slide, Sequence[FileState]]) -> None:
+    for slide in slides:
+        slide.segmenter, slide.tissue = cohort.segmenter, cohort.tissue
+    survey_each(db, slides)
+    db.add_all(CohortSlide(cohort_id=cohort.id, slide_id=slide.id) for slide in slides)
 
 
 def _visible_slides(user_id: uuid.UUID) -> Select[Slide]:

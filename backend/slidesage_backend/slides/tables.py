@@ -1,15 +1,18 @@
+import os
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ForeignKey, Text
+from sqlalchemy import ForeignKey, Text, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from slidesage.slides.scale import Stated
 from slidesage.slides.survey import Status
+from slidesage.slides.tissue import TissueSettings
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.cohorts.tables import Segmenter
-from slidesage_backend.database import Base, Entity, now
+from slidesage_backend.database import Base, Entity, Json, now
 from slidesage_backend.jobs.tables import Checked
 
 
@@ -27,6 +30,10 @@ class SurveySummary:
     scanner: str | None = None
     origin_x_px: int = 0
     origin_y_px: int = 0
+    ink_mm2: float | None = None
+    stated_mpp: dict[Stated, float] = field(default_factory=dict)
+    scale_doubt: str | None = None
+    damaged_share: float = 0.0
 
 
 class SlideFile(Base):
@@ -55,8 +62,9 @@ class Slide(Entity, Checked):
     if_unstated_mpp: Mapped[float | None]
     """Given for a whole folder on the command line, so it yields to what the file states."""
     segmenter: Mapped[Segmenter] = mapped_column(Text, default="colour")
-    sensitivity: Mapped[int | None]
-    """Its own, in place of the cohort's."""
+    tissue: Mapped[Json | None]
+    has_own_tissue: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Otherwise `tissue` follows the cohort's."""
     relink_key: Mapped[str | None]
     """Of the job that compares it with the file that it was pointed to."""
 
@@ -69,6 +77,14 @@ class Slide(Entity, Checked):
         if self.check_result:
             return SurveySummary(**self.check_result.summary)
         return SurveySummary("unreadable", self.check_error) if self.check_error else SurveySummary("checking")
+
+    @property
+    def tissue_settings(self) -> TissueSettings:
+        return TissueSettings(**self.tissue or {})
+
+    @property
+    def in_place(self) -> bool:
+        return os.path.isabs(self.files[0].path)  # noqa: PTH117 (thousands of Paths take a while to make)
 
     @property
     def file_states(self) -> list[FileState]:

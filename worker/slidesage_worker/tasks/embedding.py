@@ -8,11 +8,10 @@ from slidesage.features.embedding import embed_slide
 from slidesage.features.store import Origin
 from slidesage.slides.otsu import OTSU, otsu_grid
 from slidesage.slides.patches import patch_grid
-from slidesage.slides.reader import Slide
 from slidesage_backend.artifacts import files
 from slidesage_backend.artifacts.steps import EmbedSlide, InstallEncoder, PrepareEncoder
 from slidesage_backend.artifacts.tables import Artifact
-from slidesage_backend.slides.files import unchanged_path
+from slidesage_backend.slides.files import open_slide
 from slidesage_worker.loaded import weights_of
 from slidesage_worker.work import Made, Work
 
@@ -40,7 +39,7 @@ def embed(step: EmbedSlide, work: Work) -> Made:
     tower = weights.image_tower()
     loading_s = time.perf_counter() - started
 
-    slide = Slide(unchanged_path(work.site, step.files))
+    slide = open_slide(work.site, step.files)
     if step.segmenter == OTSU:
         grid = otsu_grid(slide, step.slide_mpp, step.space.patch)
     else:
