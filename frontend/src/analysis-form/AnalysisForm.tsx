@@ -18,6 +18,7 @@ import { ConceptEncoder } from "./ConceptEncoder";
 import { ExampleConcepts } from "./ExampleConcepts";
 import { FrozenModel } from "./FrozenModel";
 import { Inputs } from "./Inputs";
+import { PatchLimit } from "./PatchLimit";
 import { PatientSubset } from "./PatientSubset";
 import { tidied, type Settings } from "./settings";
 import { SlidesLeftOut } from "./SlidesLeftOut";
@@ -32,7 +33,7 @@ const KINDS = [
 
 interface Props {
   existing?: Schemas["AnalysisOut"];
-  initial: { outcomeSetId: string | null; settings: Settings };
+  initial: { name: string; outcomeSetId: string | null; settings: Settings };
 }
 
 export function AnalysisForm({ existing, initial }: Props) {
@@ -42,7 +43,7 @@ export function AnalysisForm({ existing, initial }: Props) {
     queries: [outcomeSetsQuery(cohort.id), encodersQuery],
   });
   const { slides, featureSets } = useInputs(cohort.id);
-  const [typedName, setName] = useInputState(existing?.name ?? "");
+  const [typedName, setName] = useInputState(initial.name);
   const [outcomeSetId, setOutcomeSetId] = useState(initial.outcomeSetId);
   const [settings, onChange] = useSetState(initial.settings);
   const [trains, setTrains] = useState(!initial.settings.model);
@@ -157,6 +158,7 @@ export function AnalysisForm({ existing, initial }: Props) {
             <Boundary height={60}>{outcomeSet && <PatientSubset outcomeSet={outcomeSet} {...form} />}</Boundary>
             <SlidesLeftOut slides={featureSet?.files ?? slides} {...form} />
           </Section>
+          <PatchLimit readsText={Boolean(conceptEncoder?.reads_text)} {...form} />
           <Advanced
             encoder={encoder}
             conceptEncoder={conceptEncoder}

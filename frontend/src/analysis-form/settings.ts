@@ -1,5 +1,6 @@
 import type { Schemas } from "../api/client";
 import { filled } from "../dictionaries/dictionaries";
+import { USUAL_LIMIT } from "../limits/limit";
 
 export type Settings = Required<Schemas["AnalysisSettings"]>;
 
@@ -28,7 +29,7 @@ export function defaultSettings(
     example_concepts: examples.filter(({ images }) => images.length).map(({ id }) => id),
     patients: [],
     slides_left_out: [],
-    limit: { drawn: "honoured", include: [], exclude: [], concept: null },
+    limit: USUAL_LIMIT,
     one_slide_each: false,
     quick: false,
     gated: false,
