@@ -1,13 +1,20 @@
+import csv
 import io
+from contextlib import suppress
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 
 from slidesage.concepts.dictionary import TEMPLATES, TERMS, for_stain, read_lines, tidy_templates, tidy_terms
 from slidesage.concepts.examples import find_examples, read_example
+from slidesage.concepts.named import MOST_BYTES, Dictionary, dictionary_json, read_dictionary
 from slidesage.errors import ConceptError
+from slidesage.figures.spreadsheets import as_workbook
 from slidesage.files import as_text
+from tests.support.properties import SEEDED, damaged
 
 
 def test_the_papers_dictionary_is_whole():
@@ -55,3 +62,59 @@ def test_bad_examples_are_named(tmp_path):
         find_examples(tmp_path)
     with pytest.raises(ConceptError, match=r"'a\.jpg' is not an image"):
         read_example(io.BytesIO(b"no image"), "a.jpg")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "Terms:\n- necrosis\n• tumour, high grade\n"),
+        ("a.txt", "```\n1. necrosis\n2) tumour, high grade\n```"),
+        ("a.txt", "Note\tConcept\ndead\tnecrosis\n\ttumour, high grade\n"),
+        ("a.csv", 'necrosis,\n"tumour, high grade",\n,\n'),
+        ("a.csv", 'term\nnecrosis\n"tumour, high grade"\n'),
+        ("a.csv", "Our terms;\n;\nnote;Term\ndead;necrosis\nG3;tumour, high grade\n"),
+    ],
+)
+def test_terms_from_a_list_with_bullets_or_from_a_spreadsheet(name, text):
+    assert read_dictionary(text.encode(), name).terms == ("necrosis", "tumour, high grade")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", b"necrosis,dead\nstroma,pink\n", "several columns"),
+        ("a.csv", b"necrosis;dead\nstroma;pink\n", "several columns"),
+        ("a.txt", b"necrosis, stroma, fat", "one line"),
+        ("a.txt", rb"{\rtf1\ansi necrosis}", "not plain text"),
+        ("a.xlsx", as_workbook({"a": [{"term": "necrosis"}]}), "not plain text"),
+        ("a.txt", b'["necrosis",\n"stroma"]', "not a dictionary"),
+        ("a.txt", b"a" * (MOST_BYTES + 1), "over 1 MB"),
+    ],
+    ids=["commas", "semicolons", "one line", "RTF", "Excel", "JSON list", "large"],
+)
+def test_a_list_that_could_be_misread_is_refused(name, content, cause):
+    with pytest.raises(ConceptError, match=f"'{name}'.*{cause}"):
+        read_dictionary(content, name)
+
+
+_TERMS = st.lists(
+    st.from_regex(r"x[a-zéµ+,\"]{1,6}( [a-z]{1,5})?", fullmatch=True), min_size=2, max_size=6, unique=True
+)
+
+
+@SEEDED
+@given(_TERMS, st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]), st.sampled_from(["\n", "\r\n", "\r"]))
+def test_any_terms_come_back_from_text_a_column_and_a_dictionary(terms, encoding, line_end):
+    csv.writer(column := io.StringIO(), lineterminator=line_end).writerows([term] for term in terms)
+    exported = dictionary_json(Dictionary("a", tuple(terms))).decode()
+    for name, text in {"a.txt": line_end.join(terms), "a.csv": column.getvalue(), "a.json": exported}.items():
+        assert read_dictionary(text.encode(encoding), name) == Dictionary("a", tuple(terms))
+
+
+@SEEDED
+@given(damaged(dictionary_json(Dictionary("a", TERMS[:3]))) | damaged(b"term,note\nfat,pale\nstroma,pink\n"))
+def test_a_damaged_list_gives_terms_or_a_sentence(content):
+    with suppress(ConceptError):
+        terms = read_dictionary(content, "a.csv").terms
+        assert terms
+        assert list(terms) == tidy_terms(terms)

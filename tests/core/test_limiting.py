@@ -2,15 +2,14 @@ import h5py
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from slidesage.features import store
 from slidesage.features.limiting import Threshold, covered_share, in_areas, mean_over, under
 from slidesage.features.overlap import transfer
 from slidesage.slides.patches import PatchGrid
-
-SEEDED = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+from tests.support.properties import SEEDED
 
 
 def lattice(side, count, stride=None):

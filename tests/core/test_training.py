@@ -179,3 +179,19 @@ def test_the_stored_vector_gives_the_papers_concept_score():
     assert attended.concept_scores(unit(concept)[None])[0, 0] == pytest.approx(attention @ cosines)
     top_tenth = np.argsort(attention)[-3:]
     assert attended.top.best(unit(concept), 5, np.ones(3, bool))[0][:2] == (0, top_tenth[cosines[top_tenth].argmax()])
+
+
+def test_one_censored_patient_alone_gives_a_finite_loss_that_lowers_their_hazard():
+    for logit in (-30.0, 0.0, 30.0):
+        logits = torch.full((4,), logit, requires_grad=True)
+        (loss := survival_loss(logits, 2, False)).backward()
+        assert loss.item() == pytest.approx(3 * np.logaddexp(0, logit), abs=1e-5)
+        assert (logits.grad > 0).tolist() == [True, True, True, False]
+
+
+def test_held_out_times_move_no_bin_edge():
+    _, survival, fold = cohort()
+    train = split(fold, 0).train
+    later = Survival(np.where(np.isin(np.arange(40), train), 1, 100) * survival.time, survival.event)
+    quartiles = np.quantile(survival.time[train][survival.event[train]], [0.25, 0.5, 0.75])
+    assert fit_objective(later, train).bin_edges[:3] == pytest.approx(quartiles)

@@ -1,5 +1,9 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from slidesage.errors import TableError
 from slidesage.figures.spreadsheets import as_csv, as_workbook
@@ -8,6 +12,7 @@ from slidesage.morphometry.definitions import LAB, STANDARD
 from slidesage.morphometry.importing.tables import import_features
 from slidesage.morphometry.objects import ObjectTable, object_rows
 from slidesage.outlines.classes import classes_of
+from tests.support.properties import SEEDED, damaged
 
 
 def measured(definition, labels, seed):
@@ -138,3 +143,32 @@ def test_real_glomeruli_by_patient(data):
     assert (table.values.shape, table.tallies["objects.count"].sum()) == ((54, 232), 2618)
     first = np.loadtxt(path, delimiter=",", max_rows=105, usecols=range(232))
     np.testing.assert_allclose(table.values[0], np.nanmean(first, axis=0))
+
+
+def test_repeated_slides_are_said_to_be_objects():
+    assert "several rows for 'a'" in imported("slide,area\na,1\na,3\nb,2\n").notes[0]
+
+
+_VALUES = st.lists(st.tuples(st.floats(-1e9, 1e9, width=32), st.integers(0, 999)), min_size=2, max_size=6)
+
+
+@SEEDED
+@given(_VALUES, st.sampled_from([",", ";", "\t"]), st.sampled_from(["007", "=a", "-b", "S 1."]))
+def test_any_numbers_come_back_by_slide_and_as_means_of_objects(values, separator, prefix):
+    rows = [{"slide": f"{prefix}{n}", "area": f"{area:.4f}", "cells": cells} for n, (area, cells) in enumerate(values)]
+    wanted = np.array([(float(row["area"]), row["cells"]) for row in rows])
+    rows = [row | {"area": float(row["area"])} for row in rows]
+    text = as_csv(rows).decode().replace(",", separator)
+    for table in (imported(text, mark="."), import_features({"a.xlsx": as_workbook({"a": rows})})):
+        assert table.slides == tuple(row["slide"] for row in rows)
+        np.testing.assert_allclose(table.values, wanted)
+    objects = as_csv([row | {"slide": "a", "object": n} for n, row in enumerate(rows)]).decode()
+    np.testing.assert_allclose(imported(objects).values, [wanted.mean(axis=0)], atol=1e-3)
+
+
+@SEEDED
+@given(damaged(b"slide,class,area\na,gland,1.5\na,duct,2\nb,gland,3\n") | damaged(b"1,2\n3,4\n---\n5,6\n---\n"))
+def test_a_damaged_table_gives_a_value_for_each_slide_and_column_or_a_sentence(content):
+    with suppress(TableError):
+        table = import_features({"a.csv": content})
+        assert table.values.shape == (len(set(table.slides)), len(table.columns))

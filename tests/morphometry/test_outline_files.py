@@ -151,11 +151,12 @@ def test_bad_polygons_are_repaired_or_named(read):
         (aperio(region(SQUARE))[:-20], "cut short"),
         ('{"features": [', "cut short"),
         ("[" * 100_000, "nested"),
-        ("patient,months\n1,2\n", "format is not known"),
+        ("patient,months\n1,2\n", "starts with 'patient,months.*neither JSON nor XML"),
         ('{"settings": 1}', "format is not known"),
-        ("", "format is not known"),
+        ("", "It is empty"),
+        ("PK\x03\x04", "packed"),
     ],
-    ids=["entity", "short XML", "short JSON", "deep", "table", "other JSON", "empty"],
+    ids=["entity", "short XML", "short JSON", "deep", "table", "other JSON", "empty", "zip"],
 )
 def test_what_is_not_outlines_is_refused(read, content, cause):
     with pytest.raises(OutlineError, match=f"'outlines' cannot be read.*{cause}"):

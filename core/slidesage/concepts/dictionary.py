@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from slidesage.concepts.lists import distinct_lines, entries, list_bytes
 from slidesage.errors import ConceptError
-from slidesage.files import as_text
 
 PLACEHOLDER = "CLASSNAME"
 USUAL_STAIN = "H&E"
@@ -82,7 +82,7 @@ def for_stain(templates: Iterable[str], stain: str) -> list[str]:
 
 def tidy_terms(terms: Iterable[str]) -> list[str]:
     """Without blanks, stray spaces or repeats."""
-    tidy = _distinct_lines(terms)
+    tidy = distinct_lines(terms)
     if len(tidy) > MOST_TERMS:
         raise ConceptError(f"There are {len(tidy):,} terms, and at most {MOST_TERMS} can be used at once.")
     if long := next((term for term in tidy if len(term) > LONGEST_TERM), None):
@@ -91,7 +91,7 @@ def tidy_terms(terms: Iterable[str]) -> list[str]:
 
 
 def tidy_templates(templates: Iterable[str]) -> list[str]:
-    tidy = _distinct_lines(templates)
+    tidy = distinct_lines(templates)
     if not tidy:
         raise ConceptError(f"There is no template. Give at least one, such as '{TEMPLATES[3]}'")
     if len(tidy) > MOST_TEMPLATES or max(map(len, tidy)) > LONGEST_TEMPLATE:
@@ -102,20 +102,5 @@ def tidy_templates(templates: Iterable[str]) -> list[str]:
 
 
 def read_lines(path: Path) -> list[str]:
-    """The terms or templates in a text file, one per line. Lines that start with # are comments."""
-    return entries(as_text(path.read_bytes()), path.name)
-
-
-def entries(text: str, file_name: str) -> list[str]:
-    lines = [line for line in _distinct_lines(text.splitlines()) if not line.startswith("#")]
-    if not lines:
-        raise ConceptError(f"'{file_name}' is empty. Write one entry per line.")
-    return lines
-
-
-def _distinct_lines(lines: Iterable[str]) -> list[str]:
-    distinct: dict[str, str] = {}
-    for line in lines:
-        if tidy := " ".join(re.sub(r"[\x00-\x1f]", " ", line).split()):
-            distinct.setdefault(tidy.casefold(), tidy)
-    return list(distinct.values())
+    """The terms or templates in a file."""
+    return entries(list_bytes(path), path.name)

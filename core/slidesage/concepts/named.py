@@ -1,15 +1,16 @@
 """Named, versioned dictionaries: those that ship, and their files."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from pydantic import TypeAdapter, ValidationError
 
-from slidesage.concepts.dictionary import TEMPLATES, TERMS, entries, tidy_templates, tidy_terms
+from slidesage.concepts import lists
+from slidesage.concepts.dictionary import TEMPLATES, TERMS, tidy_templates, tidy_terms
 from slidesage.errors import ConceptError
-from slidesage.files import as_text
 
-MOST_BYTES = 1_000_000
+MOST_BYTES = lists.MOST_BYTES
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,10 @@ def dictionary_json(dictionary: Dictionary) -> bytes:
 
 
 def read_dictionary(content: bytes, file_name: str) -> Dictionary:
-    """An exported dictionary, or a text file with a term on each line."""
-    if len(content) > MOST_BYTES:
-        raise ConceptError(f"'{file_name}' is over {MOST_BYTES // 10**6} MB, far more than any dictionary needs.")
-    text, name = as_text(content), PurePath(file_name)
-    if name.suffix.lower() != ".json" and not text.lstrip().startswith("{"):
-        return Dictionary(name.stem, tuple(tidy_terms(entries(text, file_name))))
+    """An exported dictionary, or a list of terms."""
+    text, name = lists.text_of(content, file_name), PurePath(file_name)
+    if name.suffix.lower() != ".json" and not re.match(r'\s*(\{|\[\s*")', text):
+        return Dictionary(name.stem, tuple(tidy_terms(lists.entries(content, file_name))))
     try:
         read = _FILE.validate_json(text)
     except ValidationError as error:

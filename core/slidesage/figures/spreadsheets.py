@@ -7,6 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 Rows = Sequence[Mapping[str, object]]
 """A cell that is None, or that a row lacks, is left empty."""
 
+_FORMULA_STARTS = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")
+"""With the full-width signs, which Excel takes too where it is set to Japanese or Chinese."""
+
 
 def as_csv(rows: Rows) -> bytes:
     text = io.StringIO()
@@ -31,6 +34,11 @@ def as_workbook(tables: Mapping[str, Rows]) -> bytes:
     return content.getvalue()
 
 
+def as_written(cell: str) -> str:
+    """Without the apostrophe that `as_csv` may have put first."""
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+
+
 def _lines(rows: Rows) -> Iterator[Sequence[object]]:
     columns = list(dict.fromkeys(column for row in rows for column in row))
     yield columns
@@ -39,4 +47,4 @@ def _lines(rows: Rows) -> Iterator[Sequence[object]]:
 
 def _inert(cell: object) -> object:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

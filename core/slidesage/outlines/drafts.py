@@ -1,5 +1,6 @@
 """Every reader hands its vertices to a `Draft`, which checks them, repairs what it can and names the rest."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,13 +10,13 @@ import shapely
 from numpy.typing import ArrayLike
 
 from slidesage.arrays import Floats
-from slidesage.errors import OutlineError
 from slidesage.outlines import limits
 from slidesage.outlines.shapes import Drawing, Outline, Shape, areas_only, note, shapes_of
 
 UNCLASSIFIED = "Unclassified"
 
 _NO_AREA = "Left out as points or lines, which have no area"
+_UNKNOWN = "Left out as kinds of shape that the format does not have"
 _EMPTY = "Left out as empty"
 _NOT_NUMBERS = "Left out for coordinates that are not positions on a slide"
 _SCRIBBLE = "Left out for crossing themselves too often to repair"
@@ -46,7 +47,7 @@ class Draft:
         """Record a layer, which may stay empty, and return its tidied name."""
         layer = _tidy(name) or UNCLASSIFIED
         self._layers[layer] += 0
-        _check(len(self._layers), limits.MOST_LAYERS, "layers")
+        limits.check(len(self._layers), limits.MOST_LAYERS, "layers")
         return layer
 
     def add(self, layer: str, rings: Sequence[ArrayLike], name: object = None, *, predicted: bool = False) -> None:
@@ -66,6 +67,9 @@ class Draft:
         """A point, an arrow or a ruler."""
         self._problems[_NO_AREA].append(self._named(layer, name))
 
+    def pass_over_unknown(self, layer: str, name: object = None) -> None:
+        self._problems[_UNKNOWN].append(self._named(layer, name))
+
     def finished(self, format: str) -> Drawing:
         objects = self._with_holes_cut()
         notes = tuple(line for problem, names in self._problems.items() for line in note(problem, names))
@@ -74,7 +78,7 @@ class Draft:
     def _named(self, layer: str, given: object) -> str:
         self._layers[layer] += 1
         self._outlines += 1
-        _check(self._outlines, limits.MOST_OUTLINES, "outlines")
+        limits.check(self._outlines, limits.MOST_OUTLINES, "outlines")
         name = _tidy(given) or f"{layer} #{self._layers[layer]}"
         while self._names[name]:
             self._names[name] += 1
@@ -87,7 +91,7 @@ class Draft:
         try:
             vertices = [_vertices(ring) for ring in rings]
             self._vertices += sum(map(len, vertices))
-            _check(self._vertices, limits.MOST_VERTICES, "vertices")
+            limits.check(self._vertices, limits.MOST_VERTICES, "vertices")
             if not vertices or len(vertices[0]) < 3:
                 raise _UnusableError(_EMPTY)
             shape = shapely.Polygon(vertices[0], [hole for hole in vertices[1:] if len(hole) >= 3])
@@ -102,15 +106,17 @@ class Draft:
     def _with_holes_cut(self) -> list[Outline]:
         """A hole belongs to the smallest outline that holds most of it, so an island inside the hole is kept."""
         objects = list(self._objects.values())
-        index = shapely.STRtree(shapes_of(objects))
+        index, areas = shapely.STRtree(shapes_of(objects)), shapely.area(shapes_of(objects))
+        shapely.prepare(index.geometries)
+        holes_of = defaultdict(list)
         for hole in self._holes:
             near = [i for i in index.query(hole.shape) if objects[i].label == hole.label]
-            around = [i for i in near if (objects[i].shape & hole.shape).area > hole.shape.area / 2]
-            if around:
-                owner = min(around, key=lambda i: objects[i].shape.area)
-                objects[owner] = replace(objects[owner], shape=areas_only(objects[owner].shape - hole.shape))
+            if around := [i for i in near if _holds_most(objects[i].shape, hole.shape)]:
+                holes_of[min(around, key=areas.__getitem__)].append(hole.shape)
             else:
                 self._problems[_LONE_HOLE].append(hole.name)
+        for owner, holes in holes_of.items():
+            objects[owner] = replace(objects[owner], shape=areas_only(objects[owner].shape - shapely.union_all(holes)))
         self._problems[_EMPTY] += [outline.name for outline in objects if outline.shape.is_empty]
         return [outline for outline in objects if not outline.shape.is_empty]
 
@@ -127,6 +133,11 @@ def rectangle(centre: Sequence[float], width: float, height: float, radians: flo
 def _placed(unit: Floats, centre: Sequence[float], width: float, height: float, radians: float) -> Floats:
     cos, sin = np.cos(radians), np.sin(radians)
     return np.asarray(unit * (width / 2, height / 2) @ [(cos, sin), (-sin, cos)] + centre[:2])
+
+
+def _holds_most(shape: Shape, hole: Shape) -> bool:
+    """Cutting costs as much as the shape has vertices, and nearly every hole lies well inside or outside."""
+    return bool(shape.covers(hole) or (shape.intersects(hole) and (shape & hole).area > hole.area / 2))
 
 
 def _vertices(ring: ArrayLike) -> Floats:
@@ -156,9 +167,4 @@ def _repaired(polygon: shapely.Polygon) -> Shape:
 def _tidy(name: object) -> str:
     """JSON can spell half a character, which no file or database takes."""
     text = "" if name is None else str(name)[:_LONGEST_NAME]
-    return " ".join(text.encode(errors="replace").decode().replace("\0", "").split())
-
-
-def _check(count: int, most: int, things: str) -> None:
-    if count > most:
-        raise OutlineError(f"It has over {most:,} {things}. Export only the layers that are to be measured.")
+    return " ".join(re.sub(r"[\x00-\x1f]", " ", text.encode(errors="replace").decode()).split())

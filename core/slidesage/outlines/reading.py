@@ -33,6 +33,9 @@ FORMATS = (
     Format("Digital Slide Archive JSON", (dict, list), dsa.recognises, dsa.read),
     Format("a label mask in PNG or TIFF", Path, Path.is_file, masks.read),
 )
+_EXPORT = f"Export it as {', '.join(format.title for format in FORMATS[:-1])} or {FORMATS[-1].title}."
+_PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"\xac\xed")
+"""Zip and gzip, which QuPath offers on export, and its own .qpdata."""
 
 
 def read_drawing(path: Path, name: str | None = None) -> Drawing:
@@ -42,8 +45,7 @@ def read_drawing(path: Path, name: str | None = None) -> Drawing:
         for format in FORMATS:
             if isinstance(content, format.given_as) and format.recognises(content):
                 return format.read(content)
-        *others, last = (format.title for format in FORMATS)
-        raise OutlineError(f"Its format is not known. Export it as {', '.join(others)} or {last}.")
+        raise OutlineError(f"Its format is not known. {_EXPORT}")
     except SlideSageError as error:
         cause = str(error)
     except OSError as error:
@@ -60,14 +62,20 @@ def outlined_name(file_name: str) -> str:
 
 def _content(path: Path) -> object:
     with path.open("rb") as file:
-        if file.read(4) in masks.SIGNATURES:
+        if (start := file.read(4)) in masks.SIGNATURES:
             return path
+    if start.startswith(_PACKED):
+        raise OutlineError("It is packed, or a program's own project file. Unpack it, or export GeoJSON or XML.")
     if path.stat().st_size > limits.MOST_BYTES:
         raise OutlineError(
             f"It is over {limits.MOST_BYTES // 10**6} MB. Export only the layers that are to be measured."
         )
     text = as_text(path.read_bytes()).strip()
-    if not text.startswith(("{", "[")):
+    if not text.startswith(("{", "[", "<")):
+        found = f"starts with {text[:20]!r}, as neither JSON nor XML does" if text else "is empty"
+        raise OutlineError(f"It {found}. {_EXPORT}")
+    limits.check_unparsed(text)
+    if text.startswith("<"):
         return text
     try:
         return json.loads(text)

@@ -1,7 +1,7 @@
 """The layouts in which features come. Each gives a table of slides, or tables of objects."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -10,6 +10,7 @@ import numpy as np
 
 from slidesage.arrays import Floats
 from slidesage.errors import TableError
+from slidesage.figures.spreadsheets import as_written
 from slidesage.files import as_text
 from slidesage.morphometry.aggregation import COUNT, PERCENTAGES, SlideTable
 from slidesage.morphometry.importing.names import (
@@ -109,12 +110,15 @@ def _plain(table: Table, path: PurePosixPath, mark: DecimalMark | None) -> Objec
         raise TableError("It does not say whose each row is. Add a column called 'slide' or 'patient'.")
     if unnamed := next((row[0] for row, slide in zip(table.rows, slides, strict=True) if is_missing(slide)), None):
         raise TableError(f"Row {unnamed} names no slide. Fill that in, or remove the row.")
-    slides = [slide_name(slide) for slide in slides]
+    slides = [slide_name(as_written(slide)) for slide in slides]
     sources = _cells(table, "outlines") or [""] * len(slides)
     predicted = frozenset(slide for slide, source in zip(slides, sources, strict=True) if source == provenance(True))
     stated = _cells(table, "definition") or []
     notes = (f"These columns hold text, and were left out: {listed(text)}.",) if text else ()
-    if names or len(set(slides)) < len(slides):
+    repeated = [slide for slide, rows in Counter(slides).items() if rows > 1]
+    if repeated and not names:
+        notes += (f"There are several rows for {listed(repeated, 3)}, so each row is taken as one object.",)
+    if names or repeated:
         return _objects(slides, labels or [_ANY_CLASS] * len(slides), names, features, stated, predicted, notes)
 
     definition = definition_of([parts[1] for parts in map(split_column, features) if parts], stated)

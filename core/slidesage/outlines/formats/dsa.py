@@ -8,6 +8,11 @@ from slidesage.errors import OutlineError
 from slidesage.outlines.drafts import Draft, ellipse, rectangle
 from slidesage.outlines.shapes import Drawing
 
+_KINDS = (
+    *("polyline", "circle", "ellipse", "rectangle"),
+    *("point", "arrow", "rectanglegrid", "heatmap", "griddata", "image", "pixelmap"),
+)
+
 
 def recognises(document: Any) -> bool:
     return any(isinstance(layer, dict) and "elements" in layer for layer in _layers(document))
@@ -37,7 +42,9 @@ def _add(draft: Draft, title: object, element: dict[str, Any]) -> None:
     group, label = element.get("group"), element.get("label")
     layer = draft.layer(title if group in (None, "", "default") else group)
     name = label.get("value") if isinstance(label, dict) else None
-    if (rings := _rings(element)) is None:
+    if element.get("type") not in _KINDS:
+        draft.pass_over_unknown(layer, name)
+    elif (rings := _rings(element)) is None:
         draft.pass_over(layer, name)
     else:
         draft.add(layer, rings, name)
