@@ -38,6 +38,7 @@ _TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
     steps.SimulateCohort: slides.simulate,
     steps.SurveySlide: slides.survey,
     steps.SurveyWithHest: slides.survey_with_hest,
+    steps.RelinkSlide: slides.relink,
     steps.ImportFeatures: imports.features,
     steps.ImportModel: imports.model,
     steps.InstallEncoder: embedding.install,

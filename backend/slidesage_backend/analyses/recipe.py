@@ -197,7 +197,9 @@ def views_of(recipe: Recipe, roster: Roster, features: Mapping[str, str]) -> lis
 
     def view(source: str) -> View:
         scan = recipe.sources[source].scan
-        return View(features=features[source], slide_mpp=scan.mpp if scan else None, files=scan.files if scan else [])
+        if scan is None:
+            return View(features=features[source], slide_mpp=None, slide_sha256=None, files=[])
+        return View(features=features[source], slide_mpp=scan.mpp, slide_sha256=scan.sha256, files=scan.files)
 
     return [[view(slide.id) for slide in member.slides] for member in roster.members]
 
