@@ -1,8 +1,11 @@
 """Which of the server's paths a request may name."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
+from slidesage.errors import SlideSageError
+from slidesage.slides.finding import Found, find_slides
 from slidesage_backend.errors import ForbiddenError, NotFoundError
 from slidesage_backend.settings import Settings
 
@@ -24,3 +27,17 @@ def allowed_path(settings: Settings, given: str) -> Path:
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         raise NotFoundError("file or folder")
     return path
+
+
+def allowed_slides(settings: Settings, given: Iterable[str]) -> Found:
+    """The slides among these files and folders. There is at least one, and none has a part that links elsewhere."""
+    found = find_slides(*(allowed_path(settings, path) for path in given))
+    outside = {
+        path: "It links to a place outside the folders that this server may read."
+        for path, files in found.files.items()
+        if not all(is_allowed(settings, file) for file in files)
+    }
+    found = Found({path: f for path, f in found.files.items() if path not in outside}, found.passed_over | outside)
+    if not found.slides:
+        raise SlideSageError(f"No slides were found there. {found.why_none}")
+    return found

@@ -21,7 +21,7 @@ from slidesage_backend.errors import NotFoundError
 from slidesage_backend.morphometry.settings import DefinitionName, Splitting
 from slidesage_backend.outlines.routes import OutlinedSlide
 from slidesage_backend.schema import Output
-from slidesage_backend.slides.files import unchanged_path
+from slidesage_backend.slides.shown import shown_slide
 
 router = APIRouter(tags=["Morphometry"])
 
@@ -98,13 +98,13 @@ def get_sample_values(
 
 def _sample(caller: Caller, outlined: OutlinedSlide, sample: int, how: Splitting) -> Crop:
     slide, folder = outlined
-    return _crop(unchanged_path(caller.site, slide.file_states), slide.survey.mpp, folder, sample, how.definition)
+    return _crop(shown_slide(caller.site, slide), slide.survey.mpp, folder, sample, how.definition)
 
 
 @lru_cache(maxsize=32)
-def _crop(slide: Path, mpp: float, folder: Path, sample: int, definition: DefinitionName) -> Crop:
+def _crop(slide: Slide, mpp: float, folder: Path, sample: int, definition: DefinitionName) -> Crop:
     """Kept, since a slider asks for the same objects many times a second."""
     samples = load_outlines(folder / SAMPLES).objects
     if not 0 <= sample < len(samples):
         raise NotFoundError("sample object")
-    return pictures.crop_of(Slide(slide), mpp, samples[sample], DEFINITIONS[definition])
+    return pictures.crop_of(slide, mpp, samples[sample], DEFINITIONS[definition])

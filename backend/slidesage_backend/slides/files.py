@@ -6,7 +6,7 @@ from pathlib import Path
 
 from slidesage.errors import SlideSageError
 from slidesage.files import is_text
-from slidesage.slides.formats import slide_files
+from slidesage.slides.file_sets import slide_files
 from slidesage.slides.reader import Slide
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.site import Site
@@ -41,9 +41,9 @@ def unchanged_path(site: Site, files: Sequence[FileState]) -> Path:
 
 
 def pyramid_path(site: Site, files: Sequence[FileState]) -> Path:
-    """Where the levels go that SlideSage makes for a file without them. A changed file has another place."""
+    """The folder for the levels that SlideSage makes for a file without them. A changed file has another place."""
     digest = hashlib.sha256("".join(file.model_dump_json() for file in files).encode()).hexdigest()
-    return site.root / "pyramids" / f"{digest[:32]}.tiff"
+    return site.root / "pyramids" / f"slide-{digest[:32]}"
 
 
 def open_slide(site: Site, files: Sequence[FileState]) -> Slide:

@@ -1,19 +1,16 @@
 """Routes that answer with a slide's pixels."""
 
 import uuid
-from functools import lru_cache
-from pathlib import Path
 
 import anyio
 from fastapi import APIRouter, Response
 
 from slidesage.slides.deep_zoom import as_jpeg, deep_zoom_tile
-from slidesage.slides.reader import Slide
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.files import THUMBNAIL
 from slidesage_backend.errors import NotFoundError
-from slidesage_backend.slides.files import unchanged_path
 from slidesage_backend.slides.service import get_slide
+from slidesage_backend.slides.shown import shown_slide
 
 router = APIRouter(prefix="/slides/{slide_id}", tags=["Slides"])
 
@@ -46,15 +43,8 @@ async def get_tile(slide_id: uuid.UUID, level: int, column: int, row: int, calle
     def read() -> bytes:
         with caller.site.reading() as db:
             slide = get_slide(db, caller.user_id, slide_id)
-        opened = _opened(unchanged_path(caller.site, slide.file_states), slide.check_key)
-        if (tile := deep_zoom_tile(opened, level, column, row)) is None:
+        if (tile := deep_zoom_tile(shown_slide(caller.site, slide), level, column, row)) is None:
             raise NotFoundError("tile")
         return as_jpeg(tile)
 
     return cached_jpeg(await anyio.to_thread.run_sync(read, limiter=_TILE_READERS))
-
-
-@lru_cache(maxsize=16)
-def _opened(path: Path, survey_key: str) -> Slide:
-    """A file that was replaced and checked again has another key, and so is opened afresh."""
-    return Slide(path)

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Header, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
+from sqlalchemy import select
 from starlette.requests import ClientDisconnect
 
 from slidesage_backend.accounts.access import Caller
@@ -17,9 +18,13 @@ from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.cohorts.service import get_cohort, get_visible, get_within
 from slidesage_backend.errors import ConflictError, RequestError, TooLargeError
 from slidesage_backend.features.tables import FeatureSet
-from slidesage_backend.schema import RAW_BODY, Name, Output
+from slidesage_backend.schema import RAW_BODY, Input, Name, Output
+from slidesage_backend.slides.tables import Slide
 from slidesage_backend.uploads import service
+from slidesage_backend.uploads.bundles import Bundle, bundled
+from slidesage_backend.uploads.steps import is_uploaded_archive
 from slidesage_backend.uploads.tables import Upload
+from slidesage_backend.uploads.unpacked import passed_over_in
 
 router = APIRouter(tags=["Uploads"])
 
@@ -34,7 +39,46 @@ class _Metadata(BaseModel):
 
 class UploadOut(Output):
     id: uuid.UUID
-    """Also the id of the slide, once the upload is complete."""
+    """Also the id of the slide, or of an archive's first slide, once the upload is complete."""
+
+
+class Dropped(Input):
+    paths: list[str]
+    """Below what was dropped, with `/` between folders."""
+
+
+class UploadPlan(Output):
+    bundles: list[Bundle]
+    passed_over: dict[str, str]
+    """Why, by path."""
+    arrived: list[tuple[str, int]]
+    """The name and size of each upload that has become a slide of the cohort."""
+
+
+class ArchiveOut(Output):
+    waiting: bool
+    """To be unpacked."""
+    passed_over: dict[str, str]
+    """Why, by path in the archive."""
+
+
+@router.post("/cohorts/{cohort_id}/uploads/plan")
+def plan_uploads(cohort_id: uuid.UUID, body: Dropped, caller: Caller) -> UploadPlan:
+    """Which of a folder's files are slides, and which of them must be sent together. It changes nothing."""
+    with caller.site.reading() as db:
+        uploads = select(Upload.file_name, Upload.size_bytes).join(Slide, Slide.id == Upload.id)
+        arrived = db.execute(uploads.where(Upload.cohort_id == get_cohort(db, caller.user_id, cohort_id).id)).all()
+    bundles, passed_over = bundled(body.paths)
+    return UploadPlan(bundles=bundles, passed_over=passed_over, arrived=[(name, size) for name, size in arrived])
+
+
+@router.get("/uploads/{upload_id}/archive")
+def get_archive(upload_id: uuid.UUID, caller: Caller) -> ArchiveOut:
+    """What became of an uploaded zip or tar. Until it is unpacked, or if it cannot be, one slide stands in for it."""
+    with caller.site.reading() as db:
+        slide = db.get(Slide, get_visible(db, caller.user_id, Upload, upload_id).id)
+    waiting = bool(slide and is_uploaded_archive(slide.file_states[0]) and slide.survey.status == "checking")
+    return ArchiveOut(waiting=waiting, passed_over=passed_over_in(caller.site, upload_id))
 
 
 @router.post("/cohorts/{cohort_id}/uploads", status_code=201)
@@ -78,6 +122,8 @@ async def append_to_upload(
     """Any number of bytes from `Upload-Offset` on. What arrived before a broken connection is kept."""
     upload = await run_in_threadpool(_get, upload_id, caller)
     path = service.upload_path(caller.site, upload)
+    if service.is_unpacked(caller.site, upload):
+        raise ConflictError("The server has all of this upload.")
     try:
         with FileLock(path.with_name(".lock"), blocking=False), path.open("ab") as file:
             if file.tell() != upload_offset:

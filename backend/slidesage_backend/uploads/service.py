@@ -6,8 +6,11 @@ from sqlalchemy.orm import Session
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.names import COORDS_ENDING, FEATURE_SUFFIXES, PICKLE_SUFFIXES
 from slidesage.files import flush_to_disk
-from slidesage.slides.formats import SLIDE_SUFFIXES, slide_name, suffix_among
-from slidesage_backend.errors import NoRoomError
+from slidesage.slides.file_sets import NO_MRXS_FOLDER
+from slidesage.slides.finding import NO_SLIDES
+from slidesage.slides.formats import ARCHIVE_SUFFIXES, SLIDE_SUFFIXES, TO_CONVERT, suffix_among
+from slidesage.slides.limits import MOST_BYTES
+from slidesage_backend.errors import NoRoomError, TooLargeError
 from slidesage_backend.features.service import add_file
 from slidesage_backend.features.tables import FeatureFile, FeatureSet
 from slidesage_backend.site import Site
@@ -17,8 +20,8 @@ from slidesage_backend.slides.tables import Slide
 from slidesage_backend.uploads.tables import Upload
 
 _SPARE_BYTES = 200_000_000
+_SLIDE_SUFFIXES = (*SLIDE_SUFFIXES, *ARCHIVE_SUFFIXES)
 _ONLY_IN_PLACE = {
-    ".mrxs": "keeps its pixels in a folder beside it",
     COORDS_ENDING: "goes with the file beside it",
     ".zarr": "is a folder, unless it is zipped",
     **dict.fromkeys(PICKLE_SUFFIXES, "is a pickle, which can carry code and so is never taken by upload"),
@@ -27,16 +30,13 @@ _ONLY_IN_PLACE = {
 
 def upload_path(site: Site, upload: Upload) -> Path:
     """A folder of its own and a name of ours: the user's name for the file never reaches the disk."""
-    return site.upload(upload.id) / f"upload{suffix_among(upload.file_name, (*SLIDE_SUFFIXES, *FEATURE_SUFFIXES))}"
+    suffixes = FEATURE_SUFFIXES if upload.feature_set_id else _SLIDE_SUFFIXES
+    return site.upload(upload.id) / f"upload{suffix_among(upload.file_name, suffixes)}"
 
 
 def begin(db: Session, site: Site, upload: Upload) -> Upload:
     file_name, size_bytes = upload.file_name, upload.size_bytes
-    what, suffixes = ("a feature file", FEATURE_SUFFIXES) if upload.feature_set_id else ("a slide", SLIDE_SUFFIXES)
-    if not suffix_among(file_name, suffixes):
-        raise SlideSageError(f"'{file_name}' is not {what}, whose name would end in one of {', '.join(suffixes)}.")
-    if ending := suffix_among(file_name, _ONLY_IN_PLACE):
-        raise SlideSageError(f"'{file_name}' {_ONLY_IN_PLACE[ending]}. Add it from a folder on the server instead.")
+    (_check_features if upload.feature_set_id else _check_slide)(upload)
     if size_bytes + _SPARE_BYTES > shutil.disk_usage(site.root).free:
         raise NoRoomError(
             f"The server has no room for '{file_name}'. Free some, or add it from a folder on the server."
@@ -51,6 +51,8 @@ def begin(db: Session, site: Site, upload: Upload) -> Upload:
 def received_bytes(site: Site, upload: Upload) -> int:
     """Once all has arrived, this also registers the file, so that a crash just before it did is made good."""
     path = upload_path(site, upload)
+    if is_unpacked(site, upload):
+        return upload.size_bytes
     received = path.stat().st_size
     if received == upload.size_bytes:
         flush_to_disk(path)
@@ -60,8 +62,38 @@ def received_bytes(site: Site, upload: Upload) -> int:
     return received
 
 
+def is_unpacked(site: Site, upload: Upload) -> bool:
+    """An archive is deleted once its slides are out."""
+    return site.upload(upload.id).is_dir() and not upload_path(site, upload).exists()
+
+
 def _register(db: Session, site: Site, upload: Upload, path: Path) -> None:
     if upload.feature_set_id:
         add_file(db, db.get_one(FeatureSet, upload.feature_set_id), upload.file_name, state_of(site, path), upload.id)
     else:
-        add_slide(db, upload.cohort_id, Slide(id=upload.id, name=slide_name(upload.file_name)), look_at(site, path))
+        name = upload.file_name[: -len(suffix_among(upload.file_name, _SLIDE_SUFFIXES))]
+        add_slide(db, upload.cohort_id, Slide(id=upload.id, name=name), look_at(site, path))
+
+
+def _check_features(upload: Upload) -> None:
+    name = upload.file_name
+    if not suffix_among(name, FEATURE_SUFFIXES):
+        raise SlideSageError(
+            f"'{name}' is not a feature file, whose name would end in one of {', '.join(FEATURE_SUFFIXES)}."
+        )
+    if ending := suffix_among(name, _ONLY_IN_PLACE):
+        raise SlideSageError(f"'{name}' {_ONLY_IN_PLACE[ending]}. Add it from a folder on the server instead.")
+
+
+def _check_slide(upload: Upload) -> None:
+    name = upload.file_name
+    if not (suffix := suffix_among(name, _SLIDE_SUFFIXES)):
+        raise SlideSageError(f"'{name}' is not a slide, nor a zip of slides. {NO_SLIDES}")
+    if suffix == ".mrxs":
+        raise SlideSageError(NO_MRXS_FOLDER)
+    if suffix in TO_CONVERT and suffix != ".czi":
+        raise SlideSageError("'{}' is {}. {}".format(name, *TO_CONVERT[suffix]))
+    if upload.size_bytes > MOST_BYTES:
+        raise TooLargeError(
+            f"'{name}' is over the limit of {MOST_BYTES / 1e9:.0f} GB for one upload. Split or compress it."
+        )

@@ -1,5 +1,6 @@
 """From the colours that a scanner stored to sRGB, which is what a browser assumes of a picture without a profile."""
 
+import threading
 from collections.abc import Callable
 from functools import lru_cache
 from io import BytesIO
@@ -9,12 +10,19 @@ from PIL import Image, ImageCms
 
 from slidesage.arrays import Pixels
 
+_BUILDING = threading.Lock()
 
-@lru_cache(maxsize=8)
+
 def to_srgb(profile: bytes | None) -> Callable[[Pixels], Pixels]:
     """Built once for all the slides of a scanner. Without a profile that can be used, pixels stay as they are."""
     if not profile:
         return np.asarray
+    with _BUILDING:  # A slide's first tiles are asked for together.
+        return _transform(profile)
+
+
+@lru_cache(maxsize=8)
+def _transform(profile: bytes) -> Callable[[Pixels], Pixels]:
     try:
         source = ImageCms.ImageCmsProfile(BytesIO(profile))
         intent = ImageCms.Intent(ImageCms.getDefaultIntent(source))

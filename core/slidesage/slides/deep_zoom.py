@@ -22,9 +22,8 @@ def deep_zoom_tile(slide: Slide, level: int, column: int, row: int) -> Pixels | 
     height = min(TILE_PX, math.ceil(slide.height_px / downsample) - top)
     if min(width, height) <= 0:
         return None
-    return slide.display(
-        Box(left * downsample, top * downsample, width * downsample, height * downsample), width, height
-    )
+    box = Box(left * downsample, top * downsample, width * downsample, height * downsample)
+    return slide.display(box, width, height, around_damage=True)
 
 
 def as_jpeg(pixels: Pixels) -> bytes:

@@ -57,7 +57,7 @@ class _Child:
         done, heard = 0.0, time.monotonic()
         while True:
             with suppress(queue.Empty):
-                kind, value = self._messages.get(timeout=_LOOK_EVERY_S) or ("gone", None)
+                kind, value = self._messages.get(timeout=_LOOK_EVERY_S) or ("gone", 0.0)
                 if kind != "progress":
                     return kind, value
                 done, heard = value, time.monotonic()

@@ -17,7 +17,9 @@ from slidesage.slides.scale import magnification_at
 _LEAST_TISSUE = 0.25
 _MOST_ENLARGEMENT = 1.5
 _READERS = 4
-_PLASTIC_NUMBER = 1.324717957244746
+
+R2_STEPS = 1 / 1.324717957244746 ** np.array([1, 2])
+"""Of Roberts's R2 sequence, which leaves even gaps in both directions."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,9 @@ class PatchGrid:
     def sample(self, count: int) -> "PatchGrid":
         """Patches spread evenly over the slide. A larger sample holds every smaller one.
 
-        They are those that come first in Roberts's R2 dither, which leaves even gaps in both directions.
+        They are those that come first in the R2 dither.
         """
-        turn = (self.corners_px // self.side_px) @ [1 / _PLASTIC_NUMBER, 1 / _PLASTIC_NUMBER**2] % 1
+        turn = (self.corners_px // self.side_px) @ R2_STEPS % 1
         return self[np.sort(np.argsort(turn, kind="stable")[:count])]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-_DEVICES = (
+DEVICES = (
     "aperio.ScanScope ID",
     "hamamatsu.NDP.S/N",
     "philips.DICOM_DEVICE_SERIAL_NUMBER",
@@ -14,5 +14,5 @@ _DEVICES = (
 
 
 def scanner_of(properties: Mapping[str, str]) -> str | None:
-    device = next((properties[name].strip()[:40] for name in _DEVICES if properties.get(name, "").strip()), None)
+    device = next((properties[name].strip()[:40] for name in DEVICES if properties.get(name, "").strip()), None)
     return " ".join(filter(None, [properties.get("openslide.vendor"), device])) or None
