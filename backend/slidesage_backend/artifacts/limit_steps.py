@@ -8,6 +8,7 @@ from slidesage.features.limiting import Threshold
 from slidesage_backend.analyses.sources import Scan
 from slidesage_backend.artifacts.steps import OnBags, Step
 from slidesage_backend.regions.limits import SlideLimit
+from slidesage_backend.tries.tables import Spot
 
 SAMPLE_SCORES = "sample-scores.npy"
 
@@ -60,8 +61,7 @@ class KeepUnder(Keep):
 class Mark(BaseModel):
     features: str
     slide_mpp: float
-    x_px: int
-    y_px: int
+    spot: Spot
 
 
 class FindDirection(OnBags):

@@ -96,4 +96,4 @@ class Limiting:
         """Those on this analysis's slides."""
         scans = ((self.recipe.sources[source].scan, key) for source, key in self.whole_scored.items())
         found = {scan.id: {"features": key, "slide_mpp": scan.mpp} for scan, key in scans if scan}
-        return [Mark(x_px=s.x_px, y_px=s.y_px, **found[s.slide_id]) for s in spots if s.slide_id in found]
+        return [Mark(spot=spot, **found[spot.slide_id]) for spot in spots if spot.slide_id in found]

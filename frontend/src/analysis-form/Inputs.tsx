@@ -1,5 +1,7 @@
-import { SegmentedControl, Select } from "@mantine/core";
+import { Anchor, SegmentedControl, Select } from "@mantine/core";
+import { Link } from "react-router";
 import type { Schemas } from "../api/client";
+import { useCohort } from "../cohort/useCohort";
 import { Section } from "../components/Section";
 import { tallyFiles, type FeatureSet } from "../features/sets";
 import type { Slide } from "../slides/statuses";
@@ -17,6 +19,7 @@ type Props = SettingsProps & { encoders: Schemas["Encoders"]; slides: Slide[]; f
 
 export function Inputs({ featureSets, ...props }: Props) {
   const { settings, onChange } = props;
+  const { links } = useCohort();
   // What was left out is known by the id of a slide or of a file, so it does not carry over.
   const read = (features: string | null) => onChange({ features, slides_left_out: [] });
   return (
@@ -50,6 +53,9 @@ export function Inputs({ featureSets, ...props }: Props) {
         <>
           <EncoderCards {...props} />
           <EncoderAdvice {...props} />
+          <Anchor component={Link} to={`${links.slides}?layout=masks`} target="_blank" size="sm" w="fit-content">
+            Look over the tissue that was found, in a new tab
+          </Anchor>
         </>
       )}
     </Section>

@@ -6,8 +6,8 @@ import { useCohort } from "../cohort/useCohort";
 import { Hint, Section } from "../components/Section";
 import { filled } from "../dictionaries/dictionaries";
 import { AreaFields } from "../limits/AreaFields";
-import { ConceptChoice, type Offered } from "../limits/ConceptChoice";
-import { limitOf, type ConceptLimit } from "../limits/limit";
+import { ConceptChoice } from "../limits/ConceptChoice";
+import { limitOf, type ConceptLimit, type Offered } from "../limits/limit";
 import type { SettingsProps } from "./settings";
 
 const SIDES = [
@@ -79,8 +79,8 @@ export function PatchLimit({ readsText, settings, onChange }: SettingsProps & { 
             />
           </Group>
           <Hint>
-            One threshold holds for every slide. Choose it by how the tissue looks, in the viewer of a finished analysis,
-            and not by which gives the best result.
+            One threshold holds for every slide. Choose it by how the tissue looks, in the viewer of a finished
+            analysis, and not by which gives the best result.
           </Hint>
         </>
       )}

@@ -196,42 +196,21 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/cohorts/{cohort_id}/slides": {
+    "/api/v1/slides/{slide_id}/contact-print": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** List Slides */
-        get: operations["list_slides"];
-        put?: never;
         /**
-         * Import Slides
-         * @description From the server's allowed folders. Files are read in place and never written to. A repeat adds nothing.
+         * Get Contact Print
+         * @description The slide with its tissue outlined, its pen striped, and the rest shaded.
          */
-        post: operations["import_slides"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/cohorts/{cohort_id}/slides/{slide_id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
+        get: operations["get_contact_print"];
         put?: never;
         post?: never;
-        /**
-         * Remove Slide
-         * @description An uploaded file is deleted. One that was imported in place stays.
-         */
-        delete: operations["remove_slide"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -257,6 +236,232 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cohorts/{cohort_id}/tissue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Cohorts Tissue
+         * @description For the slides that have no settings of their own, and for those that are added later.
+         */
+        put: operations["set_cohorts_tissue"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides/tissue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set Slides Tissue */
+        put: operations["set_slides_tissue"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/scale": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set Scale */
+        put: operations["set_scale"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides/scale": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set Scales */
+        put: operations["set_scales"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides/scale-table": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Scale Table
+         * @description The body is a CSV, TSV or Excel file, which is not kept. Without `save`, this is a preview.
+         */
+        post: operations["read_scale_table"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Slides */
+        get: operations["list_slides"];
+        put?: never;
+        /**
+         * Import Slides
+         * @description From the server's allowed folders. Files are read in place and never written to. A repeat adds nothing.
+         */
+        post: operations["import_slides"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Changes
+         * @description For keeping a long list fresh. `since` is the latest `changed_at` that is known.
+         */
+        get: operations["list_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides/flags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Flags
+         * @description Files that have moved or changed, copies, and unusual scales.
+         */
+        get: operations["list_flags"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides/relink": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Relink Slides
+         * @description Looks there for these slides' files. A slide is flagged as `comparing` until its content has been matched.
+         */
+        post: operations["relink_slides"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check Slides */
+        post: operations["check_slides"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Remove Slides
+         * @description An uploaded file is deleted. One that was imported in place stays.
+         */
+        post: operations["remove_slides"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/slides/{slide_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Slide */
+        delete: operations["remove_slide"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/slides/{slide_id}": {
         parameters: {
             query?: never;
@@ -274,26 +479,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/slides/{slide_id}/scale": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /**
-         * Set Scale
-         * @description The slide is checked again, and analyses that used another scale become out of date.
-         */
-        put: operations["set_scale"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/slides/{slide_id}/check": {
         parameters: {
             query?: never;
@@ -304,10 +489,10 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Check Again
+         * Check Slide
          * @description For a file that was missing, or has been replaced.
          */
-        post: operations["check_again"];
+        post: operations["check_slide"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2777,6 +2962,11 @@ export interface components {
                 [key: string]: number[];
             };
         };
+        /** Chosen */
+        Chosen: {
+            /** Slide Ids */
+            slide_ids: string[];
+        };
         /** ClassScore */
         ClassScore: {
             /** Title */
@@ -2838,6 +3028,7 @@ export interface components {
              * @enum {string}
              */
             segmenter: "colour" | "hest";
+            tissue: components["schemas"]["TissueSettings-Output"];
             /** Slides */
             slides: number;
             /** Analyses */
@@ -2868,8 +3059,14 @@ export interface components {
              * @description Null where there are too many different ones for a code.
              */
             values: components["schemas"]["ColumnValue"][] | null;
+            /** Empty Rows */
+            empty_rows: number;
+            /** Holds Dates */
+            holds_dates: boolean;
             /** Suggested Event Values */
             suggested_event_values: string[];
+            /** Suggested Censored Values */
+            suggested_censored_values: string[];
             /** Suggested Time Unit */
             suggested_time_unit: ("days" | "months" | "years") | null;
         };
@@ -2879,11 +3076,14 @@ export interface components {
             patient: string;
             /** Time */
             time?: string | null;
-            /** Event */
+            /**
+             * Event
+             * @description With `follow_up` it may be left out: the event then happened wherever `time` is filled.
+             */
             event?: string | null;
             /**
              * Event Values
-             * @description The values that mean that the event happened. Any other value that is not missing means that it did not.
+             * @description The values that mean that the event happened.
              * @default []
              */
             event_values?: string[];
@@ -2906,6 +3106,35 @@ export interface components {
              * @description A column of classes, in place of the time and the event.
              */
             label?: string | null;
+            /**
+             * Censored Values
+             * @description Those that mean that it did not. Any other is left out. Needed only where the remaining values are not plain.
+             */
+            censored_values?: string[] | null;
+            /**
+             * Follow Up
+             * @description The time of those without the event, where `time` is only for those with it.
+             */
+            follow_up?: string | null;
+            /**
+             * Start
+             * @description A column of dates. With it, `time` and `follow_up` are dates too, and are counted from it in `time_unit`.
+             */
+            start?: string | null;
+            /** Date Order */
+            date_order?: ("dmy" | "mdy" | "ymd") | null;
+            /**
+             * Where
+             * @description Only rows that pass every filter are used.
+             * @default []
+             */
+            where?: components["schemas"]["RowFilter-Input"][];
+            /**
+             * By Hand
+             * @description These come before any other way of matching.
+             * @default []
+             */
+            by_hand?: components["schemas"]["HandMatch-Input"][];
         };
         /** ColumnMapping */
         "ColumnMapping-Output": {
@@ -2913,11 +3142,14 @@ export interface components {
             patient: string;
             /** Time */
             time: string | null;
-            /** Event */
+            /**
+             * Event
+             * @description With `follow_up` it may be left out: the event then happened wherever `time` is filled.
+             */
             event: string | null;
             /**
              * Event Values
-             * @description The values that mean that the event happened. Any other value that is not missing means that it did not.
+             * @description The values that mean that the event happened.
              * @default []
              */
             event_values: string[];
@@ -2940,6 +3172,35 @@ export interface components {
              * @description A column of classes, in place of the time and the event.
              */
             label: string | null;
+            /**
+             * Censored Values
+             * @description Those that mean that it did not. Any other is left out. Needed only where the remaining values are not plain.
+             */
+            censored_values: string[] | null;
+            /**
+             * Follow Up
+             * @description The time of those without the event, where `time` is only for those with it.
+             */
+            follow_up: string | null;
+            /**
+             * Start
+             * @description A column of dates. With it, `time` and `follow_up` are dates too, and are counted from it in `time_unit`.
+             */
+            start: string | null;
+            /** Date Order */
+            date_order: ("dmy" | "mdy" | "ymd") | null;
+            /**
+             * Where
+             * @description Only rows that pass every filter are used.
+             * @default []
+             */
+            where: components["schemas"]["RowFilter-Output"][];
+            /**
+             * By Hand
+             * @description These come before any other way of matching.
+             * @default []
+             */
+            by_hand: components["schemas"]["HandMatch-Output"][];
         };
         /** ColumnValue */
         ColumnValue: {
@@ -3468,6 +3729,19 @@ export interface components {
             /** Encoders */
             encoders: components["schemas"]["EncoderOut"][];
         };
+        /** EndpointColumns */
+        EndpointColumns: {
+            /** Name */
+            name: string;
+            /** Time */
+            time: string | null;
+            /** Event */
+            event: string | null;
+            /** Follow Up */
+            follow_up: string | null;
+            /** Start */
+            start: string | null;
+        };
         /** EndpointOut */
         EndpointOut: {
             /** Title */
@@ -3639,6 +3913,21 @@ export interface components {
             problem: string | null;
             /** Files */
             files: components["schemas"]["FeatureFileOut"][];
+        };
+        /** Flag */
+        Flag: {
+            /**
+             * Slide Id
+             * Format: uuid
+             */
+            slide_id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "missing" | "changed" | "comparing" | "other_patient" | "copy" | "unusual_scale";
+            /** Text */
+            text: string;
         };
         /** FusionDraft */
         FusionDraft: {
@@ -3830,6 +4119,20 @@ export interface components {
             concept: string;
             /** Patches */
             patches: (components["schemas"]["Patch"] | null)[];
+        };
+        /** HandMatch */
+        "HandMatch-Input": {
+            /** Slide */
+            slide: string;
+            /** Patient */
+            patient: string;
+        };
+        /** HandMatch */
+        "HandMatch-Output": {
+            /** Slide */
+            slide: string;
+            /** Patient */
+            patient: string;
         };
         /** HandcraftedFeature */
         HandcraftedFeature: {
@@ -4392,6 +4695,18 @@ export interface components {
             matched: components["schemas"]["Counts"];
             /** Matches */
             matches: components["schemas"]["Match"][];
+            /**
+             * Unmatched Slides
+             * @description Those that no one patient owns, which can be matched by hand.
+             */
+            unmatched_slides: string[];
+            /**
+             * Patients
+             * @description To match them to: those of the chosen rows.
+             */
+            patients: string[];
+            /** Notes */
+            notes: string[];
             /** @description Of the matched patients or, while there are none, of the whole table. Null for labels. */
             curve: components["schemas"]["Chart"] | null;
         };
@@ -4902,6 +5217,24 @@ export interface components {
             /** Missing */
             missing: components["schemas"]["Missing"][];
         };
+        /** RelinkIn */
+        RelinkIn: {
+            /**
+             * Paths
+             * @description Files, or folders that are searched at any depth.
+             */
+            paths: string[];
+            /** Slide Ids */
+            slide_ids: string[];
+        };
+        /** Relinking */
+        Relinking: {
+            /**
+             * Not Found
+             * @description The names of the slides that no file there could be.
+             */
+            not_found: string[];
+        };
         /** Repeat */
         Repeat: {
             /**
@@ -4989,13 +5322,71 @@ export interface components {
             /** Downloads */
             downloads: string[];
         };
+        /** RowFilter */
+        "RowFilter-Input": {
+            /** Column */
+            column: string;
+            /**
+             * Values
+             * @description A row passes with any of them.
+             */
+            values: string[];
+        };
+        /** RowFilter */
+        "RowFilter-Output": {
+            /** Column */
+            column: string;
+            /**
+             * Values
+             * @description A row passes with any of them.
+             */
+            values: string[];
+        };
         /** ScaleIn */
         ScaleIn: {
             /**
              * Mpp
-             * @description Microns per pixel. Null goes back to what the file states.
+             * @description Microns per pixel, or which of the file's own values to confirm. Null goes back to what the file states.
              */
+            mpp: number | ("pixel_size" | "pixel_height" | "objective") | null;
+        };
+        /** ScaleRow */
+        ScaleRow: {
+            /** Slide */
+            slide: string;
+            /** Present Mpp */
+            present_mpp: number | null;
+            /** Mpp */
             mpp: number | null;
+            /** Problem */
+            problem: string | null;
+        };
+        /** ScaleTable */
+        ScaleTable: {
+            /** Sheets */
+            sheets: string[];
+            /** Sheet */
+            sheet: string | null;
+            /** Columns */
+            columns: string[];
+            /** Id Column */
+            id_column: string | null;
+            /** Scale Column */
+            scale_column: string | null;
+            /** Unit */
+            unit: ("mpp" | "magnification") | null;
+            /** Rows */
+            rows: components["schemas"]["ScaleRow"][];
+        };
+        /** ScalesIn */
+        ScalesIn: {
+            /**
+             * Mpp
+             * @description Microns per pixel, or which of the file's own values to confirm. Null goes back to what the file states.
+             */
+            mpp: number | ("pixel_size" | "pixel_height" | "objective") | null;
+            /** Slide Ids */
+            slide_ids: string[];
         };
         /** SegmenterIn */
         SegmenterIn: {
@@ -5090,6 +5481,18 @@ export interface components {
             /** Error */
             error: string | null;
         };
+        /** SlideChanges */
+        SlideChanges: {
+            /** Changed */
+            changed: components["schemas"]["SlideOut"][];
+            /** Slides */
+            slides: number;
+            /**
+             * Checking
+             * @description How many there are in all. A client that counts otherwise has missed something, such as a removal.
+             */
+            checking: number;
+        };
         /** SlideLeftOut */
         SlideLeftOut: {
             /**
@@ -5131,8 +5534,23 @@ export interface components {
             magnification: number | null;
             /** Scale Typed */
             scale_typed: boolean;
+            /** Scale Source */
+            scale_source: string | null;
+            /**
+             * Stated Mpp
+             * @description The plausible values in the file, which may disagree.
+             */
+            stated_mpp: {
+                [key: string]: number;
+            };
             /** Tissue Mm2 */
             tissue_mm2: number | null;
+            /** Ink Mm2 */
+            ink_mm2: number | null;
+            /** @description Where it does not follow the cohort's settings. */
+            own_tissue: components["schemas"]["TissueSettings-Output"] | null;
+            /** Damaged Share */
+            damaged_share: number;
             /** Size Bytes */
             size_bytes: number;
             /** In Place */
@@ -5144,10 +5562,17 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /**
+             * Changed At
+             * Format: date-time
+             */
+            changed_at: string;
             /** Thumbnail Url */
             thumbnail_url: string | null;
             /** Mask Url */
             mask_url: string | null;
+            /** Contact Print Url */
+            contact_print_url: string | null;
             /**
              * Tile Px
              * @default 512
@@ -5373,6 +5798,15 @@ export interface components {
             event: string | null;
             /** Slide */
             slide: string | null;
+            /** Follow Up */
+            follow_up: string | null;
+            /** Start */
+            start: string | null;
+            /**
+             * Endpoints
+             * @description All that the table seems to hold.
+             */
+            endpoints: components["schemas"]["EndpointColumns"][];
         };
         /**
          * Table
@@ -5438,6 +5872,43 @@ export interface components {
              * @default 20
              */
             smallest_px?: number;
+        };
+        /** TissueIn */
+        TissueIn: {
+            /** Slide Ids */
+            slide_ids: string[];
+            /** @description Null goes back to the cohort's. */
+            settings: components["schemas"]["TissueSettings-Input"] | null;
+        };
+        /** TissueSettings */
+        "TissueSettings-Input": {
+            /**
+             * Sensitivity
+             * @default 0
+             * @enum {integer}
+             */
+            sensitivity?: -2 | -1 | 0 | 1 | 2;
+            /**
+             * Keep Ink
+             * @default false
+             */
+            keep_ink?: boolean;
+        };
+        /** TissueSettings */
+        "TissueSettings-Output": {
+            /**
+             * Sensitivity
+             * @description Higher keeps paler tissue and wider gaps. Lower leaves out tinted glass.
+             * @default 0
+             * @enum {integer}
+             */
+            sensitivity: -2 | -1 | 0 | 1 | 2;
+            /**
+             * Keep Ink
+             * @description For a slide whose own stain was taken for pen.
+             * @default false
+             */
+            keep_ink: boolean;
         };
         /** Token */
         Token: {
@@ -6002,6 +6473,249 @@ export interface operations {
             };
         };
     };
+    get_contact_print: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    choose_segmenter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SegmenterIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_cohorts_tissue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TissueSettings-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_slides_tissue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TissueIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_scale: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScaleIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SlideOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_scales: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScalesIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_scale_table: {
+        parameters: {
+            query: {
+                /** @description Of the file, for the record. */
+                name: string;
+                sheet?: string | null;
+                id_column?: string | null;
+                /** @description In microns per pixel, or a magnification. Columns that are not given are suggested. */
+                scale_column?: string | null;
+                /** @description Also those that have a scale. */
+                every_slide?: boolean;
+                save?: boolean;
+            };
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScaleTable"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_slides: {
         parameters: {
             query?: never;
@@ -6068,17 +6782,119 @@ export interface operations {
             };
         };
     };
-    remove_slide: {
+    list_changes: {
+        parameters: {
+            query: {
+                since: string;
+            };
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SlideChanges"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_flags: {
         parameters: {
             query?: never;
             header?: never;
             path: {
                 cohort_id: string;
-                slide_id: string;
             };
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Flag"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    relink_slides: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RelinkIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Relinking"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_slides: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Chosen"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             204: {
@@ -6098,7 +6914,7 @@ export interface operations {
             };
         };
     };
-    choose_segmenter: {
+    remove_slides: {
         parameters: {
             query?: never;
             header?: never;
@@ -6109,9 +6925,39 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["SegmenterIn"];
+                "application/json": components["schemas"]["Chosen"];
             };
         };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_slide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description Successful Response */
             204: {
@@ -6162,42 +7008,7 @@ export interface operations {
             };
         };
     };
-    set_scale: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                slide_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["ScaleIn"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["SlideOut"];
-                };
-            };
-            /** @description What is wrong, and the way out */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    check_again: {
+    check_slide: {
         parameters: {
             query?: never;
             header?: never;

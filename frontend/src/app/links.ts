@@ -32,6 +32,7 @@ export function cohortLinks(cohortId: string) {
     outcome: (outcomeSetId: string, table?: string) => withQuery(`${root}/outcomes/${outcomeSetId}`, { table }),
     analyses: `${root}/analyses`,
     newAnalysis: `${root}/analyses/new`,
+    limitedAnalysis: (like: string, limit: string) => withQuery(`${root}/analyses/new`, { like, limit }),
     analysis: (analysisId: string, concept?: string) => withQuery(`${root}/analyses/${analysisId}`, { concept }),
     patient: (analysisId: string, name: string) => withQuery(`${root}/analyses/${analysisId}/patient`, { name }),
     editAnalysis: (analysisId: string) => `${root}/analyses/${analysisId}/edit`,

@@ -1,8 +1,6 @@
 import { Select } from "@mantine/core";
 import type { Schemas } from "../api/client";
-import { limitBy, type ConceptLimit } from "./limit";
-
-export type Offered = Pick<Schemas["ConceptLimit"], "name" | "source" | "marks">;
+import { limitBy, type ConceptLimit, type Offered } from "./limit";
 
 const idOf = ({ source = "text", name }: Offered) => `${source}:${name}`;
 const SUFFIXES = { text: "", examples: " (example images)", marks: " (marked patches)" };

@@ -8,6 +8,7 @@ import { useCohort } from "../cohort/useCohort";
 import { Callout } from "../components/Callout";
 import { BackLink } from "../components/Page";
 import { usePatientList } from "../dashboard/usePatientList";
+import { LimitPanel } from "../limits/LimitPanel";
 import { useDraft } from "../marking/draft";
 import { MarkingBar } from "../marking/MarkingBar";
 import { useSlideList } from "../slides/useSlideList";
@@ -70,9 +71,12 @@ function WithModel({ analysisId }: { analysisId: string }) {
         }
         extras={
           model && (
-            <Button variant="default" disabled={Boolean(draft)} onClick={() => begin()}>
-              Mark example patches
-            </Button>
+            <>
+              <Button variant="default" disabled={Boolean(draft)} onClick={() => begin()}>
+                Mark example patches
+              </Button>
+              <LimitPanel model={model} />
+            </>
           )
         }
       />

@@ -13,6 +13,7 @@ from slidesage_backend.artifacts import files
 from slidesage_backend.artifacts import limit_steps as steps
 from slidesage_backend.limits.keeping import scores_of, within_areas
 from slidesage_backend.results.stored import stored_projection
+from slidesage_backend.tries.marks import row_at
 from slidesage_worker.work import Made, Work
 
 
@@ -58,8 +59,7 @@ def _mean(marks: Sequence[steps.Mark], projection: Floats | None, work: Work) ->
     vectors = {}
     for mark in marks:
         grid = read_grid(path := work.features(mark.features), mark.slide_mpp)
-        from_centre = np.abs(grid.corners_px + grid.side_px / 2 - (mark.x_px, mark.y_px)).max(axis=1)
-        if from_centre[row := from_centre.argmin()] <= grid.side_px / 2:
+        if (row := row_at(grid, mark.spot)) is not None:
             vectors[mark.features, row] = read_rows(path, np.array([row]))[0]
     if not vectors:
         raise ConceptError("The marks of the limit lie on none of this analysis's patches. Mark them again.")
