@@ -1,6 +1,7 @@
 import hashlib
 import io
 import os
+from types import SimpleNamespace
 
 from PIL import Image
 
@@ -25,10 +26,12 @@ def test_an_upload_resumes_from_what_the_server_has(api, site, tmp_path):
     assert hashlib.sha256(stored.read_bytes()).digest() == hashlib.sha256(content).digest()
 
 
-def test_an_upload_that_cannot_work_is_refused_before_its_bytes(api):
+def test_an_upload_that_cannot_work_is_refused_before_its_bytes(api, monkeypatch):
     cohort = api.new_cohort()
     assert "is not a slide" in api.begin_upload(cohort, "notes.docx", 10, 422).json()["detail"]
-    assert "no room" in api.begin_upload(cohort, "huge.svs", 2**60, 507).json()["detail"]
+    assert "limit of 100 GB" in api.begin_upload(cohort, "huge.svs", 2**60, 413).json()["detail"]
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=10**9))
+    assert "no room" in api.begin_upload(cohort, "large.svs", 2 * 10**9, 507).json()["detail"]
 
 
 def test_bad_slides_say_why_and_a_scale_can_be_typed_in(api, inbox):

@@ -16,7 +16,7 @@ from slidesage.progress import Progress, unwatched
 from slidesage.slides.patches import PatchGrid, read_patches
 from slidesage.slides.reader import Slide
 
-VERSION = 1
+VERSION = 2
 MOST_DAMAGED = 0.02
 
 

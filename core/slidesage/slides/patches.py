@@ -60,7 +60,7 @@ class PatchGrid:
 
         They are those that come first in the R2 dither.
         """
-        turn = (self.corners_px // self.side_px) @ R2_STEPS % 1
+        turn = np.rint(self.corners_px / self.side_px) @ R2_STEPS % 1
         return self[np.sort(np.argsort(turn, kind="stable")[:count])]
 
 
@@ -78,8 +78,9 @@ def patch_grid(
 ) -> PatchGrid:
     """The cells of a grid from the slide's corner that have this share of tissue, row by row."""
     check_resolution(slide_mpp, size)
-    side = round(size.side_um / slide_mpp)
-    xs, ys = (np.arange(math.ceil(extent / side) + 1) * side for extent in (width_px, height_px))
+    # Each corner is rounded by itself. Steps of a rounded side would drift, and by another amount on each scanner.
+    pitch = size.side_um / slide_mpp
+    xs, ys = (np.rint(np.arange(math.ceil(extent / pitch) + 1) * pitch).astype(int) for extent in (width_px, height_px))
     rows, columns = mask.shape
     mask_xs, mask_ys = np.rint(xs * columns / width_px).astype(int), np.rint(ys * rows / height_px).astype(int)
     summed = cv2.integral(mask.astype(np.uint8))[np.ix_(np.minimum(mask_ys, rows), np.minimum(mask_xs, columns))]
@@ -87,7 +88,7 @@ def patch_grid(
     row, column = np.nonzero(tissue >= least_tissue * np.maximum(1, np.outer(np.diff(mask_ys), np.diff(mask_xs))))
     if not len(row):
         raise SlideError(f"The slide has too little tissue for one patch of {size.side_um:g} µm.")
-    return PatchGrid(np.stack([xs[column], ys[row]], axis=1), side)
+    return PatchGrid(np.stack([xs[column], ys[row]], axis=1), round(pitch))
 
 
 def read_patches(

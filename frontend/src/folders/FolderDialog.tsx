@@ -20,6 +20,8 @@ interface Props {
   /** What one of them is called. */
   noun?: string;
   folderVerb?: string;
+  /** In place of "Add 3 files". */
+  tickedVerb?: string;
   /** Gets the ticked files or, where there are none, the open folder. */
   action: (paths: string[]) => Promise<unknown>;
   onClose: () => void;
@@ -30,6 +32,7 @@ export function FolderDialog({
   kind,
   noun = "file",
   folderVerb = "Add all in this folder",
+  tickedVerb,
   action,
   ...dialog
 }: Props) {
@@ -48,7 +51,7 @@ export function FolderDialog({
     <ActionDialog
       {...dialog}
       size="xl"
-      verb={ticked.length ? `Add ${count(ticked.length, noun)}` : folderVerb}
+      verb={ticked.length ? (tickedVerb ?? `Add ${count(ticked.length, noun)}`) : folderVerb}
       ready={paths.length > 0}
       action={() => action(paths)}
     >
