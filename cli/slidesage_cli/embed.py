@@ -70,7 +70,7 @@ def _embed(
     mpp: float | None,
     progress: Progress,
 ) -> Path:
-    survey = survey_slide(path, if_unstated_mpp=mpp)
+    survey = survey_slide(path, if_unstated_mpp=mpp, pyramid=pyramid)
     if survey.status != "ok" or survey.mask is None or survey.mpp is None:
         raise SlideError(f"{survey.problem} Pass --mpp." if survey.status == "needs_scale" else survey.problem)
     slide, name = Slide(path, pyramid), name_of(path)

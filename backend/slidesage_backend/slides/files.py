@@ -10,6 +10,7 @@ from slidesage.slides.file_sets import slide_files
 from slidesage.slides.reader import Slide
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.site import Site
+from slidesage_backend.slides.former_places import later_places
 
 
 def look_at(site: Site, path: Path) -> list[FileState]:
@@ -30,14 +31,25 @@ def state_of(site: Site, path: Path) -> FileState:
     return FileState(path=stored, size_bytes=stat.st_size, modified_ns=modified_ns)
 
 
-def unchanged_path(site: Site, files: Sequence[FileState]) -> Path:
-    """The file to open. Other pixels under the same name would make every feature and map wrong."""
+def unchanged_files(site: Site, files: Sequence[FileState]) -> list[FileState]:
+    """These, or where their content has moved. Other pixels under the same name would make every result wrong."""
+
+    def are_there(these: Sequence[FileState]) -> bool:
+        return (first := site.root / these[0].path).is_file() and look_at(site, first) == list(these)
+
+    if are_there(files):
+        return list(files)
+    if moved := next(filter(are_there, later_places(site, files)), None):
+        return moved
     path = site.root / files[0].path
-    if not path.is_file():
-        raise SlideSageError(f"'{path.name}' is no longer where it was added from. Put it back, or remove the slide.")
-    if look_at(site, path) != list(files):
+    if path.is_file():
         raise SlideSageError(f"'{path.name}' has changed since it was added. Check the slide again.")
-    return path
+    raise SlideSageError(f"'{path.name}' is no longer where it was added from. Point to it in the list of slides.")
+
+
+def unchanged_path(site: Site, files: Sequence[FileState]) -> Path:
+    """The file to open."""
+    return site.root / unchanged_files(site, files)[0].path
 
 
 def pyramid_path(site: Site, files: Sequence[FileState]) -> Path:
@@ -48,4 +60,5 @@ def pyramid_path(site: Site, files: Sequence[FileState]) -> Path:
 
 def open_slide(site: Site, files: Sequence[FileState]) -> Slide:
     """Only for files whose check has passed, since this opens them in the calling process."""
-    return Slide(unchanged_path(site, files), pyramid_path(site, files))
+    files = unchanged_files(site, files)
+    return Slide(site.root / files[0].path, pyramid_path(site, files))

@@ -34,7 +34,7 @@ def bundled(given: Sequence[str]) -> tuple[list[Bundle], dict[str, str]]:
         if lead := path if path.suffix.lower() == ".mrxs" else leads.get(path.parent):
             sets[lead, slide_name(lead.name)].append(path)
         elif may_be_dicom(path):
-            sets[path.parent, path.parent.name or "DICOM"].append(path)
+            sets[path.parent, "/".join(path.parent.parts) or "DICOM"].append(path)
         elif suffix_among(path.name, (*SLIDE_SUFFIXES, *ARCHIVE_SUFFIXES)):
             single.append(path)
         elif path.name == MRXS_INDEX:
@@ -45,7 +45,7 @@ def bundled(given: Sequence[str]) -> tuple[list[Bundle], dict[str, str]]:
     passed_over |= companions([*single, *mrxs.values(), *hamamatsu.values()])
     bundles = [Bundle(path.name, [paths[path]], False) for path in single if path not in passed_over]
     bundles += [
-        Bundle(f"{name[:250]}.tar", [paths[path] for path in sorted(files)], True)
+        Bundle(f"{name[-250:]}.tar", [paths[path] for path in sorted(files)], True)
         for (lead, name), files in sets.items()
         if lead not in passed_over
     ]

@@ -104,7 +104,9 @@ def _members(archive: Path) -> Iterator[list[_Member]]:
     with _Wary(io.FileIO(archive)) as file:
         try:
             listed = (
-                _of_zip(zipfile.ZipFile(file)) if archive.suffix == ".zip" else _of_tar(tarfile.TarFile(fileobj=file))
+                _of_zip(zipfile.ZipFile(file))
+                if archive.suffix.lower() == ".zip"
+                else _of_tar(tarfile.TarFile(fileobj=file))
             )
             if len(members := list(islice(listed, MOST_MEMBERS + 1))) > MOST_MEMBERS:
                 raise SlideError(_TOO_MANY)
