@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.site import Site
@@ -15,9 +14,3 @@ def later_places(site: Site, files: Sequence[FileState]) -> list[list[FileState]
     former = select(Slide).join(FormerPlace).filter_by(**files[0].model_dump())
     with site.reading() as db:
         return [slide.file_states for slide in db.scalars(former.where(FormerPlace.sha256 == Slide.sha256))]
-
-
-def known_contents(db: Session) -> set[str | None]:
-    """The hash of each slide. One whose files have yet to be read again may turn out to be what it was."""
-    former = select(FormerPlace.sha256).join(Slide).where(Slide.sha256.is_(None))
-    return {*db.scalars(select(Slide.sha256).where(Slide.sha256.is_not(None))), *db.scalars(former)}

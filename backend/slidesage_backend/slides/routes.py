@@ -6,18 +6,17 @@ from pydantic import AwareDatetime
 from sqlalchemy import func
 
 from slidesage.errors import SlideSageError
-from slidesage.slides.formats import SLIDE_SUFFIXES, find_files
 from slidesage.wording import listed
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.usage import refuse_while_running
 from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.cohorts.service import get_cohort
-from slidesage_backend.folders.service import allowed_path, is_allowed
+from slidesage_backend.folders.service import allowed_slides
 from slidesage_backend.jobs.tables import UNDER_WAY, Job
 from slidesage_backend.site import Site
 from slidesage_backend.slides import masks, relinking, scales, service
-from slidesage_backend.slides.files import look_at
+from slidesage_backend.slides.files import state_of
 from slidesage_backend.slides.flags import Flag, flags_of
 from slidesage_backend.slides.schemas import Chosen, ImportIn, RelinkIn, Relinking, SlideChanges, SlideOut, slide_out
 from slidesage_backend.slides.tables import Slide
@@ -80,9 +79,12 @@ def relink_slides(cohort_id: uuid.UUID, body: RelinkIn, caller: Caller) -> Relin
 
 @router.post("/cohorts/{cohort_id}/slides/check", status_code=204)
 def check_slides(cohort_id: uuid.UUID, body: Chosen, caller: Caller) -> None:
-    with caller.site.writing() as db:
+    """Each file is taken as it is now."""
+    with caller.site.reading() as db:
         slides = service.slides_among(db, get_cohort(db, caller.user_id, cohort_id).id, body.slide_ids)
-        service.check_again(db, caller.site, slides)
+    now = {slide.id: service.current_files(caller.site, slide) for slide in slides}
+    with caller.site.writing() as db:
+        service.survey_each(db, {slide: now[slide.id] for slide in service.slides_among(db, cohort_id, now)})
 
 
 @router.post("/cohorts/{cohort_id}/slides/remove", status_code=204)
@@ -110,12 +112,10 @@ def get_slide(slide_id: uuid.UUID, caller: Caller) -> SlideOut:
 def check_slide(slide_id: uuid.UUID, caller: Caller) -> SlideOut:
     """For a file that was missing, or has been replaced."""
     with caller.site.writing() as db:
-        service.check_again(db, caller.site, [slide := service.get_slide(db, caller.user_id, slide_id)])
+        slide = service.get_slide(db, caller.user_id, slide_id)
+        service.survey_again(db, slide, service.current_files(caller.site, slide))
         return slide_out(slide)
 
 
 def _found(site: Site, given: list[str]) -> list[list[FileState]]:
-    paths = (path for one in given for path in find_files(allowed_path(site.settings, one)))
-    if not (found := [look_at(site, path) for path in paths if is_allowed(site.settings, path)]):
-        raise SlideSageError(f"No slides were found there. Their names end in one of {', '.join(SLIDE_SUFFIXES)}.")
-    return found
+    return [[state_of(site, file) for file in files] for files in allowed_slides(site.settings, given).files.values()]

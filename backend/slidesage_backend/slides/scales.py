@@ -17,7 +17,6 @@ from slidesage.wording import listed
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.cohorts.service import get_cohort
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, read_body
-from slidesage_backend.site import Site
 from slidesage_backend.slides import service
 from slidesage_backend.slides.schemas import ScaleIn, ScalesIn, SlideOut, slide_out
 from slidesage_backend.slides.tables import Slide
@@ -59,7 +58,7 @@ class ScaleTable(Output):
 @router.put("/slides/{slide_id}/scale")
 def set_scale(slide_id: uuid.UUID, body: ScaleIn, caller: Caller) -> SlideOut:
     with caller.site.writing() as db:
-        _set(db, caller.site, [slide := service.get_slide(db, caller.user_id, slide_id)], body.mpp)
+        _set(db, [slide := service.get_slide(db, caller.user_id, slide_id)], body.mpp)
         return slide_out(slide)
 
 
@@ -67,7 +66,7 @@ def set_scale(slide_id: uuid.UUID, body: ScaleIn, caller: Caller) -> SlideOut:
 def set_scales(cohort_id: uuid.UUID, body: ScalesIn, caller: Caller) -> None:
     with caller.site.writing() as db:
         slides = service.slides_among(db, get_cohort(db, caller.user_id, cohort_id).id, body.slide_ids)
-        _set(db, caller.site, slides, body.mpp)
+        _set(db, slides, body.mpp)
 
 
 @router.post("/cohorts/{cohort_id}/slides/scale-table", openapi_extra=RAW_BODY)
@@ -100,21 +99,21 @@ def _from_table(cohort_id: uuid.UUID, asked: ScaleTableIn, content: bytes, calle
         with caller.site.writing() as db:
             given = {slide.id: mpp for slide in wanted if (mpp := found[slide.name].mpp)}
             chosen = {slide: given[slide.id] for slide in service.slides_of(db, cohort_id) if slide.id in given}
-            _confirm(db, caller.site, chosen, f"From the column '{scales}' of {asked.name}")
+            _confirm(db, chosen, f"From the column '{scales}' of {asked.name}")
     return answer
 
 
-def _set(db: Session, site: Site, slides: Sequence[Slide], mpp: float | Stated | None) -> None:
+def _set(db: Session, slides: Sequence[Slide], mpp: float | Stated | None) -> None:
     if not isinstance(mpp, str):
-        _confirm(db, site, dict.fromkeys(slides, mpp), "Typed in" if mpp else None)
+        _confirm(db, dict.fromkeys(slides, mpp), "Typed in" if mpp else None)
     elif without := [slide.name for slide in slides if mpp not in slide.survey.stated_mpp]:
         raise SlideSageError(f"No plausible {_STATED[mpp]} was read from {listed(without)}. Type the scale instead.")
     else:
         stated = {slide: slide.survey.stated_mpp[mpp] for slide in slides}
-        _confirm(db, site, stated, f"The file's {_STATED[mpp]}, confirmed")
+        _confirm(db, stated, f"The file's {_STATED[mpp]}, confirmed")
 
 
-def _confirm(db: Session, site: Site, scales: Mapping[Slide, float | None], source: str | None) -> None:
+def _confirm(db: Session, scales: Mapping[Slide, float | None], source: str | None) -> None:
     for slide, mpp in scales.items():
         slide.typed_mpp, slide.typed_mpp_source = mpp, source
-    service.check_again(db, site, scales)
+    service.survey_each(db, {slide: slide.file_states for slide in scales})

@@ -7,9 +7,9 @@ from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
-from slidesage.slides.formats import slide_name
+from slidesage.slides.finding import name_of
 from slidesage.slides.tissue import TissueSettings
-from slidesage_backend.artifacts.steps import FileState, SurveySlide, SurveyWithHest
+from slidesage_backend.artifacts.steps import FileState, Step, SurveySlide, SurveyWithHest
 from slidesage_backend.cohorts.service import visible_to
 from slidesage_backend.cohorts.tables import Cohort, Segmenter
 from slidesage_backend.errors import NotFoundError
@@ -17,6 +17,7 @@ from slidesage_backend.jobs import service as jobs
 from slidesage_backend.site import Site
 from slidesage_backend.slides.files import look_at
 from slidesage_backend.slides.tables import CohortSlide, FormerPlace, Slide, SlideFile
+from slidesage_backend.uploads.steps import UnpackSlides, is_uploaded_archive
 from slidesage_backend.uploads.tables import Upload
 
 
@@ -50,7 +51,7 @@ def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[FileState
     """A file that is in the cohort already is read again only if it has changed."""
     known = {slide.files[0].path: slide for slide in slides_of(db, cohort.id)}
     by_path = {files[0].path: list(files) for files in found}
-    slides = {known.get(path) or Slide(name=slide_name(Path(path).name)): files for path, files in by_path.items()}
+    slides = {known.get(path) or Slide(name=name_of(Path(path))): files for path, files in by_path.items()}
     new = {slide: files for slide, files in slides.items() if not slide.files}
     survey_each(db, {slide: files for slide, files in slides.items() if slide.files and slide.file_states != files})
     _add(db, cohort, new)
@@ -65,13 +66,9 @@ def remove_slides(db: Session, cohort_id: uuid.UUID, slides: Sequence[Slide]) ->
 
 
 def current_files(site: Site, slide: Slide) -> list[FileState]:
-    return look_at(site, site.root / slide.files[0].path)
-
-
-def check_again(db: Session, site: Site, slides: Iterable[Slide]) -> None:
-    """Takes each file as it is now. One that is away is asked for as it was, so that it can be known again."""
-    now = {slide: current_files(site, slide) for slide in slides}
-    survey_each(db, {slide: files if files[0].size_bytes >= 0 else slide.file_states for slide, files in now.items()})
+    """One that is away is given as it was, so that it can be known again."""
+    files = look_at(site, site.root / slide.files[0].path)
+    return files if files[0].size_bytes >= 0 else slide.file_states
 
 
 def survey_again(db: Session, slide: Slide, files: Sequence[FileState]) -> None:
@@ -85,14 +82,7 @@ def survey_each(db: Session, slides: Mapping[Slide, Sequence[FileState]]) -> Non
         if slide.file_states != list(files):
             replace_files(db, slide, files)
             slide.sha256 = None
-        step = (SurveyWithHest if slide.segmenter == "hest" else SurveySlide)(
-            request=uuid.uuid4(),
-            files=list(files),
-            typed_mpp=slide.typed_mpp,
-            if_unstated_mpp=slide.if_unstated_mpp,
-            settings=slide.tissue_settings,
-            sha256=slide.sha256,
-        )
+        step = _check_of(slide, files)
         db.add(slide)
         slide.check_key = step.key
         set_committed_value(slide, "check_job", jobs.request(db, step))
@@ -121,6 +111,19 @@ def use_tissue_settings(db: Session, slides: Sequence[Slide], settings: TissueSe
     for slide in slides:
         slide.tissue, slide.has_own_tissue = asdict(settings), own
     survey_each(db, {slide: slide.file_states for slide in others})
+
+
+def _check_of(slide: Slide, files: Sequence[FileState]) -> Step:
+    if is_uploaded_archive(files[0]):
+        return UnpackSlides(request=uuid.uuid4(), slide_id=slide.id, archive=files[0])
+    return (SurveyWithHest if slide.segmenter == "hest" else SurveySlide)(
+        request=uuid.uuid4(),
+        files=list(files),
+        typed_mpp=slide.typed_mpp,
+        if_unstated_mpp=slide.if_unstated_mpp,
+        settings=slide.tissue_settings,
+        sha256=slide.sha256,
+    )
 
 
 def _add(db: Session, cohort: Cohort, slides: Mapping[Slide, Sequence[FileState]]) -> None:

@@ -22,7 +22,7 @@ from slidesage_backend.artifacts.steps import FileState, RelinkSlide, SimulateCo
 from slidesage_backend.example.service import register_example
 from slidesage_backend.site import Site
 from slidesage_backend.slides import relinking
-from slidesage_backend.slides.files import pyramid_path, unchanged_path
+from slidesage_backend.slides.files import pyramid_path, unchanged_files, unchanged_path
 from slidesage_backend.slides.tables import Slide as SlideRow
 from slidesage_backend.slides.tables import SurveySummary
 from slidesage_worker.loaded import fetched
@@ -46,7 +46,8 @@ def survey_with_hest(step: SurveySlide, work: Work) -> Made:
 
 
 def _survey(step: SurveySlide, work: Work, segment: Segmenter | TissueSettings, segmenter: str) -> Made:
-    path, pyramid = unchanged_path(work.site, step.files), pyramid_path(work.site, step.files)
+    states = unchanged_files(work.site, step.files)
+    path, pyramid = work.site.root / states[0].path, pyramid_path(work.site, states)
     found = survey_slide(path, step.typed_mpp, step.if_unstated_mpp, segment, part_of(work.progress, 0, 0.5), pyramid)
     for name, picture in {files.THUMBNAIL: found.thumbnail, files.CONTACT_PRINT: found.contact_print}.items():
         if picture is not None:
@@ -55,8 +56,8 @@ def _survey(step: SurveySlide, work: Work, segment: Segmenter | TissueSettings, 
         Image.fromarray(found.mask).save(work.out / files.MASK)
     sha256 = step.sha256
     if not sha256 and found.status != "unreadable":
-        sha256 = _hash(work.site, step.files, part_of(work.progress, 0.5, 1))
-    unchanged_path(work.site, step.files)  # It may have been still on its way from the scanner.
+        sha256 = _hash(work.site, states, part_of(work.progress, 0.5, 1))
+    unchanged_files(work.site, states)  # It may have been still on its way from the scanner.
     summary = {field.name: getattr(found, field.name, None) for field in fields(SurveySummary)}
     summary["origin_x_px"], summary["origin_y_px"] = found.origin_px
 
