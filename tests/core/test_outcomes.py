@@ -156,7 +156,8 @@ def test_a_lost_date_of_death_is_not_censored_and_a_reversed_span_is_left_out():
         (coded("event", 1, 0) + "e,inf,1\n", {}, "Row 6 has 'inf'"),
         (coded("event", 1, 0), {"where": ["id=z"]}, "'id' never holds 'z'"),
         (coded("event", 1, 0), {"match": ["slide=z"]}, "'z', who is not in the table"),
-        ("id,time,event\na,2019-03-01,1\n", {}, "Row 2 has '2019-03-01' in 'time', which is a date.*--start"),
+        ("id,time,event\na,2019-03-01,1\n", {}, "'time' holds dates.*--start"),
+        ("id,last follow-up,event\na,43824,1\nb,43900,0\n", {}, "'last follow-up' holds dates.*--start"),
         ("id,start,end date,event\na,25/01/2020,01/26/2020,1\n", {}, "not all in one order"),
         (dated("%Y-%m-%d") + "c;2020-02-30;2021-01-01;1\n", {}, "Row 4 has '2020-02-30'"),
         (
@@ -182,6 +183,7 @@ def test_what_cannot_be_read_as_asked_gets_a_sentence(content, options, message)
         ("id,survival_months,follow_up_months,status", "p,9,9,1", "id None status"),
         ("id,OS_days,OS_months,tumor_status,vital_status", "p,90,3,free,Dead", "id OS_days vital_status"),
         ("Pat. ID,OS,Status", "p,14.5,dead", "Pat. ID OS Status"),
+        ("id,months,death date,surgery,vital status", "p,9,2020-01-05,2019-01-05,Dead", "id months vital status"),
         ("id,PFS_months,OS_status", "p,9,1", "id PFS_months None"),
         ("MRN,Follow-up (months),Death (1=yes 0=no)", "p,9,1", "MRN Follow-up (months) Death (1=yes 0=no)"),
         ("USUBJID,futime,fustat", "p,9,1", "USUBJID futime fustat"),

@@ -92,3 +92,8 @@ def test_a_match_by_hand_comes_first():
 def test_an_id_that_lost_its_zeros_is_pointed_out_and_not_matched():
     roster = draw_up([outcome("7")], [slide("007_HE")], by_column=False)
     assert (matches(roster), "The id '7' is alike" in reasons(roster.slides_left_out)["007_HE"]) == ({}, True)
+
+
+def test_ids_that_were_all_saved_as_floats_still_find_their_slides():
+    roster = draw_up([outcome("1.0"), outcome("10.0")], [slide("1_b"), slide("10")], by_column=False)
+    assert matches(roster) == {"1.0": ["1_b"], "10.0": ["10"]}

@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from slidesage.figures.survival import cohort_curve
 from slidesage.outcomes import suggestions
-from slidesage.outcomes.cells import distinct_values, is_missing
-from slidesage.outcomes.dates import is_written_as_date
+from slidesage.outcomes.cells import distinct_values
+from slidesage.outcomes.dates import hold_dates
 from slidesage.outcomes.events import suggest_censored_values, suggest_event_values
 from slidesage.outcomes.mapping import ColumnMapping
 from slidesage.outcomes.matching import candidate_owners
@@ -50,7 +50,7 @@ def _column(name: str, cells: list[str]) -> schemas.Column:
         name=name,
         values=None if counts is None else [schemas.ColumnValue(value=one, rows=rows) for one, rows in counts.items()],
         empty_rows=cells.count(""),
-        holds_dates=any(map(is_written_as_date, islice((cell for cell in distinct if not is_missing(cell)), 3))),
+        holds_dates=hold_dates(islice(distinct, 6)),
         suggested_event_values=list(suggest_event_values(name, list(counts or ()))),
         suggested_censored_values=list(suggest_censored_values(name, list(counts or ()))),
         suggested_time_unit=suggestions.suggest_time_unit(name),

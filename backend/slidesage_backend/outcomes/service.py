@@ -34,7 +34,7 @@ def table_path(site: Site, table: OutcomeTable) -> Path:
     return site.cohort(table.cohort_id) / "tables" / str(table.id)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def parsed(path: Path, sheet: str | None) -> Table:
     """A stored table never changes, and it is read again at each choice of a column."""
     return read_outcome_table(path.read_bytes(), sheet)

@@ -1,5 +1,6 @@
 """What a cell's text means: nothing, a code, or a number."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ _MISSING = re.compile(
     r"|#(value!|ref!|div/0!|num!|null!|name\?|wert!)"
 )
 _GROUPING_SPACE = re.compile(r"(?<=\d)[ '’\u00a0\u202f](?=\d{3})")
+_NO_DIFFERENCE = re.compile(r"^(-?\d+)[.,]0+$|(?<=[^\W\d])\.$")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
@@ -23,8 +25,8 @@ def is_missing(cell: str) -> bool:
 
 
 def as_code(cell: str) -> str:
-    """One spelling for `Dead` and `dead`, and for `1`, `1.0` and `1,00`."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell.strip().translate(_FULL_WIDTH).casefold())
+    """One spelling for `Dead`, `dead` and `Dead.`, and for `1`, `1.0` and `1,00`."""
+    return _NO_DIFFERENCE.sub(r"\1", cell.strip().translate(_FULL_WIDTH).casefold())
 
 
 def spellings(cells: Iterable[str]) -> dict[str, str]:
@@ -58,7 +60,8 @@ def as_number(cell: str, mark: DecimalMark) -> float | None:
     whole = rf"(\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+)"
     if not re.fullmatch(rf"[-+]?(?=[{mark}]?\d){whole}([{mark}]\d*)?([eE][-+]?\d{{1,2}})?", text, re.ASCII):
         return None
-    return float(text.replace(group, "").replace(mark, "."))
+    number = float(text.replace(group, "").replace(mark, "."))
+    return number if math.isfinite(number) else None
 
 
 def decimal_mark(cells: Iterable[str], column: str, points_are_decimal: bool = False) -> DecimalMark:

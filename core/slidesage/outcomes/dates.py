@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date, timedelta
+from itertools import islice
 from typing import Literal
 
 from slidesage.errors import TableError
+from slidesage.outcomes.cells import is_missing
 from slidesage.wording import listed
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -28,6 +30,7 @@ _SERIAL_ZERO = date(1899, 12, 30)
 _YEARS = range(1901, 2100)
 """Outside them, a date such as 1900-01-01 or 9999-12-31 stands for none."""
 _FEWEST_TO_SUSPECT = 4
+_SAMPLE_CELLS = 50
 
 
 def as_date(cell: str, order: DateOrder) -> date | None:
@@ -42,9 +45,13 @@ def as_date(cell: str, order: DateOrder) -> date | None:
     return _date(named["y"], _MONTH_NUMBERS.get(named["m"], 0), named["d"]) if named else None
 
 
-def is_written_as_date(cell: str) -> bool:
-    """A bare number can be read as a date, but does not show that it is one."""
-    return not re.fullmatch(r"\d+([.,]\d+)?", cell) and any(as_date(cell, order) for order in _ORDERS)
+def hold_dates(cells: Iterable[str]) -> bool:
+    """By the first few that differ. Bare numbers must all be dates since 1970, which no days of follow-up are."""
+    sample = list(islice((cell for cell in dict.fromkeys(cells) if not is_missing(cell)), _SAMPLE_CELLS))
+    dates = [day for cell in sample if (day := next(filter(None, (as_date(cell, one) for one in _ORDERS)), None))]
+    if all(re.fullmatch(r"\d+([.,]\d+)?", cell) for cell in sample):
+        return len(dates) == len(sample) > 0 and min(dates).year >= 1970
+    return 2 * len(dates) > len(sample)
 
 
 def date_order(cells: Collection[str]) -> DateOrder:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from slidesage.outcomes.cells import as_number, is_missing, spellings, words_of
-from slidesage.outcomes.dates import is_written_as_date
+from slidesage.outcomes.dates import hold_dates
 from slidesage.outcomes.tables import Table
 
 OVERALL = "OS"
 
-Rank = tuple[bool, bool, bool, bool]
-"""Better with an event column, with both named for the endpoint, without dates, and with one column of times."""
+Rank = tuple[bool, ...]
+"""Better if complete, with an event column, without dates, with both named for the endpoint, and with one time."""
 
 _ENDPOINTS = {
     "DSS": r"dss|css|(disease|cancer|cause) specific",
@@ -70,7 +70,9 @@ def find_endpoints(table: Table, time: str | None, event: str | None) -> tuple[l
     ranked = defaultdict(list)
     for rank, pair in _pairs(ways, events, event):
         if time in (None, pair.time) and event in (None, pair.event):
-            ranked[pair.name or OVERALL].append((rank, pair))
+            lacks_start = pair.time in dates and not start
+            lacks_follow_up = not pair.follow_up and _only_for_events(table, pair.time or "")
+            ranked[pair.name or OVERALL].append(((lacks_start or lacks_follow_up, *rank), pair))
     found = [best for pairs in ranked.values() if (best := _best(pairs))]
 
     ways = [way for way in ways if time in (None, way.time)]
@@ -91,7 +93,7 @@ def _pairs(ways: list[EndpointColumns], events: list[str], given: str | None) ->
             alike = [given] if given and given in alike else [one for one in alike if words_of(one).split()[0] in own]
         event = _sole(alike)
         if event or (way.follow_up and (way.start or way.name == OVERALL)):
-            rank = event is None, not (namesakes and way.name), way.start is not None, way.follow_up is not None
+            rank = event is None, way.start is not None, not (namesakes and way.name), way.follow_up is not None
             yield rank, replace(way, name=way.name or endpoint_of.get(event or "", ""), event=event)
 
 
@@ -119,8 +121,7 @@ def _candidates(table: Table, time: str | None, event: str | None) -> tuple[list
             continue
         numbers = [as_number(cell, ".") or as_number(cell, ",") for cell in sample]
         coded = len(spellings(sample)) <= _MOST_CODES and all(number in (None, 0, 1, 2) for number in numbers)
-        serials = "date" in words and sample and all(number and number > 10_000 for number in numbers)
-        if name != event and (serials or 2 * sum(map(is_written_as_date, sample)) > len(sample)):
+        if name != event and hold_dates(sample):
             dates.append(name)
         elif like_event and (coded or name == event or (not like_time and len(sample) <= _MOST_CODES)):
             events.append(name)
@@ -130,15 +131,18 @@ def _candidates(table: Table, time: str | None, event: str | None) -> tuple[list
 
 
 def _ways(table: Table, columns: list[str], start: str | None) -> list[EndpointColumns]:
-    """A column such as `days_to_death` is empty for the living, whose time is that of the last follow-up."""
     last_seen = [name for name in columns if _LAST_SEEN.search(words_of(name)) and not _OF_EVENT.search(words_of(name))]
     follow_up = _sole(last_seen) or _sole([name for name in last_seen if "follow" in words_of(name)])
+    return [
+        EndpointColumns(_endpoint(name), name, None, follow_up if _only_for_events(table, name) else None, start)
+        for name in columns
+    ]
 
-    def partner(name: str) -> str | None:
-        only_some = _OF_EVENT.search(words_of(name)) and 20 * sum(map(is_missing, table.values(name))) > len(table.rows)
-        return follow_up if only_some and not re.search(r"free|\bor\b", words_of(name)) else None
 
-    return [EndpointColumns(_endpoint(name), name, None, partner(name), start) for name in columns]
+def _only_for_events(table: Table, column: str) -> bool:
+    """`days_to_death` is empty for the living, whose time is that of the last follow-up."""
+    named = _OF_EVENT.search(words_of(column)) and not re.search(r"free|\bor\b", words_of(column))
+    return bool(named) and 20 * sum(map(is_missing, table.values(column))) > len(table.rows)
 
 
 def _endpoint(column: str) -> str:

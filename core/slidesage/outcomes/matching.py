@@ -26,6 +26,9 @@ def candidate_owners(slides: Iterable[str], outcomes: Sequence[Outcome], by_colu
     for outcome in outcomes:
         for name in set(map(_key, _named_slides(outcome) if by_column else [outcome.patient])):
             owners[name].append(outcome.patient)
+    # pandas writes the ids 1 and 2 as 1.0 and 2.0 as soon as one id is missing.
+    if all(re.fullmatch(r"\d+\.0|", name) for name in owners):
+        owners |= {name.removesuffix(".0"): patients for name, patients in owners.items()}
 
     def candidates(name: str) -> list[str]:
         barcode = patient_barcode(name)

@@ -117,7 +117,7 @@ def _duplicates(roster: Roster) -> dict[str, str]:
     reasons: dict[str, str] = {}
     for same in copies.values():
         if len(patients := sorted({patient for patient, _ in same})) > 1:
-            reasons |= {slide.id: f"The same file is given for {listed(patients)}." for _, slide in same}
+            reasons |= dict.fromkeys((slide.id for _, slide in same), f"The same file is given for {listed(patients)}.")
         else:
             reasons |= {slide.id: f"It is a copy of '{same[0][1].name}'." for _, slide in same[1:]}
     return reasons

@@ -53,9 +53,17 @@ export function ClassCounts({ counts }: { counts: Counts }) {
   );
 }
 
+/** The rarest reasons come first, so that a filter's thousands do not bury the one patient without a time. */
+function rows(leftOut: Schemas["LeftOut"][]) {
+  const sharing = new Map<string, number>();
+  for (const { reason } of leftOut) sharing.set(reason, (sharing.get(reason) ?? 0) + 1);
+  return leftOut
+    .toSorted((a, b) => (sharing.get(a.reason) ?? 0) - (sharing.get(b.reason) ?? 0))
+    .map(({ name, reason }) => ({ name, text: reason }));
+}
+
 /** Its children are more `NameList`s, shown first. */
 export function LeftOut({ counts, children }: { counts: Counts; children?: ReactNode }) {
-  const rows = (leftOut: Schemas["LeftOut"][]) => leftOut.map(({ name, reason }) => ({ name, text: reason }));
   const { patients_left_out: patients, slides_left_out: slides } = counts;
   return (
     <Accordion

@@ -26,7 +26,7 @@ export function HandMatches({ mapping: { by_hand }, onChange, preview }: Props) 
   return (
     <Section
       title="Match by hand"
-      hint={unmatched.length ? `No one patient is found for ${count(unmatched.length, "slide")}.` : undefined}
+      hint={unmatched.length ? `${count(unmatched.length, "slide")} could not be matched.` : undefined}
     >
       {listed.size > 0 && (
         <Paged items={[...listed]} size={6}>

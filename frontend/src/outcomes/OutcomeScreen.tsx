@@ -108,7 +108,7 @@ function OutcomeForm({ table, existing }: { table: Table; existing?: OutcomeSet 
           </Section>
         </Grid.Col>
         <Grid.Col span={7}>
-          <Stack>
+          <Stack pos="sticky" top="calc(var(--header-height) + 1rem)">
             <OutcomePreview
               preview={complete ? preview : undefined}
               hasSlides={slides.length + featureSets.length > 0}

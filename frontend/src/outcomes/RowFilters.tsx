@@ -14,6 +14,7 @@ export function RowFilters({ table, mapping: { where }, onChange }: FieldProps) 
         const values = {
           label: "is one of",
           flex: 1,
+          styles: { inputField: { minWidth: 20 } },
           disabled: !filter.column,
           value: filter.values,
           onChange: (values: string[]) => change({ ...filter, values }),
