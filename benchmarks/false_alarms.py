@@ -73,7 +73,8 @@ def shuffled_kirc(data: Path) -> list[Fired]:
 
     from slidesage.mil.predictions import predict_by_fold
     from slidesage.mil.sweep import sweep
-    from slidesage.outcomes.mapping import ColumnMapping, read_outcomes
+    from slidesage.outcomes.mapping import ColumnMapping
+    from slidesage.outcomes.reading import read_outcomes
     from slidesage.outcomes.tables import read_table
 
     table = read_table((data / "kirc/outcomes.csv").read_bytes())

@@ -31,6 +31,7 @@ from slidesage_cli import registering, runs
 from slidesage_cli.column_options import ColumnOptions
 from slidesage_cli.columns import read_as_told
 from slidesage_cli.display import console
+from slidesage_cli.finding import slides_in
 from slidesage_cli.in_process import run_showing
 from slidesage_cli.opening import open_output
 from slidesage_cli.writing import write_files
@@ -61,7 +62,7 @@ def fuse(inputs: Inputs, settings: FusionSettings, out: Path, device: str | None
         cancel(db, fusion, service.plan_of)
         outcome_set_id, horizon = _register_outcomes(db, site, cohort, inputs, settings.horizon)
         if inputs.slides:
-            registering.register_slides(db, site, cohort, runs.slides_in(inputs.slides), inputs.mpp, "colour")
+            registering.register_slides(db, site, cohort, slides_in(inputs.slides), inputs.mpp, "colour")
         table_id, feature_sets = _register_table(db, site, cohort, inputs), _register_features(db, site, cohort, inputs)
     run_showing(site, runs.checking)
 

@@ -32,6 +32,7 @@ from slidesage_backend.segmenters.tables import SavedSegmenter
 from slidesage_backend.site import Site
 from slidesage_cli import registering, runs
 from slidesage_cli.display import console
+from slidesage_cli.finding import slides_in
 from slidesage_cli.in_process import run_showing
 from slidesage_cli.opening import open_output
 
@@ -89,7 +90,7 @@ def _register(db: Session, site: Site, inputs: Inputs) -> uuid.UUID:
     # Label masks are TIFFs too, and may lie in a folder of outlines among the slides.
     apart = inputs.outlines and not inputs.slides.resolve().is_relative_to(inputs.outlines.resolve())
     masks = {state.path for state in found} if apart else set()
-    slides = [path for path in runs.slides_in(inputs.slides) if str(path) not in masks]
+    slides = [path for path in slides_in(inputs.slides) if str(path) not in masks]
     cohort = runs.own_cohort(db, inputs.slides.resolve().name or "Cohort")
     cancel(db, service.measurement_of(db, cohort.id), service.plan_of)
     registering.register_slides(db, site, cohort, slides, inputs.mpp, "colour")

@@ -20,7 +20,8 @@ from slidesage.mil.cards import Meaning
 from slidesage.mil.given import PREDICTIONS_FILE
 from slidesage.outcomes.factors import cells_of, other_columns
 from slidesage.outcomes.mapping import ColumnMapping, Outcome
-from slidesage.slides.formats import SLIDE_SUFFIXES, find_files
+from slidesage.slides.finding import find_slides
+from slidesage.slides.formats import PICTURE_SUFFIXES, suffix_among
 from slidesage.slides.scale import magnification_at
 from slidesage_backend.accounts.service import owner_id
 from slidesage_backend.analyses import orchestration
@@ -36,9 +37,12 @@ from slidesage_backend.site import Site
 from slidesage_cli import registering
 from slidesage_cli.column_options import ColumnOptions
 from slidesage_cli.columns import read_as_told
+from slidesage_cli.finding import slides_in
 from slidesage_cli.in_process import ALWAYS_WRITTEN, run_analyses, run_jobs, write_results
 from slidesage_cli.opening import analysis_settings, open_output
 from slidesage_worker.loaded import measure_machine
+
+_FEATURE_ENDINGS = ", ".join(FEATURE_SUFFIXES)
 
 
 @dataclass(frozen=True)
@@ -115,16 +119,25 @@ def _read_outcomes(inputs: Inputs) -> tuple[Path, ColumnMapping, list[Outcome]] 
 
 
 def _find(inputs: Inputs) -> tuple[list[Path], list[Path]]:
-    """Slides, and features. A folder that holds both is taken for its slides, unless `--slides` is given."""
+    """Slides, and features. A folder that holds both is taken for its slides, unless `--slides` is given.
+
+    Pictures beside features are no slides: TRIDENT and CLAM leave thumbnails and contours there.
+    """
     folder = inputs.folder.resolve()
-    if not inputs.slides and (slides := list(find_files(folder))):
-        return slides, []
-    if not (features := find_features(folder)):
+    features = find_features(folder) if folder.is_dir() or suffix_among(folder.name, FEATURE_SUFFIXES) else []
+    if features and inputs.slides:
+        return slides_in(inputs.slides), features
+    if inputs.slides:
+        raise SlideSageError(f"There are no features in {inputs.folder}. Their names end in one of {_FEATURE_ENDINGS}.")
+    found = find_slides(*([] if features == [folder] else [folder]))
+    if features and all(suffix_among(path.name, PICTURE_SUFFIXES) for path in found.slides):
+        return [], features
+    if not found.slides:
         raise SlideSageError(
-            f"There are no slides or features in {inputs.folder}. "
-            f"Their names end in one of {', '.join((*SLIDE_SUFFIXES, *FEATURE_SUFFIXES))}."
+            f"There are no slides in {inputs.folder}. {found.why_none} "
+            f"Nor are there features, whose names end in one of {_FEATURE_ENDINGS}."
         )
-    return list(find_files(inputs.slides.resolve())) if inputs.slides else [], features
+    return slides_in(folder), []
 
 
 def _with_model(

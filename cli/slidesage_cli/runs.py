@@ -2,14 +2,12 @@
 
 import uuid
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from slidesage.errors import SlideSageError
 from slidesage.outcomes.roster import LeftOut
-from slidesage.slides.formats import SLIDE_SUFFIXES, find_files
 from slidesage.wording import counted
 from slidesage_backend.accounts.service import owner_id
 from slidesage_backend.analyses.status import Stage
@@ -28,12 +26,6 @@ def own_cohort(db: Session, name: str) -> Cohort:
     db.add(cohort := found_or_new(db, Cohort, owner_id=owner_id(db), name=name, simulation_key=None))
     db.flush()
     return cohort
-
-
-def slides_in(folder: Path) -> list[Path]:
-    if not (slides := list(find_files(folder.resolve()))):
-        raise SlideSageError(f"There are no slides in {folder}. Their names end in one of {', '.join(SLIDE_SUFFIXES)}.")
-    return slides
 
 
 def finish(

@@ -38,7 +38,8 @@ def test_from_slides_and_a_table_to_an_explained_model(
 
     extra_rows = b"unscaled,10,1\nblank,20,0\nnobody,30,1\n"
     table = api.upload_table(cohort, (cohort_files / "outcomes.csv").read_bytes() + extra_rows)
-    assert table["suggestion"] == {"patient": "patient", "time": "months", "event": "died", "slide": None}
+    suggested = [table["suggestion"][part] for part in ("patient", "time", "event", "slide")]
+    assert suggested == ["patient", "months", "died", None]
     source = {"table_id": table["id"], "mapping": asdict(MAPPING)}
     matched = api.post(f"/cohorts/{cohort}/outcome-sets/preview", **source)["matched"]
     assert (matched["patients"], matched["slides"]) == (41, 41 + len(real))

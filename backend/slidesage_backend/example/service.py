@@ -10,7 +10,7 @@ from slidesage.encoders.catalogue import CATALOGUE
 from slidesage.outcomes.reading import read_outcomes
 from slidesage.outcomes.tables import read_table
 from slidesage.simulation.cohort import MAPPING, PATIENTS
-from slidesage.slides.formats import find_files
+from slidesage.slides.finding import find_slides
 from slidesage_backend.analyses import orchestration
 from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.analyses.tables import Analysis
@@ -47,7 +47,7 @@ def open_example(
 def register_example(db: Session, site: Site, step: SimulateCohort, patch_px: int) -> None:
     """Runs in the transaction that publishes the drawn files."""
     cohort, folder = db.query(Cohort).filter_by(simulation_key=step.key).one(), site.artifact(step.key)
-    add_in_place(db, cohort, [look_at(site, path) for path in find_files(folder / "slides")])
+    add_in_place(db, cohort, [look_at(site, path) for path in find_slides(folder / "slides").slides])
     content = (folder / "outcomes.csv").read_bytes()
     table = store_table(db, site, cohort.id, "outcomes.csv", content)
     outcome_set = OutcomeSet(cohort_id=cohort.id, name="Simulated survival")

@@ -21,7 +21,7 @@ _NEARLY_PERFECT = 0.97
 
 def never_features(mapping: ColumnMapping, columns: Sequence[str]) -> list[str]:
     """Of the outcome table's `columns`: those in use, and any other time or event, as a label may be derived from."""
-    used = mapping.patient, mapping.slide, mapping.time, mapping.event, mapping.label
+    used = *mapping.columns(), mapping.slide
     others = suggest_columns(Table([column for column in columns if column not in used], [], [], None))
     return list(filter(None, (*used, others.time, others.event)))
 

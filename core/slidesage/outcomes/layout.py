@@ -113,8 +113,13 @@ def _with_groups(names: list[str], above: list[str]) -> list[str]:
     if filled(above) < 2 or _is_comment(above):
         return names
     above, repeats = (above + [""] * len(names))[: len(names)], Counter(names)
-    groups: list[str] = list(accumulate(above, lambda left, own: own or left))
+    groups = list(accumulate(above, _own_or_left))
     return [
         (f"{group} {name}" if repeats[name] > 1 else name) if name else own
         for name, own, group in zip(names, above, groups, strict=True)
     ]
+
+
+def _own_or_left(left: str, own: str) -> str:
+    """A name that spans several columns is in the first of them."""
+    return own or left
