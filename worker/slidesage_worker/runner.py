@@ -19,8 +19,10 @@ from slidesage_backend.errors import unexpected
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.tables import JobState
 from slidesage_backend.site import Site
+from slidesage_backend.uploads.steps import UnpackSlides
 from slidesage_worker.heartbeat import ClaimLostError, Heartbeat
 from slidesage_worker.tasks import (
+    archives,
     concepts,
     embedding,
     explanation,
@@ -36,6 +38,7 @@ from slidesage_worker.work import Made, Work
 
 _TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
     steps.SimulateCohort: slides.simulate,
+    UnpackSlides: archives.unpack_slides,
     steps.SurveySlide: slides.survey,
     steps.SurveyWithHest: slides.survey_with_hest,
     steps.RelinkSlide: slides.relink,

@@ -89,7 +89,7 @@ def write_features(
         for block in blocks:
             features[row : row + len(block)] = block
             row += len(block)
-        features.attrs.update(asdict(space) | asdict(origin))
+        features.attrs.update(asdict(space) | asdict(origin), icc_applied=False)
         file.create_dataset("coords", data=grid.corners_px, dtype=np.int64).attrs.update(
             name=origin.name,
             patch_size=space.patch_px,
