@@ -131,7 +131,7 @@ def main() -> None:
     for title, (write, read, usual) in growing.items():
         both = (measured(partial(write, count=count), read) for count in (usual, 10 * usual))
         print(f"| {usual:,} {title} | {' | '.join(both)} |", flush=True)
-    past = {
+    past: dict[str, tuple[Callable[[Path], None], Callable[[Path], object]]] = {
         "30 million vertices": (many_vertices, read_drawing),
         "2 million outlines": (many_outlines, read_drawing),
         "10 GB as outlines": (many_bytes, read_drawing),

@@ -11,15 +11,14 @@ from slidesage.concepts.attended import Attended
 from slidesage.errors import SlideError
 from slidesage.features.store import read_grid
 from slidesage.slides.patches import PatchGrid
-from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.sources import Scan
 from slidesage_backend.artifacts import files
 from slidesage_backend.errors import ConflictError, NotFoundError
 from slidesage_backend.limits.areas import areas_of, lacking
 from slidesage_backend.limits.keeping import scores_of, within_areas
 from slidesage_backend.limits.settings import ConceptLimit, Limit
+from slidesage_backend.maps.concepts import AllConcepts, Concepts
 from slidesage_backend.regions.limits import SlideLimit
-from slidesage_backend.results.access import Artifacts, finished
 from slidesage_backend.results.stored import Stored
 from slidesage_backend.schema import Output
 
@@ -42,13 +41,14 @@ class LimitPreview(Output):
 
 
 @router.post("/slides/{slide_id}/limit")
-def preview_limit(slide_id: uuid.UUID, body: Limit, stored: Artifacts, caller: Caller) -> LimitPreview:
+def preview_limit(slide_id: uuid.UUID, body: Limit, concepts: AllConcepts) -> LimitPreview:
     """Nothing is stored. The answer holds for every threshold, so moving one needs no request."""
+    stored = concepts.stored
     read, scored, scan = _whole(stored, slide_id)
     grid, scores, percentiles = read_grid(read, scan.mpp), None, None
     in_areas, problem = _in_areas(stored, scan, body, grid)
     if body.concept:
-        direction, tissue = _direction(stored, body.concept, caller)
+        direction, tissue = _direction(concepts, body.concept)
         found = scores_of(read, scored, scan.mpp, direction, stored.projection)
         scores = [None if np.isnan(score) else score for score in found.tolist()]
         percentiles = np.percentile(tissue.sample.scores(direction), np.arange(101)).tolist()
@@ -86,11 +86,12 @@ def _in_areas(stored: Stored, scan: Scan, limit: Limit, grid: PatchGrid) -> tupl
         return np.zeros(len(grid), bool), str(error)
 
 
-def _direction(stored: Stored, concept: ConceptLimit, caller: Caller) -> tuple[Floats, Attended]:
+def _direction(concepts: Concepts, concept: ConceptLimit) -> tuple[Floats, Attended]:
     """With the tissue that a threshold is set in, which is that before any concept limited it."""
+    stored = concepts.stored
     own, limited = stored.recipe.settings.limit.concept, stored.result.limited
     if not (own and limited and limited.direction):
-        return finished(stored.analysis_id, caller).direction(concept.name), stored.attended
+        return concepts.direction(concept.name), stored.attended
     tissue = Attended.load(folder := stored.site.artifact(limited.direction))
     if (own.name, own.source, own.marks) == (concept.name, concept.source, concept.marks):
         return np.load(folder / files.VECTORS), tissue
@@ -99,4 +100,4 @@ def _direction(stored: Stored, concept: ConceptLimit, caller: Caller) -> tuple[F
             f"Here '{concept.name}' is relative to the patches that '{own.name}' kept. "
             "Preview it in an analysis that no concept limits."
         )
-    return finished(stored.analysis_id, caller).direction(concept.name), tissue
+    return concepts.direction(concept.name), tissue

@@ -30,6 +30,10 @@ class Concepts:
             raise NotFoundError("concept")
         return self.names.index(name)
 
+    def direction(self, name: str) -> Floats:
+        column = self.column(name)
+        return self.directions[:, column]
+
     def scores(self, patient: int, slide: int) -> Floats:
         """[patches, concepts]."""
         return _scores(self, patient, slide)

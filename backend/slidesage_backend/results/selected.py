@@ -13,6 +13,7 @@ from slidesage.findings import GalleryPatch
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.errors import NotFoundError
+from slidesage_backend.maps.concepts import AllConcepts
 from slidesage_backend.results.access import Finished
 from slidesage_backend.results.schemas import Patch, concept_detail
 from slidesage_backend.results.stored import Stored
@@ -32,13 +33,15 @@ class Among(Input):
 
 
 @router.post("/analyses/{analysis_id}/gallery")
-def gallery_among(analysis_id: uuid.UUID, body: Among, results: Finished, caller: Caller) -> list[Patch]:
+def gallery_among(
+    analysis_id: uuid.UUID, body: Among, results: Finished, concepts: AllConcepts, caller: Caller
+) -> list[Patch]:
     """Their patches with a score that is high for the whole cohort, the attended ones first. There may be none."""
     stored, everyone = results.stored, np.arange(len(results.findings.roster.members))
     if max(body.patients, default=0) >= len(everyone):
         raise NotFoundError("patient")
     chosen = np.isin(everyone, list(body.patients)) & stored.scored.showable
-    concept = replace(results.concept(body.concept), gallery=_gallery(stored, results.direction(body.concept), chosen))
+    concept = replace(results.concept(body.concept), gallery=_gallery(stored, concepts.direction(body.concept), chosen))
     with caller.site.reading() as db:
         [[judged]] = with_verdicts(db, db.get_one(Analysis, analysis_id).cohort_id, stored, [concept])
     return concept_detail(results, judged).gallery

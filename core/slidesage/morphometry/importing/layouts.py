@@ -114,7 +114,7 @@ def _plain(table: Table, path: PurePosixPath, mark: DecimalMark | None) -> Objec
     sources = _cells(table, "outlines") or [""] * len(slides)
     predicted = frozenset(slide for slide, source in zip(slides, sources, strict=True) if source == provenance(True))
     stated = _cells(table, "definition") or []
-    notes = (f"These columns hold text, and were left out: {listed(text)}.",) if text else ()
+    notes: tuple[str, ...] = (f"These columns hold text, and were left out: {listed(text)}.",) if text else ()
     repeated = [slide for slide, rows in Counter(slides).items() if rows > 1]
     if repeated and not names:
         notes += (f"There are several rows for {listed(repeated, 3)}, so each row is taken as one object.",)
