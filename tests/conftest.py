@@ -8,6 +8,7 @@ from slidesage.simulation.biopsies import Effects, simulate_biopsies
 from slidesage.simulation.cohort import drawn_tiles, real_tiles, simulate_cohort
 from tests.encoders.mock_hub import MockHub
 from tests.support.server import Server, slidesage
+from tests.support.viewed import Viewed, write_analysis
 
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # As the command does.
 
@@ -118,3 +119,12 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setenv("HF_ENDPOINT", mock.url)
         monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
         yield mock
+
+
+@pytest.fixture(scope="session")
+def viewed(tiles, tiny_clip, tmp_path_factory):
+    """A running server with the analysis of `tests.support.viewed`. Tests must leave it as they found it."""
+    folder = tmp_path_factory.mktemp("viewed")
+    server = Server(write_analysis(folder, tiny_clip, tiles.kinds[:3]), [], {}).start()
+    yield Viewed(server, folder)
+    server.stop()
