@@ -35,8 +35,8 @@ export function FileDrop({ title, hint, onFiles, pickFiles, pickFolder, single, 
     <Paper
       {...getRootProps()}
       p="lg"
-      bg={isDragActive ? "sage.0" : "white"}
-      bd={`1.5px dashed ${isDragActive ? "sage.7" : "gray.4"}`}
+      bg={isDragActive ? "var(--chosen)" : "var(--surface)"}
+      bd={`1.5px dashed ${isDragActive ? "sage" : "var(--mantine-color-default-border)"}`}
     >
       <Group wrap="nowrap">
         <ThemeIcon variant="light" size={44} radius="xl">
