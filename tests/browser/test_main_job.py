@@ -135,7 +135,8 @@ def look_at_tissue(page, tiles):
     expect(page.get_by_role("region", name="Legend")).to_contain_text(tiles.favourable)
 
     choose(page, "Layer", "Attention")
-    expect(page.get_by_role("region", name="Legend")).to_contain_text("Weight is not direction")
+    expect(page.get_by_role("region", name="Legend")).to_contain_text("Attention")
+    expect(page.get_by_role("complementary")).to_contain_text("Weight is not direction")
     page.get_by_role("slider", name="Opacity").press("End")
     expect(page.get_by_role("img", name="Overlay")).to_have_css("opacity", "1")
     back.click()
