@@ -7,13 +7,14 @@ from pathlib import Path
 
 from slidesage.errors import TableError
 from slidesage.outcomes.cells import distinct_values
-from slidesage.outcomes.events import suggest_event_values
+from slidesage.outcomes.events import suggest_censored_values, suggest_event_values
 from slidesage.outcomes.filters import RowFilter, split_rows
 from slidesage.outcomes.mapping import ColumnMapping, HandMatch, Outcome
 from slidesage.outcomes.notes import describe, notes_on
 from slidesage.outcomes.reading import read_outcomes
-from slidesage.outcomes.suggestions import read_outcome_table, suggest_columns, suggest_time_unit
+from slidesage.outcomes.suggestions import read_outcome_table, suggest_columns
 from slidesage.outcomes.tables import Table, table_bytes
+from slidesage.outcomes.units import suggest_time_unit
 from slidesage.wording import listed
 from slidesage_cli.column_options import ColumnOptions
 
@@ -49,12 +50,14 @@ def choose_outcome(table: Table, patients: ColumnMapping, options: ColumnOptions
     if options.label:
         return replace(patients, time=time, event=event, label=_named(table, options.label))
     suggested = suggest_columns(table, time, event)
-    time = _required(table, suggested.time, "the time", "--time")
+    time = _required(table, suggested.time, "the time", "--time, or --label for classes,")
     follow_up = _optional(table, options.follow_up, suggested.follow_up)
     start = _optional(table, options.start, suggested.start)
     # Without an event column, a filled time is the event. That is taken only where it is plain, or is asked for.
     implied = follow_up and (
-        options.follow_up or any(one.time == time and not one.event for one in suggested.endpoints)
+        options.follow_up
+        or options.event == ""
+        or any(one.time == time and not one.event for one in suggested.endpoints)
     )
     event = _optional(table, options.event, suggested.event)
     if not implied or options.event_value:
@@ -65,7 +68,7 @@ def choose_outcome(table: Table, patients: ColumnMapping, options: ColumnOptions
         follow_up=follow_up,
         start=start,
         date_order=options.date_order,
-        time_unit=options.time_unit or ("days" if start else suggest_time_unit(time)),
+        time_unit=options.time_unit or ("days" if start else suggest_time_unit(time, table.values(time))),
         decimal=options.decimal,
         event=event,
         event_values=_event_values(split_rows(table, patients.where)[0], event, options) if event else (),
@@ -84,6 +87,8 @@ def _event_values(table: Table, event: str, options: ColumnOptions) -> tuple[str
     values = list(distinct_values(table.values(event)))
     if not values:
         raise TableError(f"'{event}' is empty. Pass --event with another column.")
+    if not options.event_value and len(suggest_censored_values(event, values)) == len(values):
+        raise TableError(f"No patient has the event: '{event}' holds only {listed(values)}. Pass --event with another.")
     if not (chosen := options.event_value or suggest_event_values(event, values)):
         raise TableError(
             f"It is not clear which of {listed(values)} in '{event}' means that the event happened. Pass --event-value."

@@ -5,17 +5,20 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-from typing import Any, Literal
+from typing import Any
 
-from slidesage.errors import SlideSageError
+from slidesage.errors import SlideError, SlideSageError
 from slidesage.features.importing.layout import Layout
-from slidesage.features.importing.names import FEATURE_SUFFIXES
+from slidesage.features.importing.names import FEATURE_SUFFIXES, feature_name
+from slidesage.outcomes.mapping import Outcome
+from slidesage.outcomes.other_formats import OTHER_SUFFIXES
 from slidesage.slides.formats import SLIDE_SUFFIXES, suffix_among
 from slidesage_cli.column_options import ColumnOptions
+from slidesage_cli.inspect_options import Kind
 
-Kind = Literal["slide", "table", "features", "annotations"]
 Facts = Iterator[dict[str, Any]]
 """A few at a time, so that those found before an error are still reported."""
 
@@ -27,8 +30,8 @@ _ALWAYS_GIVEN: dict[Kind, tuple[str, ...]] = {
 }
 _SUFFIXES: dict[Kind, tuple[str, ...]] = {
     "features": FEATURE_SUFFIXES,
-    "table": (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    "annotations": (".geojson", ".json", ".xml"),
+    "table": (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *OTHER_SUFFIXES),
+    "annotations": (".geojson", ".json", ".xml", ".geojson.gz", ".geojson.zip", ".qpdata"),
     "slide": SLIDE_SUFFIXES,
 }
 _PNG_WITHOUT_COLOURS = (b"\0", b"\3")
@@ -37,13 +40,21 @@ _NAMES_OPTION = re.compile(r"(Pass |\()--[a-z]")
 _MOST_LISTED = 20
 
 
-def inspect(path: Path, kind: Kind | None, as_json: bool, columns: ColumnOptions, mpp: float | None) -> None:
+@dataclass(frozen=True)
+class Told:
+    columns: ColumnOptions
+    against: Path | None
+    mpp: float | None
+    layout: Layout
+
+
+def inspect(path: Path, kind: Kind | None, as_json: bool, told: Told) -> None:
     """Prints what was found, also before raising the error that kept it from finding more."""
     kind = kind or kind_of(path)
     readers = {
-        "slide": _slide(path, mpp),
-        "table": _table(path, columns),
-        "features": _features(path),
+        "slide": _slide(path, told.mpp),
+        "table": _table(path, told.columns, told.against),
+        "features": _features(path, told.layout),
         "annotations": _annotations(path),
     }
     found: dict[str, Any] = {"kind": kind, "status": "ok", "problem": None} | dict.fromkeys(_ALWAYS_GIVEN[kind])
@@ -59,7 +70,8 @@ def inspect(path: Path, kind: Kind | None, as_json: bool, columns: ColumnOptions
 
 def kind_of(path: Path) -> Kind:
     """By its name and, where that does not settle it, by its first bytes."""
-    named = next((kind for kind, suffixes in _SUFFIXES.items() if suffix_among(path.name, suffixes)), None)
+    endings = {suffix_among(path.name, suffixes): kind for kind, suffixes in _SUFFIXES.items()}
+    named = endings[longest] if (longest := max(endings, key=len)) else None
     if named not in (None, "slide") or not path.is_file():
         return named or "slide"
     with path.open("rb") as file:
@@ -73,14 +85,20 @@ def kind_of(path: Path) -> Kind:
 
 
 def _slide(path: Path, mpp: float | None) -> Facts:
-    from slidesage.slides.survey import survey_slide
+    from slidesage.slides.survey import Survey, survey_slide
+    from slidesage_cli.finding import one_slide
 
-    survey = survey_slide(path, if_unstated_mpp=mpp)
+    try:
+        with one_slide(path) as file:
+            survey = survey_slide(file, if_unstated_mpp=mpp)
+    except SlideError as error:
+        survey = Survey("unreadable", str(error))
     yield {"status": survey.status, "problem": survey.problem, "width": survey.width_px, "height": survey.height_px}
-    yield {"mpp": survey.mpp, "tissue_mm2": survey.tissue_mm2}
+    yield {"mpp": survey.mpp, "scale_doubt": survey.scale_doubt if survey.mpp else None, "scanner": survey.scanner}
+    yield {"tissue_mm2": survey.tissue_mm2, "damaged_share": survey.damaged_share}
 
 
-def _table(path: Path, options: ColumnOptions) -> Facts:
+def _table(path: Path, options: ColumnOptions, against: Path | None) -> Facts:
     from slidesage.outcomes.filters import split_rows
     from slidesage.outcomes.notes import describe, notes_on
     from slidesage.outcomes.reading import read_patients, rows_by_patient
@@ -104,13 +122,33 @@ def _table(path: Path, options: ColumnOptions) -> Facts:
         yield {"time_unit": mapping.time_unit, "times": spread}
     yield {"left_out": {one.patient: one.problem for one in reading.outcomes if one.problem}}
     yield {"notes": [*notes_on(table, mapping), *other_endpoints(table, mapping, options)]}
+    if against:
+        yield from _matches(against, reading.outcomes + reading.outside, by_column=mapping.slide is not None)
 
 
-def _features(path: Path) -> Facts:
+def _matches(folder: Path, outcomes: list[Outcome], by_column: bool) -> Facts:
+    """By name alone: no slide is opened."""
+    from slidesage.outcomes.roster import Candidate, draw_up
+    from slidesage.slides.finding import name_of
+    from slidesage_cli.input_folder import slides_and_features
+
+    slides, features = slides_and_features(folder)
+    names = [*map(name_of, slides), *(feature_name(file.name) for file in features)]
+    roster = draw_up(outcomes, [Candidate(str(i), name, None) for i, name in enumerate(names)], by_column)
+    without = {one.name for one in roster.patients_left_out} - {one.patient for one in outcomes if one.problem}
+    yield {"matched_patients": len(roster.members), "matched_events": roster.events}
+    yield {"matches": {slide.name: member.patient for member in roster.members for slide in member.slides}}
+    yield {
+        "slides_left_out": {one.name: one.reason for one in roster.slides_left_out},
+        "without_slide": sorted(without),
+    }
+
+
+def _features(path: Path, layout: Layout) -> Facts:
     from slidesage.features.importing.convert import import_features
 
     with tempfile.TemporaryDirectory() as scratch:
-        found = import_features(path, Path(scratch, "features.h5"), Layout())
+        found = import_features(path, Path(scratch, "features.h5"), layout)
     yield {"patches": found.patches, "dimensions": found.dimensions, "tool": found.tool, "encoder": found.encoder}
     yield {"coordinates": found.unit, "patch_side": found.side}
 
@@ -134,5 +172,5 @@ def _as_text(found: dict[str, Any]) -> str:
             entries = [] if value is None else [f"{value:,}" if isinstance(value, int) else value]
         if len(entries) > _MOST_LISTED:
             entries = [*entries[:_MOST_LISTED], f"and {len(entries) - _MOST_LISTED:,} more, which --json lists"]
-        lines += [f"{'' if i else name.replace('_', ' '):<17}{entry}" for i, entry in enumerate(entries)]
+        lines += [f"{'' if i else name.replace('_', ' '):<18}{entry}" for i, entry in enumerate(entries)]
     return "\n".join(lines)

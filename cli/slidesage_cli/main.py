@@ -5,14 +5,14 @@ import logging
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from slidesage.errors import SlideSageError
-from slidesage_cli.column_options import ColumnOptions, with_column_options
 from slidesage_cli.fuse_options import fuse
+from slidesage_cli.inspect_options import inspect
 from slidesage_cli.morphometry_options import morphometry
 from slidesage_cli.options import Browser, DataDir, Device, Encoder, Host, Magnification, Mpp, Out, PatchPx, Port, Seed
 from slidesage_cli.run_options import run
@@ -112,23 +112,7 @@ def embed(
 app.command()(run)
 app.command()(morphometry)
 app.command()(fuse)
-
-
-@app.command()
-@with_column_options
-def inspect(
-    path: Annotated[Path, Argument(help="A slide, an outcome table, a feature file or annotations.", exists=True)],
-    columns: ColumnOptions,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
-    kind: Annotated[
-        Literal["slide", "table", "features", "annotations"] | None, Option(help="Where the file's name misleads.")
-    ] = None,
-    mpp: Mpp = None,
-) -> None:
-    """Say how a file will be read, or why it cannot be."""
-    from slidesage_cli.inspecting import inspect
-
-    inspect(path, kind, as_json, columns, mpp)
+app.command()(inspect)
 
 
 @app.command()

@@ -15,13 +15,10 @@ from slidesage.encoders.folders import is_hub_id
 from slidesage.encoders.weights import check_available
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.layout import Layout
-from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
 from slidesage.mil.cards import Meaning
 from slidesage.mil.given import PREDICTIONS_FILE
 from slidesage.outcomes.factors import cells_of, other_columns
 from slidesage.outcomes.mapping import ColumnMapping, Outcome
-from slidesage.slides.finding import find_slides
-from slidesage.slides.formats import PICTURE_SUFFIXES, suffix_among
 from slidesage.slides.scale import magnification_at
 from slidesage_backend.accounts.service import owner_id
 from slidesage_backend.analyses import orchestration
@@ -37,12 +34,10 @@ from slidesage_backend.site import Site
 from slidesage_cli import registering
 from slidesage_cli.column_options import ColumnOptions
 from slidesage_cli.columns import read_as_told
-from slidesage_cli.finding import slides_in
 from slidesage_cli.in_process import ALWAYS_WRITTEN, run_analyses, run_jobs, write_results
+from slidesage_cli.input_folder import slides_and_features
 from slidesage_cli.opening import analysis_settings, open_output
 from slidesage_worker.loaded import measure_machine
-
-_FEATURE_ENDINGS = ", ".join(FEATURE_SUFFIXES)
 
 
 @dataclass(frozen=True)
@@ -68,7 +63,7 @@ class Inputs:
 def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) -> None:
     """`options` are the analysis's settings, with None for those that were not given."""
     _check_inputs_are_safe(inputs, out)
-    outcomes, (slides, features) = _read_outcomes(inputs), _find(inputs)
+    outcomes, (slides, features) = _read_outcomes(inputs), slides_and_features(inputs.folder, inputs.slides)
     site = open_output(out, device)
     if inputs.segmenter == "hest":
         check_available(HEST_SEGMENTER, site.settings.models_dir, hub_token.read(site.settings))
@@ -116,28 +111,6 @@ def _read_outcomes(inputs: Inputs) -> tuple[Path, ColumnMapping, list[Outcome]] 
     for column in filter(None, [*asked.covariates, asked.subgroups, asked.site]):
         cells_of(column, [other_columns(outcome, mapping) for outcome in outcomes])
     return inputs.outcomes, mapping, outcomes
-
-
-def _find(inputs: Inputs) -> tuple[list[Path], list[Path]]:
-    """Slides, and features. A folder that holds both is taken for its slides, unless `--slides` is given.
-
-    Pictures beside features are no slides: TRIDENT and CLAM leave thumbnails and contours there.
-    """
-    folder = inputs.folder.resolve()
-    features = find_features(folder) if folder.is_dir() or suffix_among(folder.name, FEATURE_SUFFIXES) else []
-    if features and inputs.slides:
-        return slides_in(inputs.slides), features
-    if inputs.slides:
-        raise SlideSageError(f"There are no features in {inputs.folder}. Their names end in one of {_FEATURE_ENDINGS}.")
-    found = find_slides(*([] if features == [folder] else [folder]))
-    if features and all(suffix_among(path.name, PICTURE_SUFFIXES) for path in found.slides):
-        return [], features
-    if not found.slides:
-        raise SlideSageError(
-            f"There are no slides in {inputs.folder}. {found.why_none} "
-            f"Nor are there features, whose names end in one of {_FEATURE_ENDINGS}."
-        )
-    return slides_in(folder), []
 
 
 def _with_model(

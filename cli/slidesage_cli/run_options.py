@@ -17,6 +17,10 @@ def _in(panel: str) -> Any:
 _concept, _training, _asked, _frozen, _imported = map(
     _in, ("Concepts", "Training", "Other columns of the table", "A frozen model", "Features from elsewhere")
 )
+FeaturesName = Annotated[str | None, _imported("The dataset or table of features.")]
+CoordsName = Annotated[str | None, _imported("The dataset of coordinates.")]
+CoordsUnit = Annotated[Literal["px", "um"] | None, _imported("Level-0 pixels, or microns.")]
+PatchSide = Annotated[float | None, _imported("A patch's side in that unit.", min=1)]
 
 
 @with_column_options
@@ -62,10 +66,10 @@ def run(
     model_class: Annotated[list[str] | None, _frozen("A class's name. Repeat it, in the order of the outputs.")] = None,
     new_ids: Annotated[bool, _frozen("Ids that it was trained on mean other patients here.", "--new-ids")] = False,
     slides: Annotated[Path | None, _imported("The features' slides, for maps and patches.", exists=True)] = None,
-    features_name: Annotated[str | None, _imported("The dataset or table of features.")] = None,
-    coords_name: Annotated[str | None, _imported("The dataset of coordinates.")] = None,
-    coords_unit: Annotated[Literal["px", "um"] | None, _imported("Level-0 pixels, or microns.")] = None,
-    patch_side: Annotated[float | None, _imported("A patch's side in that unit.", min=1)] = None,
+    features_name: FeaturesName = None,
+    coords_name: CoordsName = None,
+    coords_unit: CoordsUnit = None,
+    patch_side: PatchSide = None,
 ) -> None:
     """Train a model, or apply a frozen one, and explain it. Run it again to resume."""
     from slidesage.features.importing.layout import Layout

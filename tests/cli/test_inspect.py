@@ -1,6 +1,8 @@
+import gzip
 import json
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import pytest
@@ -46,6 +48,30 @@ def test_the_gdc_patients_who_are_not_reported_are_left_out(data):
     assert sum(reason.startswith("The event is missing") for reason in reasons) == 2
 
 
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("slides/CMU-1-Small-Region.svs", {"width": 2220, "height": 2967, "mpp": 0.499, "status": "ok"}),
+        ("slides/tcga-cr-7395-01a-01-ts1.svs", {"width": 4443, "height": 3567, "mpp": None, "status": "needs_scale"}),
+        ("slides/dicom", {"kind": "slide", "width": 50, "height": 50, "mpp": pytest.approx(0.499)}),
+        ("clam/*.h5", {"kind": "features", "dimensions": 1024}),
+    ],
+)
+def test_real_slides_and_features(data, path, expected):
+    found = inspected(next(data.glob(path)))
+    assert {name: found[name] for name in expected} == expected
+
+
+def test_ids_are_text_and_what_does_not_match_is_listed_in_both_directions(tmp_path):
+    (table := tmp_path / "t.csv").write_text("id,time,event\n007,1,1\n7,2,0\n1e5,3,1\nNA,4,0\n1,5,1\n2,6,1\n")
+    for name in ("007.npy", "7_b.npy", "1e5.npy", "NA.npy", "10.npy", "100000.npy", "scan.npy", "contours/007.jpg"):
+        (file := tmp_path / "features" / name).parent.mkdir(exist_ok=True)
+        file.touch()
+    found = inspected(table, "--against", str(tmp_path / "features"), "--match", "scan.npy=2")
+    assert found["matches"] == {"007": "007", "7_b": "7", "1e5": "1e5", "NA": "NA", "scan": "2"}
+    assert (list(found["slides_left_out"]), found["without_slide"]) == (["10", "100000"], ["1"])
+
+
 def test_each_kind_is_told_and_read(tmp_path):
     write_slide(tmp_path / "a.1.tiff", pixels := block_of_tissue(), 0.5)
     Image.fromarray(np.kron(np.diag([1, 0, 1]), np.ones((9, 9))).astype(np.uint8)).save(tmp_path / "labels.png")
@@ -55,10 +81,15 @@ def test_each_kind_is_told_and_read(tmp_path):
     square = {"type": "Polygon", "coordinates": [[[0, 0], [9, 0], [9, 9], [0, 9], [0, 0]]]}
     (tmp_path / "a.geojson").write_text(json.dumps([{"type": "Feature", "geometry": square, "properties": {}}]))
     (tmp_path / "clinical.dat").write_text("id,time,event\na,3,1\nb,4,0\n")
+    (tmp_path / "survival.tsv.gz").write_bytes(gzip.compress(b"id\ttime\tevent\n"))
+    with zipfile.ZipFile(tmp_path / "packed.zip", "w") as archive:
+        archive.write(tmp_path / "a.1.tiff", "a.tiff")
     height, width = pixels.shape[:2]
     for name, expected in {
         "a.1.tiff": {"kind": "slide", "status": "ok", "width": width, "height": height, "mpp": pytest.approx(0.5)},
         "cut.svs": {"kind": "slide", "status": "unreadable", "width": None},
+        "packed.zip": {"kind": "slide", "status": "ok", "width": width},
+        "survival.tsv.gz": {"kind": "table", "status": "unreadable", "patients": None},
         "a.npy": {"kind": "features", "patches": 5, "dimensions": 8},
         "cut.h5": {"kind": "features", "status": "unreadable", "patches": None},
         "a.geojson": {"kind": "annotations", "objects": 1},
@@ -75,5 +106,5 @@ def test_an_unclear_table_is_an_error_that_names_the_option_and_nothing_heavy_is
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     *imports, error = finished.stderr.splitlines()
     assert (finished.returncode, error.endswith("Pass --event-value.")) == (1, True)
-    assert "patients         2" in finished.stdout
+    assert "patients          2" in finished.stdout
     assert not {"torch", "sqlalchemy", "pandas"} & {line.split()[-1] for line in imports}

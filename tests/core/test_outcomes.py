@@ -1,5 +1,6 @@
 """Rows and columns to each patient's outcome."""
 
+import re
 from datetime import datetime
 
 import pytest
@@ -27,6 +28,14 @@ def coded(column, yes, no):
         ("vital_status", "Dead", "Alive"),
         ("censoring", "event", "censored"),
         ("OS_STATUS", "1:DECEASED", "0:LIVING"),
+        ("DFS_STATUS", "Recurred/Progressed", "DiseaseFree"),
+        ("Vital status recode (study cutoff used)", "Dead", "Alive"),
+        ("event (0/1)", 1, 0),
+        ("Status (0=died)", 0, 1),
+        ("death (1=no 0=yes)", 0, 1),
+        ("status (dead=2 alive=1)", 2, 1),
+        ("event_0yes_1no", 0, 1),
+        ("event (1=censored)", 0, 1),
     ],
 )
 def test_a_plain_coding_needs_no_option(coding):
@@ -35,7 +44,17 @@ def test_a_plain_coding_needs_no_option(coding):
 
 @pytest.mark.parametrize(
     "coding",
-    [("censorship", 0, 1), ("censorship", 1, 0), ("status", 2, 1), ("alive", "no", "yes"), ("vital status", 0, 1)],
+    [
+        ("censorship", 0, 1),
+        ("censorship", 1, 0),
+        ("status", 2, 1),
+        ("alive", "no", "yes"),
+        ("vital status", 0, 1),
+        ("no_event", 0, 1),
+        ("survival status", "no", "yes"),
+        ("alive (1=yes)", 0, 1),
+        ("status (0=tot)", 0, 1),
+    ],
 )
 def test_a_coding_that_could_be_inverted_is_never_guessed(coding):
     with pytest.raises(TableError, match="Pass --event-value"):
@@ -74,6 +93,25 @@ def test_each_patient_that_cannot_be_used_has_a_reason():
         "e": "The time in row 8 is negative.",
         "": "There is no patient id in row 9.",
     }
+
+
+def test_a_patients_rows_complete_each_other():
+    content = "record_id,dx_date,last_fu_date,death_date,vital_status\n"
+    content += "a,2019-12-25,,,\na,,2020-01-01,2020-01-06,Dead\nb,2020-02-01,,,\nb,,2020-03-02,,Alive\n"
+    assert outcomes(content) == outcomes(content, event="") == {"a": (12, True), "b": (30, False)}
+
+
+def test_a_time_that_cannot_be_believed_leaves_its_patient_out():
+    assert outcomes(TWO_COLUMNS + "e,Alive,5,9\n") == COHORT | {
+        "e": "Row 6 has 'Alive' in 'vital_status', and yet '5' in 'days_to_death'."
+    }
+    assert "a code for unknown" in outcomes(coded("event", 1, 0) + "e,50,0\nf,999,0\n")["f"]
+    assert outcomes(coded("event", 1, 0) + "e,800,0\nf,999,0\n")["f"] == (999, False)
+
+
+@pytest.mark.parametrize("unit", [" months", " days 00:00:00", "mo"])
+def test_a_unit_in_every_cell_is_passed_over(unit):
+    assert outcomes(re.sub(r"(\d+),", rf"\1{unit},", coded("event", 1, 0))) == COHORT
 
 
 def test_samples_of_one_tcga_patient_are_one_patient():
@@ -166,6 +204,10 @@ def test_a_lost_date_of_death_is_not_censored_and_a_reversed_span_is_left_out():
             "swapped their days and months",
         ),
         (TWO_COLUMNS.replace("days_to_death", "months_to_death"), {}, "different units"),
+        ("id,time,event\na,12 months,1\nb,3 years,0\n", {}, "different units"),
+        ("id,follow-up year,event\na,2012,1\nb,2020,0\n", {}, "calendar years"),
+        (coded("event", 0, 0), {}, "No patient has the event"),
+        ("a,12,1\nb,30,0\nc,4,1\n", {"patient": "a", "time": "12", "event": "1"}, "first row holds a patient"),
     ],
     ids=lambda _: "",
 )
@@ -186,6 +228,12 @@ def test_what_cannot_be_read_as_asked_gets_a_sentence(content, options, message)
         ("id,months,death date,surgery,vital status", "p,9,2020-01-05,2019-01-05,Dead", "id months vital status"),
         ("id,PFS_months,OS_status", "p,9,1", "id PFS_months None"),
         ("MRN,Follow-up (months),Death (1=yes 0=no)", "p,9,1", "MRN Follow-up (months) Death (1=yes 0=no)"),
+        ("id,os_months,er_status", "p,9,1", "id os_months None"),
+        (
+            "id,survival_status,days_to_last_information,recurrence,days_to_recurrence",
+            "p,deceased,300,yes,100\nq,living,900,no,",
+            "id days_to_last_information survival_status",
+        ),
         ("USUBJID,futime,fustat", "p,9,1", "USUBJID futime fustat"),
         (
             "Study ID,Patient ID,Sample ID,Disease Free (Months),Disease Free Status,Overall Survival (Months),"

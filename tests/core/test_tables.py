@@ -40,6 +40,7 @@ SAVED = {
     "export details": "Exported by:,Pathology,ward 3\nDate:,2024-01-31,12:00\n" + CLEAN,
     "sep line": "sep=,\n" + CLEAN,
     "comments above": "#Identifier,Months,Status\n#STRING,NUMBER,STRING\n" + CLEAN,
+    "cBioPortal's columns moved": "Id,#Months,Status\nSTRING,#NUMBER,STRING\n1,#1,1\n" + CLEAN,
     "comments between": CLEAN.replace("NA,", "# second site, from 2020, checked\nNA,"),
     "header as a comment": "# " + CLEAN,
     "group names": "Who,Survival,Survival\n" + CLEAN,
@@ -65,6 +66,10 @@ def test_rows_that_are_passed_over_are_listed_and_a_patient_without_data_is_not_
     assert outcomes(content) == EXPECTED | {"#12": (4, False), "last": "The event is missing in row 8."}
 
 
+def test_an_id_that_looks_like_a_footnote_is_a_patient():
+    assert list(outcomes("id,time,event\nS: 1,1,1\nS: 2,2,0\n")) == ["S: 1", "S: 2"]
+
+
 def test_group_names_tell_columns_of_one_name_apart():
     table = read_table(b"id,OS,,PFS,\n,months,status,months,status\na,5,1,3,1\nb,6,0,6,0\n")
     assert table.columns == ["id", "OS months", "OS status", "PFS months", "PFS status"]
@@ -85,6 +90,10 @@ def test_a_merged_id_counts_for_each_of_its_rows():
         ("id,time,event\n", "holds no table"),
         ("", "holds no table"),
         (b"PK\x03\x04 cut short", "workbook cannot be opened"),
+        ("<html><table><tr><td>a, b</td></tr>\n<tr><td>1, 2</td></tr></table></html>", "a web page"),
+        ('[{\n"case_id": "a",\n"vital_status": "Dead"}]', "It is JSON"),
+        (b"\x1f\x8b\x08\0", "Unpack it"),
+        (b"$FL2@(#) IBM SPSS", "SPSS"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not text"),
     ],
 )

@@ -18,6 +18,7 @@ from slidesage.outcomes.roster import Candidate, draw_up
 from slidesage.outcomes.survival import Survival
 from slidesage.outcomes.tables import Table
 from slidesage.outcomes.targets import as_target
+from slidesage.outcomes.units import suggest_time_unit
 from slidesage_backend.analyses.sources import of_feature_file, of_slide
 from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.features.tables import FeatureFile
@@ -53,7 +54,7 @@ def _column(name: str, cells: list[str]) -> schemas.Column:
         holds_dates=hold_dates(islice(distinct, 6)),
         suggested_event_values=list(suggest_event_values(name, list(counts or ()))),
         suggested_censored_values=list(suggest_censored_values(name, list(counts or ()))),
-        suggested_time_unit=suggestions.suggest_time_unit(name),
+        suggested_time_unit=suggest_time_unit(name, islice(distinct, 6)),
     )
 
 

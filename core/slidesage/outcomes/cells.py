@@ -21,7 +21,7 @@ _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def is_missing(cell: str) -> bool:
-    return cell == "NaT" or bool(_MISSING.fullmatch(cell.casefold().strip("'[]()")))
+    return cell in ("NaT", "[Completed]", "[Pending]") or bool(_MISSING.fullmatch(cell.casefold().strip("'[]()")))
 
 
 def as_code(cell: str) -> str:

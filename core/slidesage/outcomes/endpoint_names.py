@@ -9,6 +9,7 @@ from itertools import islice
 from slidesage.outcomes.cells import as_number, is_missing, spellings, words_of
 from slidesage.outcomes.dates import hold_dates
 from slidesage.outcomes.tables import Table
+from slidesage.outcomes.units import without_unit
 
 OVERALL = "OS"
 
@@ -32,16 +33,21 @@ _NO_TIME = re.compile(
 )
 _EVENT = re.compile(
     r"(.* )?(event|cens\w*|cnsr|dead|death|died|deceased|alive|status|fustat|relapse|recurrence|progression)"
-    rf"( (observed|occurred|indicator|flag))?( (\d|y|yes) .*)?|(event|status|censor\w*) .*|{_ABBREVIATION}|outcome"
+    rf"( (observed|occurred|indicator|flag))?( (\d|y|yes) .*)?"
+    rf"|(event|(vital )?status|censor\w*) .*|{_ABBREVIATION}|outcome"
 )
 _NO_EVENT = re.compile(r"\b(cause|date|time|days|months|years?|age)\b")
 _PLAIN_WORDS = re.compile(
     r"\b(time|futime|duration|days|months?|years|follow ?up|fu|survival|surv|event|status|fustat|cens\w*|cnsr|outcome"
-    r"|observed|occurred|indicator|flag|patient|demographic|diagnoses|date|last|contact|seen|visit|known|end|in|of|to|at|is)\b"
+    r"|observed|occurred|indicator|flag|patient|demographic|diagnoses|date|last|contact|seen|visit|known|end"
+    r"|information|current|in|of|to|at|is)\b"
 )
-_LAST_SEEN = re.compile(r"last (follow ?up|fu|contact|seen|visit|known alive|news)|follow ?up|\bl?fu\b|censor")
+_LAST_SEEN = re.compile(
+    r"last (follow ?up|fu|contact|seen|visit|known alive|news|information)|follow ?up|\bl?fu\b|censor"
+)
 _OF_EVENT = re.compile(r"\b(death|died|dod|relapse|recurrence|progression|event)\b")
 _START = re.compile(r"diagnos|\bdx\b|surgery|operation|resection|biopsy|start|entry|enrol|randomi|baseline|inclusion")
+_LEGEND = re.compile(r"(?<=.)[(\[][^(\[]*=.*", re.DOTALL)
 _SAMPLE_CELLS = 50
 _MOST_CODES = 12
 _MOST_CANDIDATES = 60
@@ -65,7 +71,7 @@ def find_endpoints(table: Table, time: str | None, event: str | None) -> tuple[l
     start = _sole([name for name in dates if _START.search(words_of(name)) and name != time])
     ends = [name for name in dates if name != start and not re.search(r"birth|\bdob\b", words_of(name))]
     ways = [*_ways(table, times, None), *_ways(table, ends, start)]
-    ways = [way for way in ways if way.time == time or all(way.time != other.follow_up for other in ways)]
+    ways = [way for way in ways if way.time == time or not _completes_survival(way, ways)]
 
     ranked = defaultdict(list)
     for rank, pair in _pairs(ways, events, event):
@@ -77,13 +83,19 @@ def find_endpoints(table: Table, time: str | None, event: str | None) -> tuple[l
 
     ways = [way for way in ways if time in (None, way.time)]
     sole = ways[0] if len(ways) == 1 else EndpointColumns("", time, None)
-    return found, replace(sole, event=event or _sole([one for one in events if _may_pair(sole.name, _endpoint(one))]))
+    return found, replace(sole, event=event or _sole([one for one in events if _may_pair(sole.name, one)]))
+
+
+def _completes_survival(way: EndpointColumns, ways: list[EndpointColumns]) -> bool:
+    """Beside a time to death, the last follow-up is no time of its own. Beside a time to relapse it is."""
+    return any(way.time == other.follow_up and other.name in ("", OVERALL) for other in ways)
 
 
 def _pairs(ways: list[EndpointColumns], events: list[str], given: str | None) -> Iterator[tuple[Rank, EndpointColumns]]:
     """A plain `time` or `status` is that of overall survival, unless another endpoint lacks its half."""
     endpoint_of = {name: _endpoint(name) for name in events}
-    halves = {way.name for way in ways if not way.follow_up}.symmetric_difference(endpoint_of.values())
+    halves = {way.name for way in ways if not way.follow_up}.difference(endpoint_of.values())
+    halves |= set(endpoint_of.values()).difference(way.name for way in ways)
     plain = () if halves.intersection(_ENDPOINTS) - {OVERALL} else ("", OVERALL)
     for way in ways:
         namesakes = [name for name in events if endpoint_of[name] == way.name]
@@ -109,7 +121,7 @@ def _candidates(table: Table, time: str | None, event: str | None) -> tuple[list
     """Columns of lengths of time, of dates, and of events. In a table without rows, the names alone decide."""
     times, dates, events = [], [], []
     for position, name in enumerate(table.columns):
-        words = words_of(name)
+        words = words_of(_LEGEND.sub("", name))
         like_time = name == time or (name != event and _TIME.search(words) and not _NO_TIME.search(words))
         like_event = name == event or (name != time and _EVENT.fullmatch(words) and not _NO_EVENT.search(words))
         like_date = re.search(r"date|\bdt\b", words) or any(p.search(words) for p in (_START, _LAST_SEEN, _OF_EVENT))
@@ -119,7 +131,7 @@ def _candidates(table: Table, time: str | None, event: str | None) -> tuple[list
         sample = list(islice((cell for cell in distinct if not is_missing(cell)), _SAMPLE_CELLS))
         if table.rows and not sample and name not in (time, event):
             continue
-        numbers = [as_number(cell, ".") or as_number(cell, ",") for cell in sample]
+        numbers = [as_number(cell, ".") or as_number(cell, ",") for cell in map(without_unit, sample)]
         coded = len(spellings(sample)) <= _MOST_CODES and all(number in (None, 0, 1, 2) for number in numbers)
         if name != event and hold_dates(sample):
             dates.append(name)
@@ -147,7 +159,9 @@ def _only_for_events(table: Table, column: str) -> bool:
 
 def _endpoint(column: str) -> str:
     """`OS` for `OS.time`, `vital_status` and `days_to_death`, nothing for `time`, and otherwise its telling words."""
-    words = re.sub(r" (\d|y|yes) [a-z]+ (\d|n|no)\b.*| y n$| yes no$| [01] [01]$", "", words_of(column))
+    words = re.sub(
+        r" (\d|y|yes) [a-z]+ (\d|n|no)\b.*| y n$| yes no$| [01] [01]$", "", words_of(_LEGEND.sub("", column))
+    )
     for name, pattern in _ENDPOINTS.items():
         rest, count = re.subn(rf"\b({pattern})\b", "", words)
         if count:
@@ -155,8 +169,12 @@ def _endpoint(column: str) -> str:
     return " ".join(_PLAIN_WORDS.sub("", words).split())
 
 
-def _may_pair(time: str, event: str) -> bool:
-    return time == event or time not in _ENDPOINTS or event not in _ENDPOINTS
+def _may_pair(endpoint: str, column: str) -> bool:
+    """Most of a table's statuses, such as that of a receptor, are no events."""
+    own = _endpoint(column)
+    if own and own.split()[0] not in _ENDPOINTS and "status" in words_of(column).split():
+        return own == endpoint
+    return own == endpoint or endpoint not in _ENDPOINTS or own not in _ENDPOINTS
 
 
 def _sole(names: list[str]) -> str | None:

@@ -9,14 +9,24 @@ from slidesage.wording import listed
 
 _YES, _NO = re.compile(r"1|true|yes|y"), re.compile(r"0|false|no|n")
 _HAPPENED = re.compile(
-    r"(1 )?(event|dead|deceased|died|death|expired|relapsed?|progressed|progression|recurred|recurrence|uncensored)"
+    r"(1 )?(event|dead|deceased|died|death|expired|relapsed?|progressed|progression|recurred( progressed)?|recurrence"
+    r"|uncensored)"
 )
 _DID_NOT = re.compile(
-    r"(0 )?(alive( .*)?|living|censored|(no|not) (event|relapse|recurrence|progression|dead)|disease ?free|ned|awd"
-    r"|lost to follow ?up)"
+    r"(0 )?(alive( .*)?|living|censored|(no|not) (event|relapsed?|recurr(ence|ed)|progress(ion|ed)|dead)|disease ?free"
+    r"|ned|awd|lost to follow ?up)"
 )
-_EITHER_WAY = re.compile(r"cens|cnsr|alive|living|vital|survived|survivor|^survival$|free\b(?! survival)")
+_EITHER_WAY = re.compile(
+    r"cens|cnsr|alive|living|vital|survived|survivor|^survival$|free\b(?! survival)|^(no|not|non|without) "
+)
 """Under such a name a 1 has meant either thing: cancer registries write a vital status of 1 for the living."""
+_WORDS = r"(?P<words>[^\W\d_]+(?:[ -][^\W\d_]+)*)"
+_LEGENDS = (
+    re.compile(rf"(?<![\d.])(?P<code>[012]) ?[=:] ?{_WORDS}"),
+    re.compile(rf"{_WORDS} ?[=:] ?(?P<code>[012])(?![\d.])"),
+    re.compile(rf"(?<![\w.])(?P<code>[012])[ -]*{_WORDS}"),
+)
+"""As in `Status (0=dead, 1=alive)`, `Status (dead=0)` and `status_0dead`."""
 
 
 def suggest_event_values(column: str, values: Sequence[str]) -> tuple[str, ...]:
@@ -31,13 +41,24 @@ def suggest_censored_values(column: str, values: Sequence[str]) -> tuple[str, ..
 
 def _meaning(column: str, value: str) -> bool | None:
     code = as_code(value)
+    if code.isdigit() and (legend := _legend(column)):
+        other = legend.get({"0": "1", "1": "0"}.get(code, "")) if len(legend) == 1 else None
+        return legend.get(code, None if other is None else not other)
     if _YES.fullmatch(code) or _NO.fullmatch(code):
-        return None if _EITHER_WAY.search(words_of(column)) else bool(_YES.fullmatch(code))
+        name = words_of(column)
+        answers_survival = not code.isdigit() and re.search(r"surviv", name) and "event" not in name
+        return None if _EITHER_WAY.search(name) or answers_survival else bool(_YES.fullmatch(code))
     if _HAPPENED.fullmatch(words := words_of(code)) or _DID_NOT.fullmatch(words):
         return bool(_HAPPENED.fullmatch(words))
     # cBioPortal leads each of its many words with the code, as in `1:DEAD WITH TUMOR`.
     of_cbioportal = code[:2] in ("0:", "1:") and re.fullmatch(r".* status", words_of(column))
     return code[0] == "1" if of_cbioportal and "vital" not in words_of(column) else None
+
+
+def _legend(column: str) -> dict[str, bool | None]:
+    """A name that explains its codes is believed, whichever way round they are."""
+    found = max((list(pattern.finditer(column.replace("_", " "))) for pattern in _LEGENDS), key=len)
+    return {one["code"]: _meaning(column[: found[0].start()], one["words"]) for one in found}
 
 
 def read_events(

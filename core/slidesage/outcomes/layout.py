@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from slidesage.errors import TableError
 from slidesage.outcomes.cells import is_missing
@@ -35,6 +35,7 @@ class Layout:
 
 
 def lay_out(rows: list[Row]) -> Layout:
+    rows = rows[_moved_comments(rows) :]
     plain = [cells for _, cells in rows[:_SAMPLE_ROWS] if not _is_comment(cells)] or [cells for _, cells in rows[:9]]
     counts = Counter(count for count in map(filled, plain) if count > 1)
     enough = max(2, 0.7 * max(counts, key=lambda count: (counts[count], count), default=0))
@@ -45,7 +46,8 @@ def lay_out(rows: list[Row]) -> Layout:
     first, last = 0, len(below)
     while first < min(3, last - 1) and _describes_columns(below[first][1], names):
         first += 1
-    while last > first + 1 and _is_footer(below[last - 1][1], enough):
+    ids_look_like_prose = bool(_PROSE.fullmatch(below[first][1][0]))
+    while last > first + 1 and _is_footer(below[last - 1][1], enough, ids_look_like_prose):
         last -= 1
     body: list[Row] = []
     passed_over = below[:first] + below[last:]
@@ -56,6 +58,14 @@ def lay_out(rows: list[Row]) -> Layout:
         raise NoTableError("The file holds no table: there is no row below the column names. Export it again.")
     above = rows[at - 1] if at and rows[at - 1][0] == rows[at][0] - 1 else (0, [])
     return Layout(_with_groups(names, above[1]), body, sorted(passed_over))
+
+
+def _moved_comments(rows: list[Row]) -> int:
+    """How many of cBioPortal's `#` rows lead the file, where the column with that sign is no longer the first."""
+    for _, cells in rows[:_MOST_HEADING_ROWS]:
+        if at := next((i for i, cell in enumerate(cells) if cell in ("#STRING", "#NUMBER", "#BOOLEAN")), None):
+            return len(list(takewhile(lambda row: "".join(row[1][at : at + 1]).startswith("#"), rows)))
+    return 0
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -100,11 +110,13 @@ def _describes_columns(cells: list[str], names: list[str]) -> bool:
     return 2 * repeated >= filled(cells) or all(_UNIT.fullmatch(cell) for cell in cells if cell)
 
 
-def _is_footer(cells: list[str], enough: float) -> bool:
+def _is_footer(cells: list[str], enough: float, ids_look_like_prose: bool) -> bool:
     words = [cell for cell in cells if cell and not _FIGURE.fullmatch(cell)]
     if len(words) == 1 and _SUMMARY.fullmatch(words[0]) and words[0] in (cells[0], next(filter(None, cells))):
         return True
-    return bool(_PROSE.fullmatch(cells[0])) and (filled(cells) < enough or ": " in cells[0])
+    return bool(_PROSE.fullmatch(cells[0])) and (
+        filled(cells) < enough or (": " in cells[0] and not ids_look_like_prose)
+    )
 
 
 def _with_groups(names: list[str], above: list[str]) -> list[str]:

@@ -22,9 +22,12 @@ def candidate_owners(slides: Iterable[str], outcomes: Sequence[Outcome], by_colu
     the TCGA barcode in it. So `1_b` finds its patient, and `10` never belongs to `1`.
     """
     by_hand = {_key(slide): [outcome.patient] for outcome in outcomes for slide in outcome.by_hand}
+    by_hand = {feature_name(slide): patients for slide, patients in by_hand.items()} | by_hand
     owners: dict[str, list[str]] = defaultdict(list)
     for outcome in outcomes:
-        for name in set(map(_key, _named_slides(outcome) if by_column else [outcome.patient])):
+        for name in set(
+            map(_key, _named_slides(outcome) if by_column else [outcome.patient, feature_name(outcome.patient)])
+        ):
             owners[name].append(outcome.patient)
     # pandas writes the ids 1 and 2 as 1.0 and 2.0 as soon as one id is missing.
     if all(re.fullmatch(r"\d+\.0|", name) for name in owners):

@@ -7,11 +7,11 @@ from typing import Any
 
 from slidesage.errors import TableError
 from slidesage.outcomes.barcodes import patient_id
-from slidesage.outcomes.cells import as_code, is_missing, spellings
+from slidesage.outcomes.cells import as_code, as_number, is_missing, spellings
 from slidesage.outcomes.events import read_events
+from slidesage.outcomes.exclusions import doubtful_rows, why_unusable
 from slidesage.outcomes.filters import split_rows
 from slidesage.outcomes.mapping import DAYS_IN, ColumnMapping, Outcome
-from slidesage.outcomes.suggestions import suggest_time_unit
 from slidesage.outcomes.tables import Table
 from slidesage.outcomes.targets import Observed
 from slidesage.outcomes.times import Times, days_since, lengths
@@ -19,7 +19,6 @@ from slidesage.wording import listed
 
 MOST_CLASSES = 40
 
-_MOST_ROWS_NAMED = 6
 _MAY_HAVE_HAPPENED = ("unk", "?", "missing", "known", "#", "discrepancy")
 """In a date of death, these say that the date is lost, where `NA` or `--` says that there is none."""
 
@@ -46,12 +45,16 @@ def read_outcomes(table: Table, mapping: ColumnMapping) -> list[Outcome]:
 def read_patients(whole: Table, mapping: ColumnMapping) -> Reading:
     """One outcome for each patient, in the table's order. A patient may have several rows if they agree."""
     table, rest = split_rows(whole, mapping.where)
-    parts, by_hand, outcomes, events = _parts(table, mapping), mapping.slides_by_hand(), [], 0
     rows_of = rows_by_patient(table, mapping.patient)
+    table = _gaps_filled(table, mapping.columns()[1:], [indices for name, indices in rows_of.items() if name])
+    parts, by_hand, outcomes, events = _parts(table, mapping), mapping.slides_by_hand(), [], 0
+    doubts = doubtful_rows(table, mapping, parts)
     for name, indices in rows_of.items():
         found = {part: {values[index] for index in indices} - {None} for part, values in parts.items()}
         events += bool(name) and found.get("event") == {True}
-        problem = _problem(name, found, table, mapping, indices)
+        problem = why_unusable(name, found, table, mapping, indices) or next(
+            filter(None, map(doubts.get, indices)), None
+        )
         observed = Observed() if problem else Observed(**{part: values.pop() for part, values in found.items()})
         slides, fields = _slides(table, mapping, indices), _fields(table, indices)
         outcomes.append(Outcome(name, observed, problem, slides, fields, by_hand.pop(name, ())))
@@ -72,6 +75,21 @@ def rows_by_patient(table: Table, column: str) -> dict[str, list[int]]:
     for index, cell in enumerate(table.values(column)):
         rows_of[patient_id(cell)].append(index)
     return rows_of
+
+
+def _gaps_filled(table: Table, columns: list[str], patients: list[list[int]]) -> Table:
+    """REDCap has the diagnosis in one of a patient's rows, and the last visit in another."""
+    rows, positions = list(table.rows), list(map(table.position, columns))
+    for indices in (indices for indices in patients if len(indices) > 1):
+        own = [list(rows[index][1]) for index in indices]
+        for position in positions:
+            cells = [row[position] for row in own]
+            if len(given := set(spellings(cells).values()) or set(filter(None, cells))) == 1:
+                for row in (row for row in own if is_missing(row[position])):
+                    (row[position],) = given
+        for index, row in zip(indices, own, strict=True):
+            rows[index] = rows[index][0], row
+    return replace(table, rows=rows)
 
 
 def _slides(table: Table, mapping: ColumnMapping, indices: list[int]) -> tuple[str, ...]:
@@ -100,6 +118,8 @@ def _parts(table: Table, mapping: ColumnMapping) -> dict[str, Sequence[Any]]:
         return {"label": _labels(table, mapping.label)}
     if mapping.label or not (mapping.time and (mapping.event or mapping.follow_up)):
         raise TableError("Choose either a time and an event column, or a label column.")
+    if as_number(mapping.time, ".") and mapping.event and mapping.event in table.values(mapping.event):
+        raise TableError("The first row holds a patient, not the columns' names. Put a row of names above it.")
     if mapping.event:
         events = read_events(table.values(mapping.event), mapping.event, mapping.event_values, mapping.censored_values)
     else:
@@ -119,8 +139,6 @@ def _times(table: Table, mapping: ColumnMapping, time: str, events: list[bool | 
     columns = [time, mapping.follow_up] if mapping.follow_up else [time]
     if mapping.start:
         read, unit = days_since(table, mapping.start, columns, mapping.date_order, needed), mapping.time_unit or "days"
-    elif len({suggest_time_unit(column) for column in columns} - {None}) > 1:
-        raise TableError(f"{listed(columns)} are named for different units. Choose two columns in one unit.")
     else:
         read, unit = lengths(table, columns, mapping.decimal, needed), "days"
     times = [
@@ -144,30 +162,3 @@ def _labels(table: Table, column: str) -> list[str | None]:
             f"'{column}' has {len(classes):,} different values. Choose one of at most {MOST_CLASSES} classes."
         )
     return [classes.get(as_code(cell)) for cell in cells]
-
-
-def _problem(
-    patient: str, found: dict[str, set[Any]], table: Table, mapping: ColumnMapping, indices: list[int]
-) -> str | None:
-    if patient and all(len(values) == 1 for values in found.values()) and min(found.get("time", {0})) >= 0:
-        return None
-    own = replace(table, rows=[table.rows[index] for index in indices])
-    where = _rows_named([number for number, _ in own.rows])
-    if not patient:
-        return f"There is no patient id in {where}."
-    if any(len(values) > 1 for values in found.values()):
-        held = {column: spellings(own.values(column)).values() for column in mapping.columns()[1:]}
-        differences = [
-            f"'{column}' holds {listed(sorted(cells), 4)}" for column, cells in held.items() if len(cells) > 1
-        ]
-        return f"The outcomes in {where} disagree{': ' * bool(differences)}{'; '.join(differences)}."
-    if mapping.event and not found["event"] and (values := spellings(own.values(mapping.event)).values()):
-        return f"{listed(values)} in {where} is marked neither as an event nor as none."
-    if missing := next((part for part, values in found.items() if not values), None):
-        return f"The {missing} is missing in {where}."
-    return f"The end is before the start in {where}." if mapping.start else f"The time in {where} is negative."
-
-
-def _rows_named(numbers: list[int]) -> str:
-    more = f" and {len(numbers) - _MOST_ROWS_NAMED:,} more" if len(numbers) > _MOST_ROWS_NAMED else ""
-    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_MOST_ROWS_NAMED]))}{more}"

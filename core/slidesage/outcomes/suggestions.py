@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from slidesage.outcomes.barcodes import patient_barcode
 from slidesage.outcomes.cells import words_of
 from slidesage.outcomes.endpoint_names import OVERALL, EndpointColumns, find_endpoints
-from slidesage.outcomes.mapping import TimeUnit
 from slidesage.outcomes.tables import Table, read_table
 
 _PERSON = r"(patient|case|subject|participant|pat|pt)"
@@ -20,7 +19,6 @@ _PATIENT_NAMES = (
 )
 _SLIDE_NAME = r"(slide|wsi|image|file|svs)s? ?(id|name|file|filename|file name|path)?"
 _UUID = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
-_UNITS: dict[TimeUnit, str] = {"days": "days?", "months": "months?|mos?", "years": "years?|yrs?"}
 
 
 @dataclass(frozen=True)
@@ -52,10 +50,6 @@ def suggest_columns(table: Table, time: str | None = None, event: str | None = N
     chosen = fitting[0] if fitting else unpaired
     slide = _sole(name for name in table.columns if re.fullmatch(_SLIDE_NAME, words_of(name)))
     return Suggestion(_patient(table), chosen.time, chosen.event, slide, chosen.follow_up, chosen.start, endpoints)
-
-
-def suggest_time_unit(column: str) -> TimeUnit | None:
-    return next((unit for unit, names in _UNITS.items() if re.search(rf"\b({names})\b", words_of(column))), None)
 
 
 def _patient(table: Table) -> str | None:

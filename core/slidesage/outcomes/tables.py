@@ -12,6 +12,7 @@ from slidesage.files import as_text
 from slidesage.outcomes import limits
 from slidesage.outcomes.delimited import text_rows
 from slidesage.outcomes.layout import Layout, NoTableError, lay_out
+from slidesage.outcomes.other_formats import refuse_other_formats
 from slidesage.outcomes.rows import Row
 from slidesage.outcomes.workbooks import WORKBOOK_SIGNATURES, Sheet, read_sheet
 from slidesage.wording import listed
@@ -61,6 +62,7 @@ def read_table(content: bytes, sheet: str | None = None, wanted: Callable[[Table
     if len(content) > MOST_BYTES:
         raise TableError(f"The table is over {MOST_BYTES // 10**6} MB. Keep only the rows and columns that are needed.")
     if not content.startswith(WORKBOOK_SIGNATURES):
+        refuse_other_formats(content)
         rows, separator = text_rows(as_text(content))
         layout = lay_out(rows)
         table = _as_table(layout if separator == "," else _with_row_names(layout))

@@ -14,6 +14,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from slidesage.errors import SlideError, TableError
 from slidesage.outcomes.limits import MOST_PARTS, MOST_UNPACKED_BYTES, check_size
+from slidesage.outcomes.other_formats import UNPACK
 from slidesage.outcomes.rows import Row, tidy
 from slidesage.progress import Progress
 from slidesage.slides.isolation import Limits, isolated
@@ -68,6 +69,8 @@ def _read(content: bytes, name: str | None, _: Progress) -> Sheet:
 def _check_unpacked(content: bytes) -> None:
     if content.startswith(WORKBOOK_SIGNATURES[0]):
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+        if not {"[Content_Types].xml", "mimetype"}.intersection(part.filename for part in parts):
+            raise TableError(UNPACK)
         if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > MOST_UNPACKED_BYTES:
             raise TableError(
                 f"Unpacked, the workbook is over {MOST_UNPACKED_BYTES // 10**6} MB or {MOST_PARTS:,} parts. "
