@@ -14,6 +14,7 @@ from slidesage_backend.regions.frozen import FrozenCorrections
 
 DRAWING = "drawing.bin"
 OUTLINES = "outlines.geojson"
+PACKED = "outlines.bin"
 SAMPLES = "samples.geojson"
 SEGMENTER = "segmenter.safetensors"
 OBJECTS = "objects.npz"

@@ -21,9 +21,9 @@ from slidesage_backend.fusions.tables import Fusion
 from slidesage_backend.maps.scales import dimension_scale
 from slidesage_backend.maps.schemas import PatchMap
 from slidesage_backend.outcomes.schemas import Counts
-from slidesage_backend.slides.files import open_slide
 from slidesage_backend.slides.images import Jpeg, cached_jpeg
 from slidesage_backend.slides.service import get_slide
+from slidesage_backend.slides.shown import shown_slide
 
 router = APIRouter(tags=["Fusion studies"])
 
@@ -91,7 +91,7 @@ def get_square(
     """Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture."""
     with caller.site.reading() as db:
         slide = get_slide(db, caller.user_id, slide_id)
-    opened = open_slide(caller.site, slide.file_states)
+    opened = shown_slide(caller.site, slide)
     return cached_jpeg(as_jpeg(opened.display(Box(x_px, y_px, side_px, side_px), _TILE_PX, _TILE_PX)))
 
 

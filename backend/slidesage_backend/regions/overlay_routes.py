@@ -9,13 +9,12 @@ import numpy as np
 from fastapi import APIRouter, Response
 
 from slidesage.morphometry.objects import ObjectTable, load_objects, rows_of
-from slidesage.outlines.classes import COMPLETE
-from slidesage.outlines.corrections import superseded
+from slidesage.outlines.corrections import Corrections, superseded
 from slidesage.outlines.packing import packed
 from slidesage.outlines.shapes import Outline, Outlines
 from slidesage.outlines.storage import load_outlines
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.artifacts.morphometry_steps import OBJECTS, OUTLINES, MeasureSlide
+from slidesage_backend.artifacts.morphometry_steps import OBJECTS, OUTLINES, PACKED, MeasureSlide
 from slidesage_backend.errors import NotFoundError
 from slidesage_backend.jobs.service import jobs_by_key
 from slidesage_backend.outlines.routes import OutlinedSlide, OwnCohort, outlined_slide
@@ -53,9 +52,9 @@ def get_outline_overlay(cohort: OwnCohort, slide_id: uuid.UUID, caller: Caller) 
 
 @router.get("/slides/{slide_id}/outlines/{key}/packed", response_class=Binary)
 def get_packed_outlines(outlined: OutlinedSlide) -> Binary:
-    """In the layout of `slidesage.outlines.packing`, with the complete regions last."""
-    outlines = stored_outlines(outlined[1])
-    content = packed([*outlines.objects, *(Outline("", COMPLETE, shape) for shape in outlines.complete)])
+    """In the layout of `slidesage.outlines.packing`."""
+    path = outlined[1] / PACKED
+    content = path.read_bytes() if path.exists() else packed(stored_outlines(outlined[1]))
     return Binary(content, headers={"Cache-Control": "private, max-age=86400"})
 
 
@@ -65,6 +64,8 @@ def list_superseded(outlined: OutlinedSlide, caller: Caller) -> list[int]:
     slide, folder = outlined
     with caller.site.reading() as db:
         corrections = corrections_of(regions_on(db, slide.id)).thawed()
+    if corrections == Corrections():
+        return []
     return np.flatnonzero(superseded(stored_outlines(folder).objects, corrections)).tolist()
 
 

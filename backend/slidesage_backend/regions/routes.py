@@ -8,16 +8,17 @@ from slidesage.outlines.storage import as_geojson
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.outlines.routes import outlined_slide
-from slidesage_backend.regions import overlay_routes, saving
+from slidesage_backend.regions import overlay_routes, saving, scores
 from slidesage_backend.regions.export import exported
 from slidesage_backend.regions.schemas import RegionChanges, RegionOut, region_out
 from slidesage_backend.regions.service import regions_on
 from slidesage_backend.schema import attachment
-from slidesage_backend.slides.files import open_slide
 from slidesage_backend.slides.service import get_slide
+from slidesage_backend.slides.shown import shown_slide
 
 router = APIRouter(tags=["Regions"])
 router.include_router(overlay_routes.router)
+router.include_router(scores.router)
 
 
 @router.get("/slides/{slide_id}/regions")
@@ -48,5 +49,5 @@ def export_regions(
         raise ConflictError("The slide is being checked, or cannot be read. Export its regions once it opens again.")
     folder = outlined_slide(slide_id, outlines, caller)[1] if outlines else None
     found = exported(regions, overlay_routes.stored_outlines(folder) if folder else Outlines((), ()))
-    scanned = open_slide(caller.site, slide.file_states).bounds if origin == "qupath" else None
+    scanned = shown_slide(caller.site, slide).bounds if origin == "qupath" else None
     return attachment(f"{slide.name}.geojson", as_geojson(found, scanned))

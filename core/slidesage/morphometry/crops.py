@@ -28,6 +28,8 @@ class Crop:
     mask: Flags
     pixel_size: float = 1.0
     """In the unit that lengths are given in."""
+    shown: Pixels | None = None
+    """The same pixels in sRGB, for pictures. Measurements use the stored colours."""
 
 
 def at_fixed_scale(slide: Slide, mpp: float, shape: Shape) -> Crop:

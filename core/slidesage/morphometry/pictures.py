@@ -1,7 +1,7 @@
 """A structure with its compartments coloured, and with what any one feature measures drawn on it (Fig. 2)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -40,9 +40,10 @@ def sample_objects(outlines: Outlines, each: int = 2) -> list[int]:
 
 def crop_of(slide: Slide, mpp: float, outline: Outline, definition: Definition = STANDARD) -> Crop:
     try:
-        return definition.crop(slide, mpp, outline.shape)
+        crop = definition.crop(slide, mpp, outline.shape)
     except UnmeasurableError as problem:
         raise OutlineError(f"{problem}: '{outline.name}'. Choose another structure.") from None
+    return replace(crop, shown=slide.in_srgb(crop.pixels))
 
 
 def plain_picture(crop: Crop, side_px: int = SIDE_PX) -> Pixels:
@@ -92,7 +93,7 @@ class _Canvas:
     def of(cls, crop: Crop, side_px: int) -> "_Canvas":
         zoom = side_px / max(crop.mask.shape)
         height, width = (max(1, round(side * zoom)) for side in crop.mask.shape)
-        canvas = cls(resized(crop.pixels, width, height).copy(), zoom)
+        canvas = cls(resized(crop.pixels if crop.shown is None else crop.shown, width, height).copy(), zoom)
         canvas.tint(~crop.mask, (255, 255, 255))
         return canvas
 

@@ -108,6 +108,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cohorts/{cohort_id}/uploads/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Plan Uploads
+         * @description Which of a folder's files are slides, and which of them must be sent together. It changes nothing.
+         */
+        post: operations["plan_uploads"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{upload_id}/archive": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Archive
+         * @description What became of an uploaded zip or tar. Until it is unpacked, or if it cannot be, one slide stands in for it.
+         */
+        get: operations["get_archive"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/cohorts/{cohort_id}/uploads": {
         parameters: {
             query?: never;
@@ -170,6 +210,26 @@ export interface paths {
         get: operations["list_folder"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/folders/passed-over": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List Passed Over
+         * @description The files that adding these paths leaves out, such as thumbnails and masks, and why. It changes nothing.
+         */
+        post: operations["list_passed_over"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1746,7 +1806,7 @@ export interface paths {
         };
         /**
          * Get Packed Outlines
-         * @description In the layout of `slidesage.outlines.packing`, with the complete regions last.
+         * @description In the layout of `slidesage.outlines.packing`.
          */
         get: operations["get_packed_outlines"];
         put?: never;
@@ -1789,6 +1849,26 @@ export interface paths {
          * @description One feature of these outlines, and of those that were drawn in the viewer.
          */
         get: operations["get_measured_values"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses/{analysis_id}/regions/{region_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Region Scores
+         * @description Of the patches whose centres lie in the region or, for one that is smaller than a patch, of the one under it.
+         */
+        get: operations["get_region_scores"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2879,6 +2959,21 @@ export interface components {
              */
             seed?: number;
         };
+        /** ArchiveOut */
+        ArchiveOut: {
+            /**
+             * Waiting
+             * @description To be unpacked.
+             */
+            waiting: boolean;
+            /**
+             * Passed Over
+             * @description Why, by path in the archive.
+             */
+            passed_over: {
+                [key: string]: string;
+            };
+        };
         /**
          * Arm
          * @description One kind of model across the cohorts.
@@ -2925,6 +3020,21 @@ export interface components {
             p: number | null;
             /** Q */
             q: number | null;
+        };
+        /** Bundle */
+        Bundle: {
+            /**
+             * Name
+             * @description To upload it under.
+             */
+            name: string;
+            /** Paths */
+            paths: string[];
+            /**
+             * Packed
+             * @description Whether to send the files as one tar archive.
+             */
+            packed: boolean;
         };
         /**
          * Chart
@@ -3619,6 +3729,14 @@ export interface components {
             rejected: number;
             /** Complete Regions */
             complete_regions: number;
+        };
+        /** Dropped */
+        Dropped: {
+            /**
+             * Paths
+             * @description Below what was dropped, with `/` between folders.
+             */
+            paths: string[];
         };
         /**
          * Effect
@@ -5128,6 +5246,15 @@ export interface components {
              */
             delete?: string[];
         };
+        /** RegionConcept */
+        RegionConcept: {
+            /** Name */
+            name: string;
+            /** Mean */
+            mean: number;
+            /** Slide Mean */
+            slide_mean: number;
+        };
         /** RegionIn */
         RegionIn: {
             /**
@@ -5209,6 +5336,35 @@ export interface components {
             area_px2: number;
             /** Perimeter Px */
             perimeter_px: number;
+        };
+        /** RegionScores */
+        RegionScores: {
+            /** Patches */
+            patches: number;
+            /** Slide Patches */
+            slide_patches: number;
+            /**
+             * Attention
+             * @description Its share of the slide's.
+             */
+            attention: number;
+            /**
+             * Contribution
+             * @description The sum over its patches. Null for a model that gives none.
+             */
+            contribution: number | null;
+            /** Slide Contribution */
+            slide_contribution: number | null;
+            /**
+             * Concepts
+             * @description Cosines, unweighted. Those furthest above the slide's come first, in units of their spread in the cohort.
+             */
+            concepts: components["schemas"]["RegionConcept"][];
+            /**
+             * Spots
+             * @description Some of its patches, evenly spread, to mark as examples.
+             */
+            spots: components["schemas"]["Spot"][];
         };
         /** Reliance */
         Reliance: {
@@ -5975,9 +6131,29 @@ export interface components {
             /**
              * Id
              * Format: uuid
-             * @description Also the id of the slide, once the upload is complete.
+             * @description Also the id of the slide, or of an archive's first slide, once the upload is complete.
              */
             id: string;
+        };
+        /** UploadPlan */
+        UploadPlan: {
+            /** Bundles */
+            bundles: components["schemas"]["Bundle"][];
+            /**
+             * Passed Over
+             * @description Why, by path.
+             */
+            passed_over: {
+                [key: string]: string;
+            };
+            /**
+             * Arrived
+             * @description The name and size of each upload that has become a slide of the cohort.
+             */
+            arrived: [
+                string,
+                number
+            ][];
         };
         /** VerdictIn */
         VerdictIn: {
@@ -6282,6 +6458,72 @@ export interface operations {
             };
         };
     };
+    plan_uploads: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Dropped"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadPlan"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_archive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArchiveOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     begin_upload: {
         parameters: {
             query?: never;
@@ -6429,6 +6671,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Listing"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_passed_over: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: string;
+                    };
                 };
             };
             /** @description What is wrong, and the way out */
@@ -9700,6 +9977,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MeasuredValues"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_region_scores: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                region_id: string;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RegionScores"];
                 };
             };
             /** @description What is wrong, and the way out */

@@ -1,6 +1,6 @@
 /** The addresses of morphometry's screens, and of the pictures and files that the browser fetches by itself. */
 
-import type { Square } from "../app/links";
+import { writePatch, type Square } from "../app/links";
 import { useCohort } from "../cohort/useCohort";
 
 export type View = "outlines" | "measurement" | "fusions" | "models" | "segmenters" | "tables" | "glossary";
@@ -19,25 +19,22 @@ export function useMorphometry() {
   const links = {
     root,
     view: (view: View) => at(root, { view }),
-    outlines: (slideId: string, outlines: string, from: View) => at(`${root}/slides/${slideId}`, { outlines, from }),
+    outlines: (slideId: string) => at(cohortLinks.viewer(slideId), { outlines: "class", tab: "outlines" }),
     newFusion: `${root}/fusions/new`,
     fusion: (fusionId: string, query: Query = {}) => at(`${root}/fusions/${fusionId}`, query),
     editFusion: (fusionId: string) => `${root}/fusions/${fusionId}/edit`,
     map: (fusionId: string, slideId: string, query: Query, tile?: Square) =>
       at(`${root}/fusions/${fusionId}/slides/${slideId}`, {
         ...query,
-        patch: tile && `${tile.x_px}_${tile.y_px}_${tile.side_px}`,
+        patch: tile && writePatch(tile),
       }),
   };
   return { cohort, links, cohortLinks };
 }
 
 export const files = {
-  outlines: (slideId: string, key: string) => at(`/api/v1/slides/${slideId}/outlines/${key}`, { for_qupath: "true" }),
   sample: (slideId: string, key: string, sample: number, how: Query) =>
     at(`/api/v1/slides/${slideId}/outlines/${key}/samples/${sample}/picture`, how),
-  square: (slideId: string, { x_px, y_px, side_px }: Square) =>
-    at(`/api/v1/slides/${slideId}/square`, { x_px, y_px, side_px }),
   segmenter: (id: string) => `/api/v1/segmenters/${id}/file`,
   measured: (cohortId: string, name: string) => `/api/v1/cohorts/${cohortId}/measurement/downloads/${name}`,
   table: (id: string) => `/api/v1/handcrafted-tables/${id}/slides.csv`,

@@ -125,15 +125,6 @@ export const dimensionQuery = (fusion: Fusion, embedding: number, dimension: num
     ),
   );
 
-export const dimensionMapQuery = (fusion: Fusion, embedding: number, dimension: number, slide_id: string) =>
-  found(fusion, ["map", embedding, dimension, slide_id], () =>
-    answer(
-      api.GET("/api/v1/fusions/{fusion_id}/embeddings/{embedding}/dimensions/{dimension}/slides/{slide_id}", {
-        params: { path: { fusion_id: fusion.id, embedding, dimension, slide_id } },
-      }),
-    ),
-  );
-
 export const predictionQuery = (fusion: Fusion, query: Validation) =>
   found(fusion, ["prediction", query], () =>
     answer(api.GET("/api/v1/fusions/{fusion_id}/prediction", { params: { path: { fusion_id: fusion.id }, query } })),

@@ -11,6 +11,7 @@ from slidesage.morphometry.pictures import sample_objects
 from slidesage.outlines.combining import completed, merged
 from slidesage.outlines.corrections import corrected
 from slidesage.outlines.fitting import fit_to_slide
+from slidesage.outlines.packing import packed
 from slidesage.outlines.placing import frame_of
 from slidesage.outlines.reading import read_drawing
 from slidesage.outlines.shapes import Outlines, shapes_of
@@ -113,6 +114,7 @@ def _save(outlines: Outlines, step: steps.OnSlide, work: Work, corrects: str | N
     """A few objects are also kept apart, so that a preview need not read twenty thousand."""
     samples = tuple(outlines.objects[number] for number in sample_objects(outlines))
     save_outlines(outlines, work.out / steps.OUTLINES)
+    (work.out / steps.PACKED).write_bytes(packed(outlines))
     save_outlines(replace(outlines, objects=samples, complete=()), work.out / steps.SAMPLES)
     summary = Outlined(
         slide_sha256=step.slide_sha256,

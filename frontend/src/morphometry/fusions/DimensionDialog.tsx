@@ -2,10 +2,11 @@ import { Anchor, Image, Modal, SimpleGrid, Stack, Text, Title } from "@mantine/c
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "react-router";
 import type { Schemas } from "../../api/client";
+import { urls } from "../../api/urls";
 import { Loading } from "../../components/Boundary";
 import { Callout } from "../../components/Callout";
 import { Hint } from "../../components/Section";
-import { files, useMorphometry } from "../links";
+import { useMorphometry } from "../links";
 import { Pairs } from "../Pairs";
 import { dimensionQuery, type Fusion } from "../queries";
 import { usePlace } from "./place";
@@ -75,7 +76,7 @@ function Tiles({ title, tiles, linkTo }: { title: string; tiles: Tile[]; linkTo:
             aria-label={`${title} tile of ${tile.patient}`}
           >
             <Image
-              src={files.square(tile.slide_id, tile)}
+              src={urls.square(tile.slide_id, tile)}
               alt=""
               radius="sm"
               bg="var(--well)"

@@ -55,7 +55,7 @@ export function MeasuredSlides({ resultKey }: { resultKey: string }) {
               <Table.Tr key={id}>
                 <Table.Td>
                   <Group gap="xs">
-                    <Anchor component={Link} to={links.outlines(id, outlines.key, "measurement")} size="sm">
+                    <Anchor component={Link} to={links.outlines(id)} size="sm">
                       {name}
                     </Anchor>
                     {outlines.predicted > 0 && <Badge color="orange">{number(outlines.predicted)} predicted</Badge>}

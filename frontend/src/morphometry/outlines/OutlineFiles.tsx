@@ -55,7 +55,7 @@ function FileRow({ file }: { file: OutlineFile }) {
       </Table.Td>
       <Table.Td>
         {fitted && slide_id ? (
-          <Anchor component={Link} to={links.outlines(slide_id, fitted.key, "outlines")} size="sm">
+          <Anchor component={Link} to={links.outlines(slide_id)} size="sm">
             {file.slide}
           </Anchor>
         ) : (
@@ -68,7 +68,7 @@ function FileRow({ file }: { file: OutlineFile }) {
             <Loader size={14} /> Checking
           </Group>
         )}
-        <Text size="sm" c="red.8">
+        <Text size="sm" c="red">
           {file.problem}
         </Text>
         {fitted && <Found outlines={fitted} />}
@@ -103,7 +103,7 @@ function Found({ outlines: { counts, complete_regions, predicted, notes } }: { o
       {count(structures, "structure")}
       {predicted > 0 && `, of which ${predicted} predicted`}
       {complete_regions > 0 && ` · ${count(complete_regions, "complete region")}`}
-      <Text size="sm" c="orange.9">
+      <Text size="sm" c="orange">
         {notes.join(" ")}
       </Text>
     </>

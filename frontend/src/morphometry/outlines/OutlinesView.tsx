@@ -14,6 +14,7 @@ import { count } from "../../wording";
 import { useMorphometry } from "../links";
 import { ViewButton, ViewLink } from "../parts";
 import { outlinesQuery } from "../queries";
+import { DrawnSlides } from "./DrawnSlides";
 import { Layers } from "./Layers";
 import { OutlineFiles } from "./OutlineFiles";
 
@@ -24,7 +25,7 @@ export function OutlinesView() {
   return (
     <Stack>
       <AddOutlines />
-      {outlines.files.length ? (
+      {outlines.files.length || outlines.drawn.length ? (
         <>
           <Group justify="space-between" wrap="nowrap">
             <Hint>
@@ -40,15 +41,16 @@ export function OutlinesView() {
             </Hint>
             <ViewButton to="measurement">Next: measure</ViewButton>
           </Group>
-          <Layers outlines={outlines} />
-          <OutlineFiles files={outlines.files} />
+          {outlines.layers.length > 0 && <Layers outlines={outlines} />}
+          {outlines.files.length > 0 && <OutlineFiles files={outlines.files} />}
+{outlines.drawn.length > 0 && <DrawnSlides slides={outlines.drawn} />}
         </>
       ) : (
         <Card>
           <Notice
             icon={IconPolygon}
             title="No outlines yet"
-            text="Morphometry measures outlined structures, such as tubules and glomeruli, and then uses those measurements to say what a foundation model sees. Outline a few slides, and a segmenter can do the rest."
+            text="Morphometry measures outlined structures, such as tubules and glomeruli, and then uses those measurements to say what a foundation model sees. Outline a few slides, in the viewer or elsewhere, and a segmenter can do the rest."
           >
             <ViewButton to="segmenters" quiet>
               Use a saved segmenter

@@ -1,13 +1,10 @@
-import { Badge, Button, Checkbox, Group, Menu, NumberInput, Progress, Stack, Table, TextInput } from "@mantine/core";
-import { useDisclosure, useInputState } from "@mantine/hooks";
+import { Badge, Button, Group, Menu, Progress, Stack, Table } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
 import { useMutation, useSuspenseQueries } from "@tanstack/react-query";
-import { useState } from "react";
 import { useNavigate } from "react-router";
 import { answer, api, rawBody, type Schemas } from "../../api/client";
-import { inCohort } from "../../api/queries";
-import { AdvancedPanel } from "../../components/AdvancedPanel";
 import { Callout } from "../../components/Callout";
-import { ActionDialog, DeleteDialog } from "../../components/dialogs";
+import { DeleteDialog } from "../../components/dialogs";
 import { PickButton } from "../../components/FileDrop";
 import { MoreMenu } from "../../components/MoreMenu";
 import { Hint, Section } from "../../components/Section";
@@ -17,6 +14,7 @@ import { useMeasurement } from "../measuring/useMeasurement";
 import { ViewLink } from "../parts";
 import { outlinesQuery, segmentersQuery } from "../queries";
 import { Rows } from "../rows";
+import { TrainDialog } from "./TrainDialog";
 
 export function SegmentersView() {
   const { cohort } = useMorphometry();
@@ -28,12 +26,12 @@ export function SegmentersView() {
     mutationFn: (file: File) =>
       answer(api.POST("/api/v1/segmenters/upload", { params: { query: { name: file.name } }, ...rawBody(file) })),
   });
-  const complete = new Set(outlines.files.filter(({ fitted }) => fitted?.complete_regions).map(({ slide }) => slide));
+  const complete = new Set([...outlines.files.filter(({ fitted }) => fitted?.complete_regions), ...outlines.drawn.filter(({ complete_regions }) => complete_regions)].map(({ slide }) => slide));
   return (
     <Stack>
       <Section
         title="Let a segmenter outline the rest"
-        hint="Nobody outlines every tubule. On a few slides, draw a region in a layer called “complete”, and outline every structure inside it. A segmenter learns there, and can then be used in any cohort."
+        hint="Nobody outlines every tubule. On a few slides, draw a complete region, in the viewer or in a layer called “complete”, and outline every structure inside it. A segmenter learns there and from your corrections, and can then be used in any cohort."
         actions={
           <Group gap="xs" flex="none">
             <PickButton
@@ -53,7 +51,7 @@ export function SegmentersView() {
             `This cohort has complete regions on ${count(complete.size, "slide")}. A fifth of those are held out, to test it on.`
           ) : (
             <>
-              This cohort has no complete region yet. Add one with <ViewLink to="outlines">the outlines</ViewLink>, or
+              This cohort has no complete region yet. Draw one on a slide, add one with <ViewLink to="outlines">the outlines</ViewLink>, or
               say there which layer holds them.
             </>
           )}
@@ -64,42 +62,6 @@ export function SegmentersView() {
       ))}
       {training && <TrainDialog onClose={close} />}
     </Stack>
-  );
-}
-
-function TrainDialog({ onClose }: { onClose: () => void }) {
-  const { cohort } = useMorphometry();
-  const [name, setName] = useInputState(cohort.name);
-  const [quick, setQuick] = useInputState(false);
-  const [mpp, setMpp] = useState<string | number>("");
-  const body = { name, quick, mpp: Number(mpp) || undefined };
-  return (
-    <ActionDialog
-      title="Train a segmenter"
-      verb="Train"
-      ready={name.trim() !== ""}
-      action={() => answer(api.POST("/api/v1/cohorts/{cohort_id}/segmenters", { ...inCohort(cohort.id), body }))}
-      onClose={onClose}
-    >
-      <TextInput label="Name" maxLength={255} value={name} onChange={setName} data-autofocus />
-      <Checkbox
-        label="Train it briefly"
-        description="Minutes without a GPU, to see whether the outlines are enough."
-        checked={quick}
-        onChange={setQuick}
-      />
-      <AdvancedPanel>
-        <NumberInput
-          label="Microns per pixel"
-          description="The usual 2 suits tubules and anything larger. Smaller structures need less."
-          placeholder="2"
-          min={0.25}
-          max={8}
-          value={mpp}
-          onChange={setMpp}
-        />
-      </AdvancedPanel>
-    </ActionDialog>
   );
 }
 

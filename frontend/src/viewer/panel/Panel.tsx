@@ -5,6 +5,8 @@ import { slideQuery } from "../../api/queries";
 import { useQueryParams } from "../../app/address";
 import { Callout } from "../../components/Callout";
 import { Facts } from "../../components/Facts";
+import { OutlinesPanel } from "../../regions/OutlinesPanel";
+import { RegionsPanel } from "../../regions/RegionsPanel";
 import type { Slide } from "../../slides/statuses";
 import { bytes, magnification, number } from "../../wording";
 import { LayerControls } from "../layers/LayerControls";
@@ -38,15 +40,24 @@ export function Panel({ slideId, open, navigation, about, extras }: Origin & { s
           onChange={(chosen) => change({ tab: chosen })}
           keepMounted={false}
           classNames={{ panel: classes.tab }}
+          styles={{ tab: { paddingInline: 4 } }}
         >
           <Tabs.List grow>
             <Tabs.Tab value="layers">Layers</Tabs.Tab>
+            <Tabs.Tab value="regions">Regions</Tabs.Tab>
+            <Tabs.Tab value="outlines">Outlines</Tabs.Tab>
             <Tabs.Tab value="slide">Slide</Tabs.Tab>
           </Tabs.List>
           <Tabs.Panel value="layers">
             <LayerControls key={stage.pane} />
             {extras && <Divider />}
             {extras}
+          </Tabs.Panel>
+          <Tabs.Panel value="regions">
+            <RegionsPanel />
+          </Tabs.Panel>
+          <Tabs.Panel value="outlines">
+            <OutlinesPanel key={stage.pane} />
           </Tabs.Panel>
           <Tabs.Panel value="slide">
             <Facts facts={factsOf(stage.slide)} />

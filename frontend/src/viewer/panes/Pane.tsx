@@ -4,6 +4,7 @@ import { useEffect, useMemo } from "react";
 import { slideQuery } from "../../api/queries";
 import { Notice } from "../../components/Notice";
 import { MarkingLayer } from "../../marking/MarkingLayer";
+import { RegionLayers } from "../../regions/RegionLayers";
 import { STATUSES, type Slide } from "../../slides/statuses";
 import { createStore } from "../../store";
 import { useViewer } from "../context";
@@ -55,6 +56,7 @@ function OpenPane({ pane, slide, titled, onOpen }: Props & { slide: Slide }) {
         <>
           <MapLayer />
           {model && <MarkingLayer analysisId={model.analysis.id} />}
+          <RegionLayers />
           <Ruler />
           <Place />
           <PaneLegends />

@@ -1,6 +1,7 @@
 import { Menu } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { useCohort } from "../../cohort/useCohort";
+import { ExportItems } from "../../regions/ExportItems";
 import { useViewer } from "../context";
 import { coloured } from "../layers/colouring";
 import { useLayer } from "../layers/useLayer";
@@ -34,6 +35,7 @@ export function SaveMenu({ stages }: { stages: Stage[] }) {
         <Menu.Item disabled={!map} onClick={saveMap}>
           The map as shown, for QuPath
         </Menu.Item>
+        <ExportItems />
       </Menu.Dropdown>
     </Menu>
   );

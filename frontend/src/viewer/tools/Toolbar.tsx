@@ -1,6 +1,7 @@
 import { Divider, Group } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconHandMove, IconHelp, IconLasso, IconLayoutSidebar, IconMaximize, IconRuler2 } from "@tabler/icons-react";
+import { RegionTools } from "../../regions/RegionTools";
 import { HAND, useViewer } from "../context";
 import { PanesMenu } from "../panes/PanesMenu";
 import { SaveMenu } from "../saving/SaveMenu";
@@ -54,6 +55,8 @@ export function Toolbar({ stages, panel, fullScreen }: { stages: Stage[]; panel:
           onClick={() => setTool(tool)}
         />
       ))}
+      {divider}
+      <RegionTools />
       <Group ml="auto" gap={2} wrap="nowrap">
         <PanesMenu />
         <SaveMenu stages={stages} />

@@ -1,0 +1,57 @@
+import { IconArrowBackUp, IconArrowForwardUp, IconOvalVertical, IconPointer, IconPolygon, IconRectangle, IconScribble } from "@tabler/icons-react";
+import { useQueryParams } from "../app/address";
+import { useStore } from "../store";
+import { useViewer } from "../viewer/context";
+import { useStage } from "../viewer/stage/context";
+import { viewOf } from "../viewer/stage/geometry";
+import { useCommands } from "../viewer/tools/commands";
+import { ToolButton } from "../viewer/tools/ToolButton";
+import { SELECT, useChoice } from "./choice";
+import { moved } from "./geometry";
+import { histories, redo, undo } from "./history";
+import { reshaped } from "./region";
+
+const TOOLS = [
+  { tool: SELECT, label: "Select and edit", keys: ["v"], Icon: IconPointer },
+  { tool: "polygon", label: "Polygon", keys: ["g"], Icon: IconPolygon },
+  { tool: "freehand", label: "Freehand", keys: ["d"], Icon: IconScribble },
+  { tool: "rectangle", label: "Rectangle", keys: ["r"], Icon: IconRectangle },
+  { tool: "ellipse", label: "Ellipse", keys: ["e"], Icon: IconOvalVertical },
+];
+
+const NUDGE_PX = 5;
+const NUDGES = { Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] } as const;
+
+export function RegionTools() {
+  const [{ slide, viewer }, { tool: present, setTool }] = [useStage(), useViewer()];
+  const [, change] = useQueryParams<"tab">();
+  const { chosen, put, remove } = useChoice();
+  const history = useStore(histories)[slide.id];
+
+  function take(tool: string) {
+    setTool(tool);
+    change({ tab: "regions" });
+  }
+  function nudge([x, y]: readonly [number, number]) {
+    if (!chosen || chosen.role === "rejected") return;
+    const by = viewOf(viewer).matrix.inverse().transformPoint({ x: NUDGE_PX * x, y: NUDGE_PX * y, w: 0 });
+    put(reshaped(chosen, moved(chosen.polygons, [by.x, by.y])), `nudge ${chosen.id}`);
+  }
+  useCommands("Regions", [
+    ...TOOLS.map(({ tool, ...named }) => ({ ...named, run: () => take(tool) })),
+    // A Mac's delete key is Backspace, which takes back a vertex while a polygon is drawn.
+    { keys: present === "polygon" ? ["Delete"] : ["Delete", "Backspace"], label: "Delete or reject", run: remove },
+    { keys: ["mod+z"], label: "Undo", run: () => undo(slide.id) },
+    { keys: ["mod+shift+z", "mod+y"], label: "Redo", run: () => redo(slide.id) },
+    ...Object.entries(NUDGES).map(([way, by]) => ({ keys: [`mod+Arrow${way}`], label: `Nudge ${way.toLowerCase()}`, run: () => nudge(by) })),
+  ]);
+  return (
+    <>
+      {TOOLS.map(({ tool, label, keys, Icon }) => (
+        <ToolButton key={tool} label={label} shortcut={keys[0]} Icon={Icon} on={tool === present} onClick={() => take(tool)} />
+      ))}
+      <ToolButton label="Undo" shortcut="Ctrl Z" Icon={IconArrowBackUp} disabled={!history?.done.length} onClick={() => undo(slide.id)} />
+      <ToolButton label="Redo" shortcut="Ctrl Y" Icon={IconArrowForwardUp} disabled={!history?.undone.length} onClick={() => redo(slide.id)} />
+    </>
+  );
+}

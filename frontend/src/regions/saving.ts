@@ -1,0 +1,88 @@
+/** Sends each change at once, one request at a time, and goes on trying for as long as the page is open. */
+
+import { notifications } from "@mantine/notifications";
+import { answer, api, ApiError } from "../api/client";
+import { queryClient } from "../api/queryClient";
+import { regionsQuery } from "./queries";
+import type { Region } from "./region";
+import { applied, forget, keep, stillLatest, unsaved, type Change } from "./unsaved";
+
+const RETRY_MS = 2000;
+/** Well within the server's limit on a request. */
+const MOST_VERTICES = 100_000;
+const NOTICE = { id: "unsaved-regions", color: "red", autoClose: false, title: "Some regions are not saved" } as const;
+
+let sending = false;
+
+export function save(changes: Change[]) {
+  keep(changes);
+  void sendAll();
+}
+
+async function sendAll() {
+  if (sending) return;
+  sending = true;
+  for (let batch = nextBatch(); batch.length; batch = nextBatch()) {
+    try {
+      await send(batch);
+      notifications.hide(NOTICE.id);
+    } catch (error) {
+      const message = `${(error as Error).message} They are kept in this browser, and are saved as soon as they can be.`;
+      notifications.show({ ...NOTICE, message });
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+  sending = false;
+}
+
+function nextBatch(): Change[] {
+  const waiting = [...unsaved.get().values()].filter(({ refusal }) => !refusal);
+  let vertices = 0;
+  return waiting.filter(({ slideId, region }, i) => {
+    vertices += [region, region?.replaces].flatMap((shape) => shape?.polygons.flat(2) ?? []).length;
+    return slideId === waiting[0]!.slideId && (i === 0 || vertices < MOST_VERTICES);
+  });
+}
+
+async function send(batch: Change[]) {
+  const slide_id = batch[0]!.slideId;
+  const body = {
+    put: batch.flatMap(({ region }) => (region ? [{ ...region, area_px2: undefined, perimeter_px: undefined }] : [])),
+    delete: batch.flatMap(({ id, region }) => (region ? [] : [id])),
+  };
+  try {
+    const put = await answer(api.PATCH("/api/v1/slides/{slide_id}/regions", { params: { path: { slide_id } }, body }));
+    await confirm(batch, put as Region[]);
+  } catch (error) {
+    if (!(error instanceof ApiError && [404, 413, 422].includes(error.status))) throw error;
+    // One that is refused must not hold up the others.
+    if (error.status !== 404 && batch.length > 1) {
+      for (const half of [batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1)]) await send(half);
+      return;
+    }
+    notifications.show({ ...NOTICE, id: error.message, message: error.message });
+    if (error.status === 404) forget(batch);
+    else keep(stillLatest(batch).map((change) => ({ ...change, refusal: error.message })));
+  }
+}
+
+const bearing = (region?: Region | null) => JSON.stringify([region?.role, region?.structure, region?.polygons]);
+
+async function confirm(batch: Change[], put: Region[]) {
+  const { queryKey } = regionsQuery(batch[0]!.slideId);
+  // An answer that is on its way would be from before the change.
+  await queryClient.cancelQueries({ queryKey });
+  const before = queryClient.getQueryData(queryKey);
+  const [earlier, now] = [before ?? [], put].map((regions) => new Map(regions.map((region) => [region.id, region])));
+  const saved = batch.map((change) => ({ ...change, region: now!.get(change.id) ?? null }));
+  if (before) queryClient.setQueryData(queryKey, applied(before, saved));
+  else await queryClient.refetchQueries({ queryKey });
+  forget(batch);
+  // Anything but a label or a comment may date a result.
+  if (saved.some(({ id, region }) => bearing(region) !== bearing(earlier!.get(id)))) {
+    void queryClient.invalidateQueries({ predicate: (query) => query.queryKey[0] !== queryKey[0] });
+  }
+}
+
+// What an earlier visit left unsaved.
+void sendAll();
