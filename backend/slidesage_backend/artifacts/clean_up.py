@@ -20,6 +20,7 @@ from slidesage_backend.models.tables import Model
 from slidesage_backend.runs.kinds import keys_of_morphometry
 from slidesage_backend.segmenters.tables import SavedSegmenter
 from slidesage_backend.site import Site
+from slidesage_backend.slides.kept import known_contents, pyramids_in_use
 from slidesage_backend.slides.tables import CohortSlide, Slide
 from slidesage_backend.studies.comparisons import comparison_steps
 from slidesage_backend.studies.tables import Study
@@ -50,22 +51,20 @@ def clean_up(site: Site) -> None:
         _move_others(site.root / "artifacts", jobs, bin_)
         _move_others(site.root / "scratch", jobs, bin_)
         _move_others(site.root / "uploads", set(map(str, uploads)), bin_)
+        _move_others(site.root / "pyramids", pyramids_in_use(db, site), bin_)
         _move_others(site.root / "cohorts", set(map(str, db.scalars(select(Cohort.id)))), bin_)
     shutil.rmtree(bin_.parent, ignore_errors=True)
 
 
 def _needed_keys(db: Session) -> set[str]:
     """Features outlive the analysis that asked for them, for as long as their slide is registered."""
-    slides = db.scalars(select(Slide)).all()
-    contents = {slide.survey.sha256 for slide in slides}
-    # A slide that is being checked again, or is away for now, has no hash to go by.
-    unhashed = {slide.files[0].path for slide in slides if not slide.survey.sha256}
-    of_slide = Job.step["slide_sha256"].as_string(), Job.step[("files", 0, "path")].as_string()
-    embedded = db.execute(select(Job.key, *of_slide).where(Job.kind == EmbedSlide.kind))
+    contents = known_contents(db)
+    embedded = db.execute(select(Job.key, Job.step["slide_sha256"].as_string()).where(Job.kind == EmbedSlide.kind))
     return {
         *(key for table in (Slide, FeatureFile, Model) for key in db.scalars(select(table.check_key))),
         *(job.key for job in installations(db).values()),
-        *(key for key, content, path in embedded if content in contents or path in unhashed),
+        *(key for key, content in embedded if content in contents),
+        *(key for key in db.scalars(select(Slide.relink_key)) if key),
         *(key for analysis in db.scalars(select(Analysis)) for key in keys_held_by(db, analysis)),
         *(step.key for analysis in db.scalars(select(Analysis)) for step in term_steps(db, analysis)),
         *(step.key for step in comparison_steps(db.scalars(select(Study)).all())),
