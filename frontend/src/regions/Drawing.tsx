@@ -78,12 +78,18 @@ export function Drawing({ tool }: { tool: string }) {
     { keys: ["Enter"], label: "Close the polygon", run: finish },
     { keys: ["Backspace"], label: "Take back a vertex", run: () => set(sketch.current?.points.slice(0, -1)) },
   ];
-  const inTheMiddle = { keys: ["x"], label: "A vertex in the middle of the view", run: () => addVertex(vertexAt(positionOf(viewer)), 0) };
+  const inTheMiddle = {
+    keys: ["x"],
+    label: "A vertex in the middle of the view",
+    run: () => addVertex(vertexAt(positionOf(viewer)), 0),
+  };
   const colour = lookOf(redrawing ? chosen! : newRegion([], next), structures).colour;
   const dots = () => (tool === "polygon" ? shown!.points.map((at) => ({ at })) : []);
   return (
     <>
-      {tool === "polygon" && pane === active && <PolygonKeys commands={shown ? [inTheMiddle, ...underWay] : [inTheMiddle]} />}
+      {tool === "polygon" && pane === active && (
+        <PolygonKeys commands={shown ? [inTheMiddle, ...underWay] : [inTheMiddle]} />
+      )}
       {shown && <Sketch label="The new region" polygons={shown.polygons} colour={colour} dots={dots} />}
     </>
   );

@@ -35,21 +35,32 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
 
   function handleAt(point: Vertex, event: PointerEvent) {
     const { scale, box } = viewOf(viewer);
-    const near = (chosen ? handlesOf(chosen, scale, box) : []).filter(({ at }) => apart(at, point) * scale <= reachOf(event));
+    const near = (chosen ? handlesOf(chosen, scale, box) : []).filter(
+      ({ at }) => apart(at, point) * scale <= reachOf(event),
+    );
     return near.sort((a, b) => apart(a.at, point) - apart(b.at, point))[0];
   }
 
   /** The smallest under the pointer, or else the one whose edge it is near. */
   function select(point: Vertex, event: PointerEvent) {
     const reach = reachOf(event) / viewOf(viewer).scale;
-    const isStructure = (figure: number) => scene!.lookOf(figure) && outlines!.classes[outlines!.classOf[figure]!] !== "complete";
+    const isStructure = (figure: number) =>
+      scene!.lookOf(figure) && outlines!.classes[outlines!.classOf[figure]!] !== "complete";
     const [hit] = [
       ...figuresAt(figures, point, reach).map((found) => ({ ...found, region: drawn[found.figure] })),
-      ...(outlines && scene ? figuresAt(outlines, point, reach) : []).filter(({ figure }) => isStructure(figure)).map((found) => ({ ...found, region: undefined })),
+      ...(outlines && scene ? figuresAt(outlines, point, reach) : [])
+        .filter(({ figure }) => isStructure(figure))
+        .map((found) => ({ ...found, region: undefined })),
     ].sort((a, b) => a.extent * (a.inside ? 1 : 10) - b.extent * (b.inside ? 1 : 10));
     if (!hit) return choice.set(undefined);
-    const region = hit.region ?? correctionOf(outlines!.classes[outlines!.classOf[hit.figure]!]!, polygonsOf(outlines!, hit.figure));
-    choose(region.id, hit.region ? {} : { untouched: { region, figure: hit.figure, predicted: Boolean(outlines!.predicted[hit.figure]) } });
+    const region =
+      hit.region ?? correctionOf(outlines!.classes[outlines!.classOf[hit.figure]!]!, polygonsOf(outlines!, hit.figure));
+    choose(
+      region.id,
+      hit.region
+        ? {}
+        : { untouched: { region, figure: hit.figure, predicted: Boolean(outlines!.predicted[hit.figure]) } },
+    );
     change({ tab: "regions" });
   }
 
@@ -96,5 +107,12 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
 
   if (!chosen) return null;
   const dots = ({ scale, box }: View) => (tool === SELECT && !dragged ? handlesOf(chosen, scale, box) : []);
-  return <Sketch label="The selected region" polygons={dragged ?? chosen.polygons} colour={lookOf(chosen, structures).colour} dots={dots} />;
+  return (
+    <Sketch
+      label="The selected region"
+      polygons={dragged ?? chosen.polygons}
+      colour={lookOf(chosen, structures).colour}
+      dots={dots}
+    />
+  );
 }

@@ -12,7 +12,9 @@ export function ExportItems() {
   return (
     <>
       <Menu.Item {...link(exportUrl(slide.id), regions.length)}>Regions, for QuPath</Menu.Item>
-      <Menu.Item {...link(exportUrl(slide.id, overlay?.key), overlay?.key)}>Outlines with regions, for QuPath</Menu.Item>
+      <Menu.Item {...link(exportUrl(slide.id, overlay?.key), overlay?.key)}>
+        Outlines with regions, for QuPath
+      </Menu.Item>
     </>
   );
 }

@@ -7,6 +7,12 @@ export function FiguresLayer({ label, scene, opacity }: { label: string; scene: 
   const { viewer } = useStage();
   const painter = useMemo(() => new Painter(() => void viewer.forceRedraw()), [viewer]);
   useEffect(() => () => painter.release(), [painter]);
-  const draw = useCallback<Draw>((context, view) => painter.draw(context, view, scene), [painter, scene]);
+  const draw = useCallback<Draw>(
+    (context, view) => {
+      painter.draw(context, view, scene);
+      context.canvas.ariaBusy = String(painter.isBusy);
+    },
+    [painter, scene],
+  );
   return <CanvasLayer label={label} draw={draw} opacity={opacity} sharp />;
 }

@@ -25,7 +25,10 @@ export function Measuring() {
     meta: { showsOwnError: true },
   });
   const resultKey = measurement?.result_key;
-  useEffect(() => void (resultKey && queries.invalidateQueries({ queryKey: ["outline-overlay"] })), [queries, resultKey]);
+  useEffect(
+    () => void (resultKey && queries.invalidateQueries({ queryKey: ["outline-overlay"] })),
+    [queries, resultKey],
+  );
   const applies = overlay?.key || regions.some(({ role }) => role === "outline" || role === "complete");
   if (!measurement || !applies) return null;
 

@@ -6,8 +6,9 @@ import { Hint } from "../components/Section";
 import { useMorphometry } from "../morphometry/links";
 import { PercentSlider, ScopeChoice } from "../viewer/layers/LookControls";
 import { number } from "../wording";
+import type { Outlines } from "./figures";
 import { Measuring } from "./Measuring";
-import { lookOfClass } from "./region";
+import { lookOfClass, type Region } from "./region";
 import { BY_CLASS, HIDDEN, replacedAmong, useOutlines, useShowOutlines } from "./useOutlines";
 import { useRegions } from "./useRegions";
 
@@ -19,7 +20,17 @@ export function OutlinesPanel() {
   return (
     <>
       <Callout kind="problem">{problem}</Callout>
-      {outlined ? <Controls /> : overlay && !problem && <Hint>This slide has no imported or predicted outlines. Draw some, with “Outline of a structure” as their use, or import them.</Hint>}
+      {outlined ? (
+        <Controls />
+      ) : (
+        overlay &&
+        !problem && (
+          <Hint>
+            This slide has no imported or predicted outlines. Draw some, with “Outline of a structure” as their use, or
+            import them.
+          </Hint>
+        )
+      )}
       <Anchor component={Link} to={links.view("outlines")} size="sm">
         Import outlines or regions for many slides
       </Anchor>
@@ -36,7 +47,9 @@ function Controls() {
     { value: BY_CLASS, label: "By class" },
     ...[...new Set(measures.map(({ family }) => family))].toReversed().map((group) => ({
       group,
-      items: measures.filter(({ family }) => family === group).map(({ name, title }) => ({ value: name, label: title })),
+      items: measures
+        .filter(({ family }) => family === group)
+        .map(({ name, title }) => ({ value: name, label: title })),
     })),
   ];
   return (
@@ -51,39 +64,65 @@ function Controls() {
         onFocus={({ target }) => measures.length && target.select()}
         rightSection={isLoading ? <Loader size={14} /> : undefined}
       />
-      {shown && <PercentSlider label="Opacity" value={opacity} onChange={(value) => change({ "outline-opacity": String(value) })} />}
+      {shown && (
+        <PercentSlider
+          label="Opacity"
+          value={opacity}
+          onChange={(value) => change({ "outline-opacity": String(value) })}
+        />
+      )}
       {measure && (
-        <PercentSlider label="Threshold" max={99} value={threshold} onChange={(value) => change({ "outline-threshold": value ? String(value) : null })} />
+        <PercentSlider
+          label="Threshold"
+          max={99}
+          value={threshold}
+          onChange={(value) => change({ "outline-threshold": value ? String(value) : null })}
+        />
       )}
       {measure?.usual && <ScopeChoice value={scope} onChange={(scale) => change({ "outline-scale": scale })} />}
       {shown && <Classes />}
-      {shown && <Hint>To correct or reject one, take “Select and edit” (V) and click it.{!measures.length && " Once the slide is measured, they can be coloured by any feature."}</Hint>}
+      {shown && (
+        <Hint>
+          To correct or reject one, take “Select and edit” (V) and click it.
+          {!measures.length && " Once the slide is measured, they can be coloured by any feature."}
+        </Hint>
+      )}
     </>
   );
 }
 
 function Classes() {
-  const [{ outlines, superseded, structures, without, change }, { regions }] = [useOutlines(), useRegions()];
-  const counts = useMemo(() => {
-    const found = new Map<string, number>();
-    const add = (name: string) => found.set(name, (found.get(name) ?? 0) + 1);
-    const replaced = outlines && replacedAmong(outlines, superseded!, regions);
-    outlines?.classOf.forEach((own, figure) => replaced!.has(figure) || add(outlines.classes[own]!));
-    regions.forEach(({ role, structure }) => role === "outline" && add(structure!));
-    return [...found].sort(([a], [b]) => a.localeCompare(b));
-  }, [outlines, superseded, regions]);
-  const toggle = (name: string) => (without.includes(name) ? without.filter((other) => other !== name) : [...without, name]);
+  const { outlines, superseded, structures, without, change } = useOutlines();
+  const { regions } = useRegions();
+  const counts = useMemo(() => countsOf(regions, outlines, superseded), [regions, outlines, superseded]);
+  const toggle = (name: string) =>
+    without.includes(name) ? without.filter((other) => other !== name) : [...without, name];
   return (
     <Stack role="group" aria-label="Classes to show" gap={6}>
       {counts.map(([name, count]) => {
         const { title, colour } = lookOfClass(structures, name);
         return (
           <Group key={name} justify="space-between" wrap="nowrap">
-            <Checkbox label={title} color={colour} iconColor="black" checked={!without.includes(name)} onChange={() => change({ without: toggle(name).join(" ") })} />
+            <Checkbox
+              label={title}
+              color={colour}
+              iconColor="black"
+              checked={!without.includes(name)}
+              onChange={() => change({ without: toggle(name).join(" ") })}
+            />
             <Hint>{number(count)}</Hint>
           </Group>
         );
       })}
     </Stack>
   );
+}
+
+function countsOf(regions: Region[], outlines?: Outlines, superseded: number[] = []) {
+  const found = new Map<string, number>();
+  const add = (name: string) => found.set(name, (found.get(name) ?? 0) + 1);
+  const replaced = outlines && replacedAmong(outlines, superseded, regions);
+  outlines?.classOf.forEach((own, figure) => replaced!.has(figure) || add(outlines.classes[own]!));
+  regions.forEach(({ role, structure }) => role === "outline" && add(structure!));
+  return [...found].sort(([a], [b]) => a.localeCompare(b));
 }

@@ -20,9 +20,16 @@ export function RegionCard({ region }: { region: Region }) {
   const { saved, waiting, change } = useRegions();
   const { measure, values } = useOutlines();
   const { id, role } = region;
-  const { area_px2, perimeter_px } = region.area_px2 === undefined ? sizeOf(region.polygons) : (region as Required<Region>);
+  const { area_px2, perimeter_px } =
+    region.area_px2 === undefined ? sizeOf(region.polygons) : (region as Required<Region>);
   const [original, value] = [originalOf(region), untouched ? values?.outlines[untouched.figure] : values?.regions[id]];
-  const title = untouched ? `${untouched.predicted ? "Predicted" : "Imported"} outline` : role === "rejected" ? "Rejected outline" : original ? "Corrected outline" : "Selected region";
+  const title = untouched
+    ? `${untouched.predicted ? "Predicted" : "Imported"} outline`
+    : role === "rejected"
+      ? "Rejected outline"
+      : original
+        ? "Corrected outline"
+        : "Selected region";
 
   function redraw() {
     choice.set({ ...choice.get()!, redrawing: true });
@@ -57,9 +64,28 @@ export function RegionCard({ region }: { region: Region }) {
           ...(typeof value === "number" && { "Its colour": `${Number(value.toPrecision(4))} ${measure!.unit}` }),
         }}
       />
-      {role === "rejected" ? <Hint>{ROLES.rejected.meaning}</Hint> : <RoleFields label={original ? undefined : "Use"} value={region} onChange={reassign} />}
-      <TextInput label="Label" size="xs" maxLength={255} value={region.label} onChange={({ target }) => put({ ...region, label: target.value.replaceAll("\t", " ") }, `label ${id}`)} />
-      <Textarea label="Comment" size="xs" autosize minRows={1} maxRows={6} maxLength={10_000} value={region.comment} onChange={({ target }) => put({ ...region, comment: target.value }, `comment ${id}`)} />
+      {role === "rejected" ? (
+        <Hint>{ROLES.rejected.meaning}</Hint>
+      ) : (
+        <RoleFields label={original ? undefined : "Use"} value={region} onChange={reassign} />
+      )}
+      <TextInput
+        label="Label"
+        size="xs"
+        maxLength={255}
+        value={region.label}
+        onChange={({ target }) => put({ ...region, label: target.value.replaceAll("\t", " ") }, `label ${id}`)}
+      />
+      <Textarea
+        label="Comment"
+        size="xs"
+        autosize
+        minRows={1}
+        maxRows={6}
+        maxLength={10_000}
+        value={region.comment}
+        onChange={({ target }) => put({ ...region, comment: target.value }, `comment ${id}`)}
+      />
       <Group gap={6}>
         {role !== "rejected" && (
           <>

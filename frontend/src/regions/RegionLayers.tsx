@@ -25,8 +25,14 @@ export function RegionLayers() {
     () => (outlines ? JSON.stringify([...replacedAmong(outlines, superseded!, regions)].sort()) : "[]"),
     [outlines, superseded, regions],
   );
-  const showing = useMemo(() => outlines && showingOf(outlines, JSON.parse(replaced) as number[], without), [outlines, replaced, without]);
-  const drawn = useMemo(() => regions.filter(({ role, structure }) => role !== "outline" || !without.includes(structure!)), [regions, without]);
+  const showing = useMemo(
+    () => outlines && showingOf(outlines, JSON.parse(replaced) as number[], without),
+    [outlines, replaced, without],
+  );
+  const drawn = useMemo(
+    () => regions.filter(({ role, structure }) => role !== "outline" || !without.includes(structure!)),
+    [regions, without],
+  );
 
   /** Those that are hidden have no say in the percentiles. The drawn outlines come after the others. */
   const measured = useMemo(() => {
@@ -43,7 +49,9 @@ export function RegionLayers() {
 
   const outlineScene = useMemo((): Scene | undefined => {
     if (!outlines || !showing) return;
-    const byClass = outlines.classes.map((name) => [false, true].map((dashed): Look => ({ ...lookOfClass(structures, name), fill: 0, dashed })));
+    const byClass = outlines.classes.map((name) =>
+      [false, true].map((dashed): Look => ({ ...lookOfClass(structures, name), fill: 0, dashed })),
+    );
     function look(figure: number) {
       const ofClass = byClass[outlines!.classOf[figure]!]![outlines!.predicted[figure]!];
       const isStructure = outlines!.classes[outlines!.classOf[figure]!] !== "complete";
@@ -62,13 +70,18 @@ export function RegionLayers() {
     });
     const place = (figure: number) => measured!.places[(showing?.length ?? 0) + figure]!;
     return [
-      { figures, lookOf: (figure) => (drawn[figure]!.id === dragged || isMeasured(figure) ? undefined : look(drawn[figure]!)) },
+      {
+        figures,
+        lookOf: (figure) => (drawn[figure]!.id === dragged || isMeasured(figure) ? undefined : look(drawn[figure]!)),
+      },
       { figures, lookOf: (figure) => (isMeasured(figure) ? lookAt(place(figure), threshold / 100) : undefined) },
     ];
   }, [figures, drawn, structures, dragged, measured, showing, threshold]);
 
   const looks = [
-    ...(outlines?.classes ?? []).filter((name) => !without.includes(name) && (!measured || name === "complete")).map((name) => lookOfClass(structures, name)),
+    ...(outlines?.classes ?? [])
+      .filter((name) => !without.includes(name) && (!measured || name === "complete"))
+      .map((name) => lookOfClass(structures, name)),
     ...drawn.filter(({ role }) => !measured || role !== "outline").map((region) => lookOf(region, structures)),
   ];
   const swatches = [...new Map(looks.map(({ title, colour }) => [title, { label: title, colour }])).values()];
@@ -79,7 +92,9 @@ export function RegionLayers() {
   return (
     <>
       {outlineScene && <FiguresLayer label="Outlines" scene={outlineScene} opacity={opacity / 100} />}
-      {drawn.length > 0 && measured && <FiguresLayer label="Drawn outlines" scene={measuredScene!} opacity={opacity / 100} />}
+      {drawn.length > 0 && measured && (
+        <FiguresLayer label="Drawn outlines" scene={measuredScene!} opacity={opacity / 100} />
+      )}
       {drawn.length > 0 && <FiguresLayer label="Regions" scene={regionScene!} />}
       <Editing drawn={drawn} figures={figures} outlines={outlineScene} />
       {DRAWING_TOOLS.includes(tool) && <Drawing key={tool} tool={tool} />}

@@ -25,8 +25,13 @@ export function RegionScores({ model: { analysis, results }, region }: { model: 
   if (!scores.patches) return <Hint>It holds none of this analysis's patches.</Hint>;
 
   function mark(kind: Kind) {
-    const others = (of: Kind) => (draft?.[of] ?? []).filter((spot) => !scores!.spots.some((own) => JSON.stringify(own) === JSON.stringify(spot)));
-    const next = { name: draft?.name || (kind === "examples" ? region.label : ""), examples: others("examples"), counter_examples: others("counter_examples") };
+    const others = (of: Kind) =>
+      (draft?.[of] ?? []).filter((spot) => !scores!.spots.some((own) => JSON.stringify(own) === JSON.stringify(spot)));
+    const next = {
+      name: draft?.name || (kind === "examples" ? region.label : ""),
+      examples: others("examples"),
+      counter_examples: others("counter_examples"),
+    };
     begin({ ...next, [kind]: [...next[kind], ...scores!.spots].slice(-MOST_MARKS) });
   }
 
@@ -37,7 +42,9 @@ export function RegionScores({ model: { analysis, results }, region }: { model: 
         facts={{
           Patches: `${number(patches)}, ${share(patches / slide_patches)} of the slide's`,
           Attention: `${share(attention)} of the slide's`,
-          ...(contribution !== null && { Contribution: `${contribution > 0 ? "+" : ""}${decimal(contribution)}, of ${decimal(scores.slide_contribution!)}` }),
+          ...(contribution !== null && {
+            Contribution: `${contribution > 0 ? "+" : ""}${decimal(contribution)}, of ${decimal(scores.slide_contribution!)}`,
+          }),
         }}
       />
       {concepts.length > 0 && (

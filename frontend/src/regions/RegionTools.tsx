@@ -1,4 +1,12 @@
-import { IconArrowBackUp, IconArrowForwardUp, IconOvalVertical, IconPointer, IconPolygon, IconRectangle, IconScribble } from "@tabler/icons-react";
+import {
+  IconArrowBackUp,
+  IconArrowForwardUp,
+  IconOvalVertical,
+  IconPointer,
+  IconPolygon,
+  IconRectangle,
+  IconScribble,
+} from "@tabler/icons-react";
 import { useQueryParams } from "../app/address";
 import { useStore } from "../store";
 import { useViewer } from "../viewer/context";
@@ -34,7 +42,9 @@ export function RegionTools() {
   }
   function nudge([x, y]: readonly [number, number]) {
     if (!chosen || chosen.role === "rejected") return;
-    const by = viewOf(viewer).matrix.inverse().transformPoint({ x: NUDGE_PX * x, y: NUDGE_PX * y, w: 0 });
+    const by = viewOf(viewer)
+      .matrix.inverse()
+      .transformPoint({ x: NUDGE_PX * x, y: NUDGE_PX * y, w: 0 });
     put(reshaped(chosen, moved(chosen.polygons, [by.x, by.y])), `nudge ${chosen.id}`);
   }
   useCommands("Regions", [
@@ -43,15 +53,38 @@ export function RegionTools() {
     { keys: present === "polygon" ? ["Delete"] : ["Delete", "Backspace"], label: "Delete or reject", run: remove },
     { keys: ["mod+z"], label: "Undo", run: () => undo(slide.id) },
     { keys: ["mod+shift+z", "mod+y"], label: "Redo", run: () => redo(slide.id) },
-    ...Object.entries(NUDGES).map(([way, by]) => ({ keys: [`mod+Arrow${way}`], label: `Nudge ${way.toLowerCase()}`, run: () => nudge(by) })),
+    ...Object.entries(NUDGES).map(([way, by]) => ({
+      keys: [`mod+Arrow${way}`],
+      label: `Nudge ${way.toLowerCase()}`,
+      run: () => nudge(by),
+    })),
   ]);
   return (
     <>
       {TOOLS.map(({ tool, label, keys, Icon }) => (
-        <ToolButton key={tool} label={label} shortcut={keys[0]} Icon={Icon} on={tool === present} onClick={() => take(tool)} />
+        <ToolButton
+          key={tool}
+          label={label}
+          shortcut={keys[0]}
+          Icon={Icon}
+          on={tool === present}
+          onClick={() => take(tool)}
+        />
       ))}
-      <ToolButton label="Undo" shortcut="Ctrl Z" Icon={IconArrowBackUp} disabled={!history?.done.length} onClick={() => undo(slide.id)} />
-      <ToolButton label="Redo" shortcut="Ctrl Y" Icon={IconArrowForwardUp} disabled={!history?.undone.length} onClick={() => redo(slide.id)} />
+      <ToolButton
+        label="Undo"
+        shortcut="Ctrl Z"
+        Icon={IconArrowBackUp}
+        disabled={!history?.done.length}
+        onClick={() => undo(slide.id)}
+      />
+      <ToolButton
+        label="Redo"
+        shortcut="Ctrl Y"
+        Icon={IconArrowForwardUp}
+        disabled={!history?.undone.length}
+        onClick={() => redo(slide.id)}
+      />
     </>
   );
 }

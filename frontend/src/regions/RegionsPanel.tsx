@@ -33,7 +33,11 @@ export function RegionsPanel() {
     <>
       <Hint>{HOW[tool] ?? "Draw with the tools above the slide. Each change is saved at once."}</Hint>
       <Callout kind="problem">{error?.message}</Callout>
-      {chosen ? <RegionCard key={chosen.id} region={chosen} /> : <RoleFields label="The next region" value={next} onChange={pen.set} />}
+      {chosen ? (
+        <RegionCard key={chosen.id} region={chosen} />
+      ) : (
+        <RoleFields label="The next region" value={next} onChange={pen.set} />
+      )}
       <Group justify="space-between">
         <Text size="sm" fw={600}>
           {count(regions.length, "region")}
@@ -82,7 +86,9 @@ function RegionList() {
                 leftSection={<ColorSwatch color={colour} size={12} radius={2} />}
                 rightSection={
                   <Text span size="xs" c={refused.has(region.id) ? "red" : undefined}>
-                    {refused.has(region.id) ? "Not saved" : area(region.area_px2 ?? sizeOf(region.polygons).area_px2, slide.mpp)}
+                    {refused.has(region.id)
+                      ? "Not saved"
+                      : area(region.area_px2 ?? sizeOf(region.polygons).area_px2, slide.mpp)}
                   </Text>
                 }
                 onClick={() => goTo(region)}

@@ -6,7 +6,10 @@ import { useOutlines } from "./useOutlines";
 
 type Fields = Pick<Region, "role" | "structure">;
 
-const OFFERED = (["note", "include", "exclude", "outline", "complete"] as const).map((value) => ({ value, label: ROLES[value].title }));
+const OFFERED = (["note", "include", "exclude", "outline", "complete"] as const).map((value) => ({
+  value,
+  label: ROLES[value].title,
+}));
 /** No class can have this name. */
 const NEW_CLASS = "+";
 
@@ -21,8 +24,10 @@ export function RoleFields({ label, value: { role, structure }, onChange }: Prop
   const { structures, outlines } = useOutlines();
   const [naming, setNaming] = useState(false);
   const classes = structures.map(({ name, title }) => ({ value: name, label: title }));
-  if (structure && !classes.some(({ value }) => value === structure)) classes.push({ value: structure, label: structure });
-  const likely = structure ?? outlines?.classes.find((name) => name !== "complete") ?? structures.at(-1)?.name ?? "structure";
+  if (structure && !classes.some(({ value }) => value === structure))
+    classes.push({ value: structure, label: structure });
+  const likely =
+    structure ?? outlines?.classes.find((name) => name !== "complete") ?? structures.at(-1)?.name ?? "structure";
   return (
     <>
       {label && (

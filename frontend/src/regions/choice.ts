@@ -51,11 +51,17 @@ export function useChoice() {
 
   function put(region: Region, topic?: string) {
     const earlier = regions.find(({ id }) => id === region.id);
-    const completes = region.role === "complete" && (earlier?.role !== "complete" || earlier.polygons !== region.polygons);
+    const completes =
+      region.role === "complete" && (earlier?.role !== "complete" || earlier.polygons !== region.polygons);
     const accepted = completes ? acceptedIn(region.polygons) : [];
-    change([region, ...accepted].map((one) => [one.id, one]), accepted.length ? undefined : topic);
+    change(
+      [region, ...accepted].map((one) => [one.id, one]),
+      accepted.length ? undefined : topic,
+    );
     if (accepted.length) {
-      notifications.show({ message: `${count(accepted.length, "predicted outline")} in the complete region now count as drawn. Correct any that are wrong.` });
+      notifications.show({
+        message: `${count(accepted.length, "predicted outline")} in the complete region now count as drawn. Correct any that are wrong.`,
+      });
     }
   }
 
@@ -63,7 +69,12 @@ export function useChoice() {
   function remove() {
     if (!chosen) return;
     const original = chosen.role === "rejected" ? null : originalOf(chosen);
-    const rejection = original && { ...reshaped(chosen, original.polygons, "polygon"), ...original, role: "rejected" as const, replaces: null };
+    const rejection = original && {
+      ...reshaped(chosen, original.polygons, "polygon"),
+      ...original,
+      role: "rejected" as const,
+      replaces: null,
+    };
     change([[chosen.id, rejection]]);
     choice.set(undefined);
   }

@@ -33,7 +33,13 @@ export function lookAt(place: number, threshold: number): Look | undefined {
   return place < threshold ? undefined : RAMP[Math.round(place * (STEPS - 1))];
 }
 
-export function legendOf(measure: Measure, values: (number | null)[], scope: Scope, threshold: number, unmeasured: boolean): Legend {
+export function legendOf(
+  measure: Measure,
+  values: (number | null)[],
+  scope: Scope,
+  threshold: number,
+  unmeasured: boolean,
+): Legend {
   const given = values.filter((value) => value !== null);
   const own = [given.reduce((a, b) => Math.min(a, b), Infinity), given.reduce((a, b) => Math.max(a, b), -Infinity)];
   const [low, high] = (scope === "cohort" ? measure.usual! : own).map((end) =>

@@ -26,14 +26,19 @@ type Header = { classes: string[] } & Record<"objects" | "parts" | "rings" | "ve
 /** As `slidesage.outlines.packing` writes them. */
 export function unpacked(buffer: ArrayBuffer): Outlines {
   let offset = 4 + new DataView(buffer).getUint32(0, true);
-  const { classes, objects, parts, rings, vertices } = JSON.parse(new TextDecoder().decode(buffer.slice(4, offset))) as Header;
+  const { classes, objects, parts, rings, vertices } = JSON.parse(
+    new TextDecoder().decode(buffer.slice(4, offset)),
+  ) as Header;
   function next(length: number) {
     offset += 4 * length;
     return new Uint32Array(buffer, offset - 4 * length, length);
   }
   const described = { classes, classOf: next(objects), predicted: next(objects) };
   const starts = { firstPart: next(objects + 1), firstRing: next(parts + 1), firstVertex: next(rings + 1) };
-  return { ...described, ...bounded({ count: objects, ...starts, xy: new Float32Array(buffer, offset, 2 * vertices) }) };
+  return {
+    ...described,
+    ...bounded({ count: objects, ...starts, xy: new Float32Array(buffer, offset, 2 * vertices) }),
+  };
 }
 
 export function figuresOf(shapes: Polygons[]): Figures {
@@ -83,7 +88,8 @@ export const polygonsOf = ({ firstPart, firstRing, firstVertex, xy }: Figures, f
 export function figuresIn({ count, bounds }: Figures, { left, top, right, bottom }: Box): number[] {
   const found = [];
   for (let i = 0, at = 0; i < count; i++, at += 4) {
-    if (bounds[at]! <= right && bounds[at + 1]! <= bottom && bounds[at + 2]! >= left && bounds[at + 3]! >= top) found.push(i);
+    if (bounds[at]! <= right && bounds[at + 1]! <= bottom && bounds[at + 2]! >= left && bounds[at + 3]! >= top)
+      found.push(i);
   }
   return found;
 }
@@ -94,11 +100,15 @@ export const extentOf = ({ bounds }: Figures, i: number) =>
 /** Those that hold the point, and those whose edge is within reach of it. */
 export function figuresAt(figures: Figures, point: Vertex, reach: number) {
   const [x, y] = point;
-  return figuresIn(figures, { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach }).flatMap((figure) => {
-    const polygons = polygonsOf(figures, figure);
-    const inside = contains(polygons, point);
-    return inside || distanceToEdge(polygons, point) <= reach ? [{ figure, inside, extent: extentOf(figures, figure) }] : [];
-  });
+  return figuresIn(figures, { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach }).flatMap(
+    (figure) => {
+      const polygons = polygonsOf(figures, figure);
+      const inside = contains(polygons, point);
+      return inside || distanceToEdge(polygons, point) <= reach
+        ? [{ figure, inside, extent: extentOf(figures, figure) }]
+        : [];
+    },
+  );
 }
 
 /** The figure that an outline's polygons were taken from, if it is among these. */

@@ -70,7 +70,13 @@ export function distanceToEdge(polygons: Polygons, point: Vertex): number {
 }
 
 /** The rectangle between opposite corners, or the ellipse in it. Its first side runs at `radians` on the slide. */
-export function boxed(kind: "rectangle" | "ellipse", from: Vertex, to: Vertex, radians: number, even = false): Polygons {
+export function boxed(
+  kind: "rectangle" | "ellipse",
+  from: Vertex,
+  to: Vertex,
+  radians: number,
+  even = false,
+): Polygons {
   const [cos, sin, dx, dy] = [Math.cos(radians), Math.sin(radians), to[0] - from[0], to[1] - from[1]];
   let [width, height] = [dx * cos + dy * sin, dy * cos - dx * sin];
   const side = Math.max(Math.abs(width), Math.abs(height));
@@ -79,7 +85,12 @@ export function boxed(kind: "rectangle" | "ellipse", from: Vertex, to: Vertex, r
   const shares: Ring =
     kind === "ellipse"
       ? turns.map((turn) => [(1 + Math.cos(turn)) / 2, (1 + Math.sin(turn)) / 2])
-      : [[0, 0], [1, 0], [1, 1], [0, 1]];
+      : [
+          [0, 0],
+          [1, 0],
+          [1, 1],
+          [0, 1],
+        ];
   const placed = ([u, v]: Vertex) =>
     vertex(from[0] + u * width * cos - v * height * sin, from[1] + u * width * sin + v * height * cos);
   return [[shares.map(placed)]];
@@ -90,6 +101,11 @@ export function cornersOf(kind: "rectangle" | "ellipse", ring: Ring): Ring {
   if (kind === "rectangle") return ring;
   const [right, bottom, left, top] = [0, 1, 2, 3].map((quarter) => ring[Math.floor((quarter * ring.length) / 4)]!);
   const [x, y] = [(left![0] + right![0]) / 2, (left![1] + right![1]) / 2];
-  const sides = [[left, top], [right, top], [right, bottom], [left, bottom]];
+  const sides = [
+    [left, top],
+    [right, top],
+    [right, bottom],
+    [left, bottom],
+  ];
   return sides.map(([a, b]) => vertex(a![0] + b![0] - x, a![1] + b![1] - y));
 }

@@ -45,6 +45,10 @@ export class Painter {
   /** `redraw` asks for a frame, once there is a new picture. */
   constructor(private redraw: () => void) {}
 
+  get isBusy() {
+    return this.timer !== undefined;
+  }
+
   draw(context: CanvasRenderingContext2D, view: View, scene: Scene) {
     const inView = figuresIn(scene.figures, view.box);
     if (inView.length <= MOST_IN_A_FRAME) {
@@ -52,7 +56,8 @@ export class Painter {
       return inView.forEach((figure) => paint(context, scene, figure, view.scale));
     }
     // One that is under way is finished first, or none ever would be while the view moves.
-    if (this.timer === undefined && !(this.picture && suits(this.picture, view, scene))) this.work(pictured(scene, view));
+    if (this.timer === undefined && !(this.picture && suits(this.picture, view, scene)))
+      this.work(pictured(scene, view));
     if (!this.picture) return;
     const { bitmap, box } = this.picture;
     context.drawImage(bitmap, box.left, box.top, box.right - box.left, box.bottom - box.top);
@@ -66,7 +71,7 @@ export class Painter {
 
   private work(steps: Generator<void, Picture>) {
     const later = this.timer !== undefined;
-    for (const end = performance.now() + SLICE_MS; performance.now() < end; ) {
+    for (const end = performance.now() + SLICE_MS; performance.now() < end;) {
       const step = steps.next();
       if (!step.done) continue;
       this.release();
@@ -84,7 +89,9 @@ function suits({ scene, box, scale }: Picture, view: View, wanted: Scene): boole
 }
 
 function* pictured(scene: Scene, { box: inner, scale }: View): Generator<void, Picture> {
-  const [across, down] = [inner.right - inner.left, inner.bottom - inner.top].map((side) => side * (1 + 2 * MARGIN)) as [number, number];
+  const [across, down] = [inner.right - inner.left, inner.bottom - inner.top].map(
+    (side) => side * (1 + 2 * MARGIN),
+  ) as [number, number];
   const density = Math.min(scale * devicePixelRatio, Math.sqrt(MOST_PIXELS / (across * down)));
   const canvas = new OffscreenCanvas(Math.ceil(across * density), Math.ceil(down * density));
   const [left, top] = [(inner.left + inner.right - across) / 2, (inner.top + inner.bottom - down) / 2];
@@ -111,7 +118,12 @@ export function paint(context: Context, { figures, lookOf }: Scene, figure: numb
   context.fillStyle = look.colour;
   if (size < DOT_PX) {
     const [{ bounds }, at, side] = [figures, 4 * figure, Math.max(0.85 * size, 1.5) / scale];
-    return context.fillRect((bounds[at]! + bounds[at + 2]! - side) / 2, (bounds[at + 1]! + bounds[at + 3]! - side) / 2, side, side);
+    return context.fillRect(
+      (bounds[at]! + bounds[at + 2]! - side) / 2,
+      (bounds[at + 1]! + bounds[at + 3]! - side) / 2,
+      side,
+      side,
+    );
   }
   trace(context, figures, figure, (size < SMALL_PX ? 1 : 2) / scale);
   if (size < SMALL_PX) return context.fill();
@@ -122,11 +134,12 @@ export function paint(context: Context, { figures, lookOf }: Scene, figure: numb
   }
   if (look.fill === 1) return line(context, "#111", 1 / scale);
   context.lineJoin = "bevel";
-  if (size < 4 * SMALL_PX) return line(context, look.colour, 1 / scale);
-  if (look.dashed && size < LARGEST_DASHED_PX) context.setLineDash([10 / scale, 5 / scale]);
+  if (size < 2 * SMALL_PX) return line(context, look.colour, 1.5 / scale);
+  const width = (size < 5 * SMALL_PX ? 1.25 : 2) / scale;
+  if (look.dashed && size < LARGEST_DASHED_PX) context.setLineDash([5 * width, 2.5 * width]);
   // Over a dark line, so that it shows on any stain.
-  line(context, "#111", 4 / scale);
-  line(context, look.colour, 2 / scale);
+  line(context, "#111", 2 * width);
+  line(context, look.colour, width);
   context.setLineDash([]);
 }
 

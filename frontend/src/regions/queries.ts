@@ -21,7 +21,11 @@ export const overlayQuery = (cohort_id: string, slide_id: string) =>
     ...OF_THE_SLIDE,
     queryKey: ["outline-overlay", cohort_id, slide_id],
     queryFn: () =>
-      answer(api.GET("/api/v1/cohorts/{cohort_id}/slides/{slide_id}/outlines", { params: { path: { cohort_id, slide_id } } })),
+      answer(
+        api.GET("/api/v1/cohorts/{cohort_id}/slides/{slide_id}/outlines", {
+          params: { path: { cohort_id, slide_id } },
+        }),
+      ),
     refetchInterval: ({ state }) => (state.data?.checking ? 1000 : false),
   });
 
@@ -44,7 +48,10 @@ export const supersededQuery = (slide_id: string, key?: string | null) =>
     ...OF_THE_SLIDE,
     queryKey: ["superseded", slide_id, key],
     queryFn: key
-      ? () => answer(api.GET("/api/v1/slides/{slide_id}/outlines/{key}/superseded", { params: { path: { slide_id, key } } }))
+      ? () =>
+          answer(
+            api.GET("/api/v1/slides/{slide_id}/outlines/{key}/superseded", { params: { path: { slide_id, key } } }),
+          )
       : skipToken,
   });
 
@@ -55,7 +62,11 @@ export const valuesQuery = (slide_id: string, objects?: string | null, outlines?
     queryFn:
       objects && feature
         ? () =>
-            answer(api.GET("/api/v1/slides/{slide_id}/measured/{objects}", { params: { path: { slide_id, objects }, query: { feature, outlines } } }))
+            answer(
+              api.GET("/api/v1/slides/{slide_id}/measured/{objects}", {
+                params: { path: { slide_id, objects }, query: { feature, outlines } },
+              }),
+            )
         : skipToken,
   });
 
@@ -63,7 +74,9 @@ export const scoresQuery = (analysis_id: string, region_id: string, concepts: nu
   queryOptions({
     queryKey: ["region-scores", analysis_id, region_id, concepts],
     queryFn: () =>
-      answer(api.GET("/api/v1/analyses/{analysis_id}/regions/{region_id}", { params: { path: { analysis_id, region_id } } })),
+      answer(
+        api.GET("/api/v1/analyses/{analysis_id}/regions/{region_id}", { params: { path: { analysis_id, region_id } } }),
+      ),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

@@ -52,7 +52,7 @@ async function send(batch: Change[]) {
   };
   try {
     const put = await answer(api.PATCH("/api/v1/slides/{slide_id}/regions", { params: { path: { slide_id } }, body }));
-    await confirm(batch, put as Region[]);
+    await confirm(batch, put);
   } catch (error) {
     if (!(error instanceof ApiError && [404, 413, 422].includes(error.status))) throw error;
     // One that is refused must not hold up the others.

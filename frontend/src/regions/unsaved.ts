@@ -27,7 +27,8 @@ export function keep(changes: Change[]) {
   unsaved.set(new Map([...unsaved.get(), ...changes.map((change) => [change.id, change] as const)]));
   try {
     for (const { id } of changes) localStorage.removeItem(PREFIX + id);
-    for (const change of changes) localStorage.setItem(PREFIX + change.id, JSON.stringify({ ...change, refusal: undefined }));
+    for (const change of changes)
+      localStorage.setItem(PREFIX + change.id, JSON.stringify({ ...change, refusal: undefined }));
   } catch {
     // The browser's store is full. They are still sent from here, and leaving the page asks first.
   }

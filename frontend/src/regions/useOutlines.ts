@@ -29,6 +29,7 @@ export function useOutlines() {
   const feature = (measure ?? overlay?.measures[0])?.name;
   const values = useQuery({ ...valuesQuery(slide.id, overlay?.objects, overlay?.key, feature), enabled: shown });
   const without = useMemo(() => params.without?.split(" ") ?? [], [params.without]);
+  const scope: Scope = params["outline-scale"] === "cohort" && measure?.usual ? "cohort" : "slide";
   return {
     overlay,
     structures: overlay?.structures ?? NO_STRUCTURES,
@@ -41,7 +42,7 @@ export function useOutlines() {
     without,
     opacity: readWhole(params["outline-opacity"], 0, 100) ?? (measure ? 65 : 100),
     threshold: readWhole(params["outline-threshold"], 0, 99) ?? 0,
-    scope: (params["outline-scale"] === "cohort" && measure?.usual ? "cohort" : "slide") satisfies Scope as Scope,
+    scope,
     isLoading: packed.isLoading || superseded.isLoading || Boolean(measure && values.isLoading) || overlay?.checking,
     problem: (error ?? packed.error ?? superseded.error ?? values.error)?.message ?? overlay?.problem,
     change,

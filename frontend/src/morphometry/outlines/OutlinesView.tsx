@@ -43,7 +43,7 @@ export function OutlinesView() {
           </Group>
           {outlines.layers.length > 0 && <Layers outlines={outlines} />}
           {outlines.files.length > 0 && <OutlineFiles files={outlines.files} />}
-{outlines.drawn.length > 0 && <DrawnSlides slides={outlines.drawn} />}
+          {outlines.drawn.length > 0 && <DrawnSlides slides={outlines.drawn} />}
         </>
       ) : (
         <Card>

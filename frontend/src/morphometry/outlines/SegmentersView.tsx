@@ -26,7 +26,12 @@ export function SegmentersView() {
     mutationFn: (file: File) =>
       answer(api.POST("/api/v1/segmenters/upload", { params: { query: { name: file.name } }, ...rawBody(file) })),
   });
-  const complete = new Set([...outlines.files.filter(({ fitted }) => fitted?.complete_regions), ...outlines.drawn.filter(({ complete_regions }) => complete_regions)].map(({ slide }) => slide));
+  const complete = new Set(
+    [
+      ...outlines.files.filter(({ fitted }) => fitted?.complete_regions),
+      ...outlines.drawn.filter(({ complete_regions }) => complete_regions),
+    ].map(({ slide }) => slide),
+  );
   return (
     <Stack>
       <Section
@@ -51,8 +56,8 @@ export function SegmentersView() {
             `This cohort has complete regions on ${count(complete.size, "slide")}. A fifth of those are held out, to test it on.`
           ) : (
             <>
-              This cohort has no complete region yet. Draw one on a slide, add one with <ViewLink to="outlines">the outlines</ViewLink>, or
-              say there which layer holds them.
+              This cohort has no complete region yet. Draw one on a slide, add one with{" "}
+              <ViewLink to="outlines">the outlines</ViewLink>, or say there which layer holds them.
             </>
           )}
         </Callout>

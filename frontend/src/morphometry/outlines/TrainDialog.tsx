@@ -19,7 +19,9 @@ export function TrainDialog({ onClose, onStarted }: { onClose: () => void; onSta
       title="Train a segmenter"
       verb="Train"
       ready={name.trim() !== ""}
-      action={() => answer(api.POST("/api/v1/cohorts/{cohort_id}/segmenters", { ...inCohort(cohort.id), body })).then(onStarted)}
+      action={() =>
+        answer(api.POST("/api/v1/cohorts/{cohort_id}/segmenters", { ...inCohort(cohort.id), body })).then(onStarted)
+      }
       onClose={onClose}
     >
       <Hint>It learns afresh from this cohort's complete regions and corrections. Earlier segmenters are kept.</Hint>
@@ -44,4 +46,3 @@ export function TrainDialog({ onClose, onStarted }: { onClose: () => void; onSta
     </ActionDialog>
   );
 }
-
