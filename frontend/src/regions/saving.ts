@@ -51,7 +51,8 @@ async function send(batch: Change[]) {
     delete: batch.flatMap(({ id, region }) => (region ? [] : [id])),
   };
   try {
-    const put = await answer(api.PATCH("/api/v1/slides/{slide_id}/regions", { params: { path: { slide_id } }, body }));
+    const request = api.PATCH("/api/v1/slides/{slide_id}/regions", { params: { path: { slide_id } }, body });
+    const put = (await answer(request)) as Region[];
     await confirm(batch, put);
   } catch (error) {
     if (!(error instanceof ApiError && [404, 413, 422].includes(error.status))) throw error;
