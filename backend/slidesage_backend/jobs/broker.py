@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from celery import Celery
 from kombu.exceptions import OperationalError
-from kombu.transport.sqlalchemy import Transport as SqlTransport
+from kombu.transport import TRANSPORT_ALIASES
 from sqlalchemy import select, update
 
 from slidesage.errors import SlideSageError
@@ -22,7 +22,7 @@ _LOST_AFTER = timedelta(seconds=5)
 _SENT_AT_ONCE = 10
 """Of each queue. A longer burst would lock the SQLite broker against a typed concept."""
 
-SqlTransport.polling_interval = 0.05  # Its options go to SQLAlchemy, so this cannot be a setting.
+TRANSPORT_ALIASES["sqla"] = "slidesage_backend.jobs.sqlite_transport:Transport"
 
 
 class Broker:

@@ -1,0 +1,39 @@
+"""Celery's SQLite transport, made cheap to poll.
+
+A typed concept should start at once, so workers look for messages 20 times a second. Kombu's way of looking takes the
+write lock and a tenth of a core. SQLite can tell for next to nothing whether anyone has written since the last look.
+"""
+
+from functools import cached_property
+from queue import Empty
+from typing import Any
+
+from kombu.transport import sqlalchemy as kombu
+from sqlalchemy import Connection
+
+
+class Channel(kombu.Channel):
+    def __init__(self, connection: Any, **options: Any) -> None:
+        super().__init__(connection, **options)
+        self._empty_at: dict[str, int] = {}
+
+    @cached_property
+    def _watcher(self) -> Connection:
+        """Of its own, since the version is a connection's count of what others wrote."""
+        engine, _ = self._open()
+        return engine.connect()
+
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        version = self._watcher.exec_driver_sql("PRAGMA data_version").scalar_one()
+        if self._empty_at.get(queue) == version:
+            raise Empty
+        try:
+            return super()._get(queue)
+        except Empty:
+            self._empty_at[queue] = version
+            raise
+
+
+class Transport(kombu.Transport):
+    Channel = Channel
+    polling_interval = 0.05
