@@ -4,44 +4,26 @@ Usage: typed_concept.py [FOLDER]. A folder keeps the cohort, which takes minutes
 The text tower is BERT-base's size, with random weights. Predictions and attention are random, so nothing is trained.
 """
 
-import json
-import os
 import secrets
 import string
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import httpx2
 import numpy as np
+from serving import DIMENSIONS, call, explain_given_model, serving, write_encoder
 
 from slidesage.concepts.named import SHIPPED
 from slidesage.figures.spreadsheets import as_csv
 from slidesage.simulation.drawing import draw_tile
 from slidesage.simulation.slide_files import write_slide
 
-PATIENTS, PATCHES, DIMENSIONS, PORT = 1000, 640, 512, 8699
+PATIENTS, PATCHES = 1000, 640
 """640 patches fill the 64 that are kept of each patient, so more would change nothing."""
 TERMS = iter(np.random.default_rng().permutation(SHIPPED["renal"].terms).tolist())
-COMMAND = [sys.executable, "-m", "slidesage_cli"]
-
-
-def write_encoder(folder: Path) -> None:
-    import open_clip
-    from safetensors.torch import save_file
-
-    vision = {"image_size": 224, "layers": 12, "width": 768, "patch_size": 32}
-    text = {"context_length": 77, "vocab_size": 49408, "width": 768, "heads": 12, "layers": 12}
-    model = {"embed_dim": DIMENSIONS, "vision_cfg": vision, "text_cfg": text}
-    folder.mkdir(parents=True)
-    (folder / "open_clip_config.json").write_text(json.dumps({"model_cfg": model}))
-    save_file(open_clip.CLIP(**model).state_dict(), folder / "open_clip_model.safetensors")
 
 
 def write_cohort(folder: Path) -> None:
@@ -58,31 +40,6 @@ def write_cohort(folder: Path) -> None:
     outcomes = [{"patient": name, "months": random.exponential(40), "died": n % 2} for n, name in enumerate(names)]
     (folder / "model/predictions.csv").write_bytes(as_csv(predictions))
     (folder / "outcomes.csv").write_bytes(as_csv(outcomes))
-
-
-@contextmanager
-def serving(folder: Path) -> Iterator[httpx2.Client]:
-    token = secrets.token_hex(16)
-    environment = os.environ | {"SLIDESAGE_TOKEN": token, "SLIDESAGE_MODELS_DIR": str(folder / "models")}
-    options = ["serve", "--data-dir", str(folder / "out/.slidesage"), "--port", str(PORT), "--no-browser"]
-    http = httpx2.Client(
-        base_url=f"http://127.0.0.1:{PORT}", headers={"Authorization": f"Bearer {token}"}, timeout=120, trust_env=False
-    )
-    with subprocess.Popen([*COMMAND, *options], env=environment, stdout=subprocess.DEVNULL) as server:
-        try:
-            while server.poll() is None:
-                with suppress(httpx2.TransportError):
-                    http.get("/api/v1/health")
-                    break
-                time.sleep(0.2)
-            yield http
-        finally:
-            server.terminate()
-
-
-def call(http: httpx2.Client, method: str, path: str, **arguments: Any) -> Any:
-    response = http.request(method, f"/api/v1{path}", **arguments).raise_for_status()
-    return response.json() if response.content else None
 
 
 def timed(http: httpx2.Client, analysis: str) -> tuple[float, float]:
@@ -112,19 +69,7 @@ def main(folder: Path) -> None:
         if not encoder.exists():
             write_encoder(encoder)
             write_cohort(folder)
-        inputs = [
-            "features",
-            "--slides",
-            "slides",
-            "--outcomes",
-            "outcomes.csv",
-            "--coords-unit",
-            "px",
-            "--patch-side",
-            "224",
-        ]
-        model = ["--model", "model", "--model-outputs", "risk", "--encoder", str(encoder), "--out", "out"]
-        subprocess.run([*COMMAND, "run", *inputs, *model], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        explain_given_model(folder, encoder, 224, "--outcomes", "outcomes.csv")
     with serving(folder) as http:
         analyses = f"/cohorts/{call(http, 'GET', '/cohorts')[0]['id']}/analyses"
         analysis = call(http, "GET", analyses)[0]

@@ -14,14 +14,14 @@ export function ScaleBar() {
   useEffect(() => onEveryFrame(viewer, () => setScale(positionOf(viewer, true).scale)), [viewer]);
   const bar = slide.mpp && barFor(slide.mpp / scale);
   return (
-    <Group className={classes.card} pos="absolute" right={12} bottom={12} gap="sm">
+    <Group className={classes.card} pos="absolute" right={12} bottom={12} gap="sm" wrap="nowrap">
       {bar ? (
         <>
           <Stack gap={0} align="center" pb={2}>
             <Text size="xs">{bar.label}</Text>
             <div role="img" aria-label="Scale bar" className={classes.bar} style={{ width: bar.width }} />
           </Stack>
-          <Text size="sm" fw={600} w={36} ta="right" title="Magnification">
+          <Text size="sm" fw={600} miw={40} ta="right" title="Magnification">
             {magnification(magnificationAt(slide.mpp! / scale))}
           </Text>
         </>

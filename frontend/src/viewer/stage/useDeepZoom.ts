@@ -17,6 +17,7 @@ const OPTIONS: OpenSeadragon.Options = {
   gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
   gestureSettingsTouch: { pinchRotate: true },
   animationTime: 0.5,
+  maxTilesPerFrame: 6,
   zoomPerScroll: 1.4,
   maxZoomPixelRatio: 4,
   minZoomImageRatio: 0.5,
