@@ -1,6 +1,7 @@
 """Processor time and memory of the readers of outlines, features and morphometry tables.
 
-Each reads a file of the usual size, one ten times as large, and one past a limit, each in a process of its own.
+Each reads a file of the usual size, one ten times as large, and one past a limit, each in a process of its own
+that may take no more than 1.5 GB.
 """
 
 import json
@@ -15,6 +16,7 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import psutil
 from PIL import Image
 
 from slidesage.concepts.dictionary import read_lines
@@ -23,6 +25,7 @@ from slidesage.features.importing import convert
 from slidesage.morphometry.importing import tables
 from slidesage.outlines.reading import read_drawing
 
+_CAP_BYTES = 1_500_000_000
 _TURN = np.linspace(0, 2 * np.pi, 100, endpoint=False)
 _RING = np.stack([np.cos(_TURN), np.sin(_TURN)], axis=1) * 40
 
@@ -99,6 +102,7 @@ def read_objects(path: Path) -> object:
 
 def cost(read: Callable[[Path], object], path: Path) -> str:
     """Memory is the growth of the peak, as Linux counts it."""
+    resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + _CAP_BYTES,) * 2)
     before, started, outcome = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time(), "read"
     try:
         read(path)

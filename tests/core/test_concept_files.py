@@ -84,13 +84,14 @@ def test_terms_from_a_list_with_bullets_or_from_a_spreadsheet(name, text):
     [
         ("a.csv", b"necrosis,dead\nstroma,pink\n", "several columns"),
         ("a.csv", b"necrosis;dead\nstroma;pink\n", "several columns"),
+        ("a.csv", b"term,note\n", "is empty"),
         ("a.txt", b"necrosis, stroma, fat", "one line"),
         ("a.txt", rb"{\rtf1\ansi necrosis}", "not plain text"),
         ("a.xlsx", as_workbook({"a": [{"term": "necrosis"}]}), "not plain text"),
         ("a.txt", b'["necrosis",\n"stroma"]', "not a dictionary"),
         ("a.txt", b"a" * (MOST_BYTES + 1), "over 1 MB"),
     ],
-    ids=["commas", "semicolons", "one line", "RTF", "Excel", "JSON list", "large"],
+    ids=["commas", "semicolons", "only headings", "one line", "RTF", "Excel", "JSON list", "large"],
 )
 def test_a_list_that_could_be_misread_is_refused(name, content, cause):
     with pytest.raises(ConceptError, match=f"'{name}'.*{cause}"):

@@ -66,6 +66,8 @@ def _column(text: str, file_name: str) -> list[str]:
         rows = [list(filter(str.strip, row)) for row in csv.reader(io.StringIO(text), skipinitialspace=True)]
     except csv.Error as error:
         raise ConceptError(f"'{file_name}' is not a table ({error}). {_ONE_A_LINE}") from error
+    if len(rows) == 1 and any(cell.casefold() in _HEADINGS for cell in rows[0]):
+        return []
     cells = [",".join(row).strip(" ;\t") for row in rows if row]
     if any(len(row) > 1 for row in rows) or any(re.search("[;\t]", cell) for cell in cells):
         raise ConceptError(f"'{file_name}' has several columns. Head the one to read 'term', or keep only that one.")

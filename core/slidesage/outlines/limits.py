@@ -24,6 +24,6 @@ def check_unparsed(text: str) -> None:
         outlines, parts = text.count("<Region ") or text.count("<Annotation "), text.count("<") - text.count("</")
     else:
         outlines = text.count('"geometry"') or text.count('"coordinates"') or text.count('"type"')
-        parts = text.count("[") + text.count("{")
+        parts = max(text.count("[") + text.count("{"), text.count(",") // 3)
     check(outlines, MOST_OUTLINES, "outlines")
     check(parts - _PARTS_OF_AN_OUTLINE * outlines, MOST_VERTICES, "vertices")

@@ -1,6 +1,6 @@
 from dataclasses import asdict
 
-from slidesage.features.importing.convert import import_features
+from slidesage.features.importing.convert import import_isolated
 from slidesage_backend.artifacts import files
 from slidesage_backend.artifacts.steps import ImportFeatures, ImportModel
 from slidesage_backend.models.tables import CARD
@@ -9,7 +9,7 @@ from slidesage_worker.work import Made, Work
 
 def features(step: ImportFeatures, work: Work) -> Made:
     return Made(
-        asdict(import_features(work.site.root / step.file.path, work.out / files.FEATURES, step.layout, work.progress))
+        asdict(import_isolated(work.site.root / step.file.path, work.out / files.FEATURES, step.layout, work.progress))
     )
 
 

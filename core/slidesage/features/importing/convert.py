@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -18,8 +20,15 @@ from slidesage.features.importing.source import Matrix, Placement, Source
 from slidesage.files import written_whole
 from slidesage.progress import Progress, tracked, unwatched
 from slidesage.slides.formats import suffix_among
+from slidesage.slides.isolation import LIMITS, isolated
 
 _UNSAID = Layout()
+
+
+def import_isolated(path: Path, out: Path, layout: Layout = _UNSAID, progress: Progress = unwatched) -> Imported:
+    """In a child process, since damage can crash or hang the HDF5 library. An array that is mapped counts as memory."""
+    limits = replace(LIMITS, memory_bytes=LIMITS.memory_bytes + 2 * (path.stat().st_size if path.exists() else 0))
+    return isolated(partial(import_features, path, out, layout), progress, limits)
 
 
 def import_features(path: Path, out: Path, layout: Layout = _UNSAID, progress: Progress = unwatched) -> Imported:
