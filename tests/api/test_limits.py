@@ -2,21 +2,37 @@
 
 import io
 import json
+import shutil
 import zipfile
 
 import h5py
 import numpy as np
 import pytest
 
-from slidesage.mil import sweep
+from slidesage.mil import sweep, training
 from tests.api.test_imported_features import as_clam, cohort_with, rewrite
 from tests.support.jobs import attempts
 from tests.support.regions import draw, geojson, square
 
+NAMES = [f"SIM-{number:03}" for number in range(1, 15)]
+
+
+@pytest.fixture
+def few(inbox, cohort_files, embedded):
+    """`slides/`, `features/` and `outcomes.csv` of about as few patients as can be trained on."""
+    for part, source, suffix in (("slides", cohort_files / "slides", "tiff"), ("features", embedded, "h5")):
+        (inbox / part).mkdir()
+        for name in NAMES:
+            shutil.copy(source / f"{name}.{suffix}", inbox / part)
+    rows = "".join(f"{name},{months},1\n" for months, name in enumerate(NAMES, 1))
+    (inbox / "outcomes.csv").write_text(f"patient,months,died\n{rows}")
+    return inbox
+
 
 @pytest.fixture
 def trained_on(monkeypatch):
-    """Each patient's features, as the latest training was given them."""
+    """Each patient's features, as the latest training was given them. What it learns is of no interest."""
+    monkeypatch.setattr(training, "MOST_EPOCHS", 1)
     seen, original = [], sweep.sweep
 
     def watched(bags, *arguments, **named):
@@ -56,9 +72,9 @@ def left_out(results):
 
 
 def test_the_model_sees_only_the_patches_that_drawn_areas_keep_and_nothing_is_embedded_again(
-    api, site, cohort_files, embedded, quick, tiles, trained_on
+    api, site, few, embedded, quick, tiles, trained_on
 ):
-    cohort, outcome_set = api.import_cohort(cohort_files)
+    cohort, outcome_set = api.import_cohort(few)
     analysis = api.start_analysis(cohort, outcome_set, **quick)
     slides, side = slides_in(api.results(analysis)), tiles.side_px
     unlimited = api.get(f"/analyses/{analysis}")["result_key"]
@@ -94,7 +110,7 @@ def test_the_model_sees_only_the_patches_that_drawn_areas_keep_and_nothing_is_em
     shown = [*api.first_concept(analysis)["gallery"], *nearest["nearest"], *api.get(page)["raising"]]
     assert all((patch["x_px"], patch["y_px"]) in kept[patch["slide_id"]] for patch in shown)
     assert left_out(results) == {"SIM-003": "None of its patches is left by the areas to include and exclude."}
-    assert (attempts(site, "features"), attempts(site, "kept-in-areas")) == (40, 3)
+    assert (attempts(site, "features"), attempts(site, "kept-in-areas")) == (14, 3)
     for subset in site.root.glob("artifacts/kept-*/features.h5"):
         with h5py.File(subset) as file:
             assert set(file) == {"rows", "coords"}
@@ -112,7 +128,7 @@ def test_the_model_sees_only_the_patches_that_drawn_areas_keep_and_nothing_is_em
     frozen = quick | {"model": api.checked_model()["id"], "limit": {"drawn": "required"}}
     applied = api.results(one_slide := api.start_analysis(cohort, None, **frozen))
     assert set(layer(api, one_slide, slides["SIM-002"])) == kept[slides["SIM-002"]]
-    assert list(left_out(applied).values()) == ["It has no area to include, and the analysis is limited to those."] * 39
+    assert list(left_out(applied).values()) == ["It has no area to include, and the analysis is limited to those."] * 13
     assert any(note.startswith("The model was trained only on patches that") for note in applied["notes"])
 
     ignoring = quick | {"limit": {"drawn": "ignored"}}
@@ -120,14 +136,12 @@ def test_the_model_sees_only_the_patches_that_drawn_areas_keep_and_nothing_is_em
     assert api.get(f"/analyses/{whole}")["result_key"] == unlimited
 
 
-def test_one_threshold_holds_for_the_cohort_as_it_was_previewed(
-    api, site, inbox, cohort_files, embedded, quick, tiles, trained_on
-):
+def test_one_threshold_holds_for_the_cohort_as_it_was_previewed(api, site, few, cohort_files, quick, tiles, trained_on):
     cohort, outcome_set, feature_set = cohort_with(
-        api, cohort_files, embedded_in := rewrite(embedded, inbox / "f", as_clam)
+        api, few, embedded_in := rewrite(few / "features", few / "clam", as_clam)
     )
     api.put(f"/feature-sets/{feature_set['id']}", name="Features", encoder=quick["encoder"])
-    api.post(f"/cohorts/{cohort}/slides", paths=[str(cohort_files / "slides")])
+    api.post(f"/cohorts/{cohort}/slides", paths=[str(few / "slides")])
     examples = api.add_concept(cohort, "dead", sorted((cohort_files / "concepts" / tiles.adverse).iterdir())[:4])
     settings = quick | {"features": feature_set["id"], "example_concepts": [examples]}
     slides = slides_in(api.results(whole := api.start_analysis(cohort, outcome_set, **settings)))
@@ -153,7 +167,7 @@ def test_one_threshold_holds_for_the_cohort_as_it_was_previewed(
         limit = {"concept": concept | {"keep": "below", "scale": "percentile", "value": 70}}
         results = api.results(limited := api.start_analysis(cohort, outcome_set, **settings, limit=limit))
         assert results["settings"]["patches_kept"] / results["settings"]["patches"] == pytest.approx(0.7, abs=0.03)
-        for slide in list(slides_in(results).values())[:5]:
+        for slide in list(slides_in(results).values())[:3]:
             kept = set(layer(api, limited, slide))
             assert kept == previewed(api, whole, slide, **limit) == previewed(api, limited, slide, **limit)
     assert attempts(site, "features") == 0
@@ -164,11 +178,11 @@ def test_one_threshold_holds_for_the_cohort_as_it_was_previewed(
 
 
 def test_imported_outlines_limit_a_first_look_and_a_second_encoders_patches_follow(
-    api, inbox, cohort_files, embedded, quick, tiles, trained_on
+    api, few, embedded, quick, tiles, trained_on
 ):
-    cohort, outcome_set, feature_set = cohort_with(api, cohort_files, rewrite(embedded, inbox / "f", as_clam))
-    names, side = [f"SIM-{number:03}" for number in range(1, 41)], tiles.side_px
-    api.post(f"/cohorts/{cohort}/slides", paths=[str(cohort_files / f"slides/{name}.tiff") for name in names[1:]])
+    cohort, outcome_set, feature_set = cohort_with(api, few, rewrite(few / "features", few / "clam", as_clam))
+    names, side = NAMES, tiles.side_px
+    api.post(f"/cohorts/{cohort}/slides", paths=[str(few / f"slides/{name}.tiff") for name in names[1:]])
     tumour, pen = square(0, 0, 5 * side), square(3.2 * side, 3.2 * side, side / 2)
     for name in names[2:]:
         content = geojson(("Tumor", tumour), ("Pen", pen))
