@@ -26,18 +26,18 @@ OTHER_COLUMNS = 27
 MAPPING = ColumnMapping("patient", "last contact", "status", ("Dead",), start="surgery")
 
 
-def grid(patients: int) -> list[list[str]]:
-    header = ["patient", "surgery", "last contact", "status", *(f"value {n}" for n in range(OTHER_COLUMNS))]
+def grid(patients: int, others: int = OTHER_COLUMNS) -> list[list[str]]:
+    header = ["patient", "surgery", "last contact", "status", *(f"value {n}" for n in range(others))]
     rows = (
         [f"P-{n}", f"{n % 28 + 1}.{n % 12 + 1}.2015", f"{n % 27 + 1}.{n % 11 + 1}.2020", ("Dead", "Alive")[n % 2]]
-        + [str(n * column % 997) for column in range(OTHER_COLUMNS)]
+        + [str(n * column % 997) for column in range(others)]
         for n in range(patients)
     )
     return [header, *rows]
 
 
-def as_csv(patients: int) -> bytes:
-    return "".join(f"{';'.join(row)}\n" for row in grid(patients)).encode()
+def as_csv(patients: int, others: int = OTHER_COLUMNS) -> bytes:
+    return "".join(f"{';'.join(row)}\n" for row in grid(patients, others)).encode()
 
 
 def as_workbook(patients: int, stray_cell: tuple[int, int] | None = None) -> bytes:
@@ -55,6 +55,8 @@ def as_workbook(patients: int, stray_cell: tuple[int, int] | None = None) -> byt
 CASES: dict[str, Callable[[], bytes]] = {
     "CSV, 5,000 patients and slides": partial(as_csv, 5_000),
     "CSV, 50,000 patients and slides": partial(as_csv, 50_000),
+    "CSV, 200 patients and 2,000 columns": partial(as_csv, 200, 2_000),
+    "CSV, 200 patients and 20,000 columns": partial(as_csv, 200, 20_000),
     "Excel, 2,000 patients and slides": partial(as_workbook, 2_000),
     "Excel, 20,000 patients and slides": partial(as_workbook, 20_000),
     "Past the bytes": lambda: b"1,2\n" * limits.MOST_BYTES,

@@ -41,3 +41,14 @@ def test_one_cohort_in_five_event_codings_gives_identical_results(api, inbox):
 def test_a_mapping_stored_without_the_newer_fields_still_loads():
     stored = {"patient": "id", "time": "t", "event": "e", "event_values": ["1"], "slide": None, "label": None}
     assert mapping_of(OutcomeSet(mapping=stored)) == ColumnMapping("id", "t", "e", ("1",))
+
+
+def test_real_exports_are_suggested_and_previewed_as_they_come(api, data):
+    cohort = api.new_cohort()
+    for name, expected in {"gdc_clinical.tsv": (587, 348), "cbioportal_data_clinical_patient.txt": (372, 131)}.items():
+        table = api.upload_table(cohort, (data / "tables" / name).read_bytes())
+        mapping = {part: column for part, column in table["suggestion"].items() if part != "endpoints"}
+        (event,) = (column for column in table["columns"] if column["name"] == mapping["event"])
+        mapping["event_values"] = event["suggested_event_values"]
+        preview = api.post(f"/cohorts/{cohort}/outcome-sets/preview", table_id=table["id"], mapping=mapping)
+        assert (len(preview["patients"]), preview["table_events"]) == expected

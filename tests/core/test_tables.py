@@ -66,6 +66,11 @@ def test_rows_that_are_passed_over_are_listed_and_a_patient_without_data_is_not_
     assert outcomes(content) == EXPECTED | {"#12": (4, False), "last": "The event is missing in row 8."}
 
 
+def test_a_chosen_sheet_without_a_table_is_named():
+    with pytest.raises(TableError, match="The sheet 'Sheet' holds no table"):
+        read_table(SAVED["workbook"], "sheet")
+
+
 def test_an_id_that_looks_like_a_footnote_is_a_patient():
     assert list(outcomes("id,time,event\nS: 1,1,1\nS: 2,2,0\n")) == ["S: 1", "S: 2"]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from slidesage.errors import TableError
 from slidesage.outcomes.cells import as_code, is_missing, spellings, words_of
@@ -26,7 +27,8 @@ _LEGENDS = (
     re.compile(rf"{_WORDS} ?[=:] ?(?P<code>[012])(?![\d.])"),
     re.compile(rf"(?<![\w.])(?P<code>[012])[ -]*{_WORDS}"),
 )
-"""As in `Status (0=dead, 1=alive)`, `Status (dead=0)` and `status_0dead`."""
+"""As in `Status (0=dead, 1=alive)`, `Status (dead=0)` and `event_0yes`."""
+_LONGEST_NAME = 300
 
 
 def suggest_event_values(column: str, values: Sequence[str]) -> tuple[str, ...]:
@@ -55,9 +57,10 @@ def _meaning(column: str, value: str) -> bool | None:
     return code[0] == "1" if of_cbioportal and "vital" not in words_of(column) else None
 
 
+@lru_cache(maxsize=8)
 def _legend(column: str) -> dict[str, bool | None]:
     """A name that explains its codes is believed, whichever way round they are."""
-    found = max((list(pattern.finditer(column.replace("_", " "))) for pattern in _LEGENDS), key=len)
+    found = max((list(pattern.finditer(column[:_LONGEST_NAME].replace("_", " "))) for pattern in _LEGENDS), key=len)
     return {one["code"]: _meaning(column[: found[0].start()], one["words"]) for one in found}
 
 

@@ -34,14 +34,14 @@ class Layout:
     """Below the header."""
 
 
-def lay_out(rows: list[Row]) -> Layout:
+def lay_out(rows: list[Row], source: str = "The file") -> Layout:
     rows = rows[_moved_comments(rows) :]
     plain = [cells for _, cells in rows[:_SAMPLE_ROWS] if not _is_comment(cells)] or [cells for _, cells in rows[:9]]
     counts = Counter(count for count in map(filled, plain) if count > 1)
     enough = max(2, 0.7 * max(counts, key=lambda count: (counts[count], count), default=0))
     at = _header_position(rows, enough)
     if at + 1 >= len(rows):
-        raise NoTableError("The file holds no table. It needs a row of column names, and a row for each patient.")
+        raise NoTableError(f"{source} holds no table. It needs a row of column names, and a row for each patient.")
     names, below = rows[at][1], rows[at + 1 :]
     first, last = 0, len(below)
     while first < min(3, last - 1) and _describes_columns(below[first][1], names):
@@ -55,7 +55,7 @@ def lay_out(rows: list[Row]) -> Layout:
         remark = _is_comment(row[1]) and (filled(row[1]) < 2 or row[1][0].startswith("# "))
         (passed_over if remark or row[1] == names else body).append(row)
     if not body:
-        raise NoTableError("The file holds no table: there is no row below the column names. Export it again.")
+        raise NoTableError(f"{source} holds no table: there is no row below the column names. Export it again.")
     above = rows[at - 1] if at and rows[at - 1][0] == rows[at][0] - 1 else (0, [])
     return Layout(_with_groups(names, above[1]), body, sorted(passed_over))
 

@@ -80,7 +80,7 @@ def read_table(content: bytes, sheet: str | None = None, wanted: Callable[[Table
 
 
 def _of_sheet(sheet: Sheet) -> Table:
-    return replace(_as_table(lay_out(sheet.rows)), sheets=sheet.among, sheet=sheet.name)
+    return replace(_as_table(lay_out(sheet.rows, f"The sheet '{sheet.name}'")), sheets=sheet.among, sheet=sheet.name)
 
 
 def _with_row_names(layout: Layout) -> Layout:

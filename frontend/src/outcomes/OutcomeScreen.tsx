@@ -1,4 +1,4 @@
-import { Button, Grid, Select, Stack, TextInput } from "@mantine/core";
+import { Button, Grid, Stack, TextInput } from "@mantine/core";
 import { useInputState, useSetState } from "@mantine/hooks";
 import { useMutation, useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { useNavigate, useParams } from "react-router";
@@ -17,6 +17,7 @@ import { HandMatches } from "./HandMatches";
 import { asSent, firstMapping, isComplete, isLabel, type Table } from "./mapping";
 import { MappingFields } from "./MappingFields";
 import { OutcomePreview } from "./OutcomePreview";
+import { SheetSelect } from "./SheetSelect";
 
 type OutcomeSet = Schemas["OutcomeSetOut"];
 
@@ -35,18 +36,13 @@ export function OutcomeScreen() {
 
 function OutcomePage({ tableId, sheet, existing }: { tableId: string; sheet?: string | null; existing?: OutcomeSet }) {
   const { links } = useCohort();
-  const [, change] = useQueryParams<"sheet">();
   const { data: table } = useSuspenseQuery(tableQuery(tableId, sheet));
   return (
     <Page
       title={existing?.name ?? "New outcome"}
       subtitle={`From ${table.name}, with ${count(table.rows, "row")}`}
       back={{ to: links.outcomes, label: "Outcomes" }}
-      actions={
-        table.sheets.length > 1 && (
-          <Select label="Sheet" data={table.sheets} value={table.sheet} onChange={(sheet) => change({ sheet })} />
-        )
-      }
+      actions={table.sheets.length > 1 && <SheetSelect table={table} />}
     >
       <OutcomeForm key={table.sheet} table={table} existing={existing} />
     </Page>
