@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.accessibility import check_accessibility
 from tests.browser.gestures import button, choose, pick_files
 from tests.support.slides import write_bad_slides
+from tests.support.tables import workbook
 
 TABLE = """Registry export
 
@@ -51,3 +52,15 @@ def test_dates_a_third_value_a_filter_and_a_match_by_hand(start_server, open_pag
     expect(censored.get_by_label("Moved")).to_be_checked()
     expect(page.get_by_role("textbox", name="Patient of 1_HE")).to_have_value("001")
     expect(page.get_by_text("an outcome for 3 patients")).to_be_visible()
+
+    rows = [["id", "time", "<b>event</b>"], ["<img src=x>", 3, 1]]
+    (table := tmp_path / "book.xlsx").write_bytes(workbook([["Read me"]], rows))
+    page.get_by_role("link", name="Outcomes").click()
+    expect(page.get_by_text("Drop a follow-up table here")).to_be_visible()
+    check_accessibility(page)
+    pick_files(page, "Choose a table", table)
+    choose(page, "Sheet", "Sheet")
+    expect(page.get_by_text("The sheet 'Sheet' holds no table")).to_be_visible()
+    expect(page.get_by_role("cell", name="<img src=x>")).to_be_visible()
+    assert all("422" in complaint for complaint in complaints)
+    complaints.clear()

@@ -55,9 +55,11 @@ def test_the_gdc_patients_who_are_not_reported_are_left_out(data):
         ("slides/tcga-cr-7395-01a-01-ts1.svs", {"width": 4443, "height": 3567, "mpp": None, "status": "needs_scale"}),
         ("slides/dicom", {"kind": "slide", "width": 50, "height": 50, "mpp": pytest.approx(0.499)}),
         ("clam/*.h5", {"kind": "features", "dimensions": 1024}),
+        ("annotations/aperio_xml/*.xml", {"kind": "annotations", "objects": 11}),
+        ("annotations/dsa_json/*.json", {"kind": "annotations", "objects": 11}),
     ],
 )
-def test_real_slides_and_features(data, path, expected):
+def test_real_files_of_other_kinds(data, path, expected):
     found = inspected(next(data.glob(path)))
     assert {name: found[name] for name in expected} == expected
 
