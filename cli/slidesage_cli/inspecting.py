@@ -145,10 +145,10 @@ def _matches(folder: Path, outcomes: list[Outcome], by_column: bool) -> Facts:
 
 
 def _features(path: Path, layout: Layout) -> Facts:
-    from slidesage.features.importing.convert import import_features
+    from slidesage.features.importing.convert import import_isolated
 
     with tempfile.TemporaryDirectory() as scratch:
-        found = import_features(path, Path(scratch, "features.h5"), layout)
+        found = import_isolated(path, Path(scratch, "features.h5"), layout)
     yield {"patches": found.patches, "dimensions": found.dimensions, "tool": found.tool, "encoder": found.encoder}
     yield {"coordinates": found.unit, "patch_side": found.side}
 
