@@ -28,7 +28,7 @@ def cached_jpeg(content: bytes) -> Jpeg:
 
 @router.get("/thumbnail", response_class=Jpeg)
 def get_thumbnail(slide_id: uuid.UUID, caller: Caller) -> Jpeg:
-    """With the tissue outlined."""
+    """The whole slide, made from its pyramid and never from its label or macro image."""
     with caller.site.reading() as db:
         path = caller.site.artifact(get_slide(db, caller.user_id, slide_id).check_key) / THUMBNAIL
     if not path.exists():

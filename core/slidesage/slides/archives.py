@@ -10,7 +10,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -29,6 +29,7 @@ ANY_MAY_HOLD_BYTES = 1_000_000_000
 _BLOCK_BYTES = 1 << 22
 _MOST_INDEX_BYTES = 16_000_000
 _MOST_DEPTH = 30
+_WITH_PASSWORD, _IN_UTF_8 = 1, 1 << 11
 _INSTEAD = "Drop the unpacked folder instead, or add it from a folder on the server."
 _TOO_MANY = f"The archive holds more than {MOST_MEMBERS:,} files. {_INSTEAD}"
 _FAULTS_OF_NAMES = (errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.EILSEQ)
@@ -131,13 +132,20 @@ def _members(archive: Path) -> Iterator[list[_Member]]:
 
 def _of_zip(archive: zipfile.ZipFile) -> Iterator[_Member]:
     for info in archive.infolist():
-        if info.flag_bits & 1:
+        if info.flag_bits & _WITH_PASSWORD:
             raise SlideError(f"The archive has a password. {_INSTEAD}")
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise SlideError(f"The archive has an unusual compression, as Windows uses for large files. {_INSTEAD}")
         is_plain = stat.S_IFMT(info.external_attr >> 16) in (0, stat.S_IFREG)
         is_folder = info.filename.endswith(("/", "\\"))
-        yield _Member(info.filename, info.file_size, is_folder, is_plain, partial(archive.open, info))
+        yield _Member(_name_of(info), info.file_size, is_folder, is_plain, partial(archive.open, info))
+
+
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """macOS and Info-ZIP write UTF-8 without the flag that says so, and a slide's name is matched with patients."""
+    with suppress(UnicodeError):
+        return info.filename if info.flag_bits & _IN_UTF_8 else info.filename.encode("cp437").decode()
+    return info.filename
 
 
 def _of_tar(archive: tarfile.TarFile) -> Iterator[_Member]:

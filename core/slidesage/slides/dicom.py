@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import time
 import warnings
 from collections import defaultdict
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ _WHOLE_SLIDE = "1.2.840.10008.5.1.4.1.1.77.1.6"
 _DEFLATED = b"1.2.840.10008.1.2.1.99"
 _HEAD_BYTES = 1 << 18
 _SERIES_TAG = 0x0020000E
+_FRESH_S = 2
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,8 @@ def header_of(path: Path) -> Header | None:
 
 def series_in(folder: Path) -> dict[str, list[Path]]:
     """The files of each slide in the folder, with its largest level first."""
-    ranked = defaultdict(list)
-    for path in (folder / name for name in os.listdir(folder) if not name.startswith(".")):  # noqa: PTH208
-        if may_be_dicom(path) and (header := header_of(path)) and header.is_slide:
-            ranked[header.series].append((not header.is_level, -path.stat().st_size, path))
-    return {series: [path for *_, path in sorted(files)] for series, files in ranked.items()}
+    names = tuple(os.listdir(folder))  # noqa: PTH208
+    return _series_among(folder, names, int(time.monotonic() / _FRESH_S))
 
 
 def series_files(path: Path) -> list[Path]:
@@ -55,13 +54,23 @@ def series_files(path: Path) -> list[Path]:
 def series_name(path: Path) -> str:
     """Files are mostly named by level or UID, so a series with a folder to itself takes the folder's name."""
     own, stem = series_files(path), re.sub(r"(?i)\.dcm$", "", path.name)
-    others = [file.name for files in series_in(path.parent).values() for file in files if file not in own]
+    others = [file.name for files in series_in(path.parent).values() if files[0] != own[0] for file in files]
     if not others and (len(own) > 1 or re.fullmatch(r"(?i)(im?g?)?[\d._-]{7,}", stem)):
         folder = path.absolute().parent
         return (folder.parent if folder.name.lower() == "dicom" else folder).name or stem
     start = os.path.commonprefix([file.name for file in own])  # noqa: RUF071 (of names, letter by letter)
     shared = re.match(r"(.+)[ _-]", start) if len(own) > 1 else None
     return shared[1] if shared and not any(name.startswith(shared[0]) for name in others) else stem
+
+
+@lru_cache(maxsize=4)
+def _series_among(folder: Path, names: tuple[str, ...], moment: int) -> dict[str, list[Path]]:
+    """Kept for a moment, since each slide of a crowded folder asks for all of it."""
+    ranked = defaultdict(list)
+    for path in (folder / name for name in names if not name.startswith(".")):
+        if may_be_dicom(path) and (header := header_of(path)) and header.is_slide:
+            ranked[header.series].append((not header.is_level, -path.stat().st_size, path))
+    return {series: [path for *_, path in sorted(files)] for series, files in ranked.items()}
 
 
 @lru_cache(maxsize=50_000)

@@ -11,6 +11,7 @@ from slidesage.errors import SlideSageError
 from slidesage.slides.dicom import header_of, may_be_dicom, series_in, series_name
 from slidesage.slides.file_sets import HAMAMATSU_SETS, MRXS_INDEX, slide_files
 from slidesage.slides.formats import (
+    ARCHIVE_SUFFIXES,
     PICTURE_SUFFIXES,
     SCANNER_SUFFIXES,
     SLIDE_SUFFIXES,
@@ -25,6 +26,7 @@ AnyPath = TypeVar("AnyPath", bound=PurePath)
 NO_SLIDES = f"Their names end in one of {', '.join(suffix for suffix in SLIDE_SUFFIXES if suffix not in TO_CONVERT)}."
 NO_MRXS = "It is part of an MRXS slide, whose .mrxs file is not beside its folder. Add the two together."
 
+_ARCHIVE = "It is an archive. If it holds slides, unpack it, or upload it by itself in the browser."
 _NO_SLIDE_WORD = re.compile(
     r"(?<![a-z])(thumb|thumbnail|macro|label|barcode|overview|preview|mask|annotation|segmentation|heatmap)s?(?![a-z])"
 )
@@ -112,6 +114,7 @@ def _search(root: Path, deep: bool) -> Found:
         passed_over |= {
             p: "It is a DICOM file, but not of a slide." for p, header in headers.items() if not header.is_slide
         }
+        passed_over |= {path: _ARCHIVE for path in paths if suffix_among(path.name, ARCHIVE_SUFFIXES)}
         here = list(series_in(folder).values()) if headers else []
         here += [slide_files(path) for path in paths if suffix_among(path.name) and path not in headers]
         parts = {part for files in here if suffix_among(files[0].name, HAMAMATSU_SETS) for part in files[1:]}

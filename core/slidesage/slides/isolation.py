@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 
 _LOOK_EVERY_S = 0.05
 _IDLE_S = 60
-_ADVICE = "It is probably damaged. Copy it from the scanner again."
+_ADVICE = "It is probably damaged. Copy or export it again."
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from tifffile import TiffFile, TiffFileError
 
 from slidesage.errors import SlideError
 from slidesage.slides.dicom import header_of
-from slidesage.slides.file_sets import HAMAMATSU_SETS, check_complete
+from slidesage.slides.file_sets import HAMAMATSU_SETS, MRXS_INDEX, check_complete
 from slidesage.slides.formats import ARCHIVE_SUFFIXES, TO_CONVERT, suffix_among
 from slidesage.slides.limits import check_bytes, check_pixels
 from slidesage.slides.sources.scanners import open_with_openslide
@@ -31,6 +31,10 @@ _IMPOSTORS = {
     b"pk\3\4": "a zip archive. Unpack it, or upload it under a name that ends in .zip",
     b"\x1f\x8b": "compressed with gzip. Unpack it",
 }
+_BAD_INDEX = (
+    f"The slide's index ({MRXS_INDEX}, or the .vms file) is damaged, has been edited, or does not fit the files that "
+    f"it names. {COPY_AGAIN}"
+)
 _NO_PLAIN_TIFFS = (".ndpi", ".bif", ".scn")
 """Read without their scanner's rules, these would give overlapping tiles, or the macro image."""
 
@@ -43,6 +47,8 @@ def open_source(path: Path) -> Source:
         raise SlideError("SlideSage may not read the file. Give its account permission.") from None
     except Exception as error:  # Parsers raise errors of every kind for damaged files.
         fault = error if isinstance(error, SlideError) else DamagedFileError()
+        if isinstance(fault, DamagedFileError) and path.suffix.lower() in (".mrxs", *HAMAMATSU_SETS):
+            raise SlideError(_BAD_INDEX) from None
         raise explained(path, fault) if isinstance(fault, DamagedFileError) else fault from None
     check_pixels(source.width_px, source.height_px)
     return source
