@@ -2,6 +2,7 @@
 
 import io
 import struct
+import zipfile
 
 import imagecodecs
 import numpy as np
@@ -119,7 +120,7 @@ def write_vms(path, pixels):
     lines = ["[Virtual Microscope Specimen]", "NoLayers=1", "NoJpegColumns=2", "NoJpegRows=1", "SourceLens=20"]
     lines += [f"PhysicalWidth={500 * width}", f"PhysicalHeight={500 * height}", f"Reference={SECRET}"]
     for key, (ending, part) in parts.items():
-        path.with_name(path.stem + ending).write_bytes(encoded(part, restart_marker_blocks=8))
+        path.with_name(path.stem + ending).write_bytes(encoded(part, restart_marker_blocks=2))
         lines.append(f"{key}={path.stem}{ending}")
     path.write_text("\r\n".join(lines))
     return path
@@ -159,22 +160,8 @@ def write_dicom(folder, pixels, names=("base.dcm", "low.dcm", "label.dcm")):
     return folder / names[0]
 
 
-def write_repeated_tiles(path, width, height, downsamples=(1,), mpp=0.25):
-    """A slide of any size in moments: every tile is the same JPEG."""
-    tile = encoded(np.random.default_rng(0).integers(120, 230, (32, 32, 3), np.uint8).repeat(8, 0).repeat(8, 1))
-    with tifffile.TiffWriter(path, bigtiff=True) as tiff:
-        for by in downsamples:
-            count = -(-(width // by) // 256) * -(-(height // by) // 256)
-            tiff.write(
-                (tile for _ in range(count)),
-                shape=(height // by, width // by, 3),
-                dtype=np.uint8,
-                tile=(256, 256),
-                compression="jpeg",
-                subsampling=(1, 1),
-                subfiletype=int(by > 1),
-                resolution=(1e4 / mpp / by,) * 2,
-                resolutionunit="CENTIMETER",
-                metadata=None,
-            )
+def write_zip(path, folder):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in sorted(folder.rglob("*")):
+            archive.write(file, file.relative_to(folder.parent))
     return path

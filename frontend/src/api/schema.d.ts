@@ -477,7 +477,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Check Slides */
+        /**
+         * Check Slides
+         * @description Each file is taken as it is now.
+         */
         post: operations["check_slides"];
         delete?: never;
         options?: never;
@@ -568,7 +571,7 @@ export interface paths {
         };
         /**
          * Get Thumbnail
-         * @description With the tissue outlined.
+         * @description The whole slide, made from its pyramid and never from its label or macro image.
          */
         get: operations["get_thumbnail"];
         put?: never;

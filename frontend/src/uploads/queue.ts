@@ -3,6 +3,7 @@
 import { featureSetsQuery, slidesQuery } from "../api/queries";
 import { queryClient } from "../api/queryClient";
 import { createStore, useStore } from "../store";
+import { followArchive } from "./passedOver";
 import { fingerprint, transfer, type Destination } from "./transfer";
 
 /** A browser opens six connections to a server, and the screens need some. */
@@ -64,9 +65,13 @@ async function send({ cohortId, featureSetId, file, controller }: FileUpload) {
 
   update({ state: "sending" });
   try {
-    await transfer({ cohortId, featureSetId }, file, controller.signal, (sentBytes) => update({ sentBytes }));
+    const id = await transfer({ cohortId, featureSetId }, file, controller.signal, (sentBytes) =>
+      update({ sentBytes }),
+    );
     const { queryKey } = featureSetId ? featureSetsQuery(cohortId) : slidesQuery(cohortId);
     if (!controller.signal.aborted) await queryClient.invalidateQueries({ queryKey });
+    // It fails only where the slide has been removed meanwhile.
+    if (id && !featureSetId && /\.(zip|tar)$/i.test(file.name)) followArchive(cohortId, id).catch(() => undefined);
     update({ state: "done", sentBytes: file.size });
   } catch (error) {
     update({ state: "failed", problem: (error as Error).message });

@@ -19,10 +19,13 @@ export interface Destination {
 export const fingerprint = ({ cohortId, featureSetId }: Destination, file: File) =>
   JSON.stringify([featureSetId ?? cohortId, file.name, file.size, file.lastModified]);
 
-/** Resolves when the file has arrived or is cancelled. Cancelling also deletes what the server has of it. */
+/**
+ * Resolves to the upload's id once the file has arrived, or to none if it is cancelled.
+ * Cancelling also deletes what the server has of it.
+ */
 export function transfer(to: Destination, file: File, signal: AbortSignal, onProgress: (sent: number) => void) {
-  return new Promise<void>((resolve, reject) => {
-    const upload = new Upload(file, {
+  return new Promise<string | undefined>((resolve, reject) => {
+    const upload: Upload = new Upload(file, {
       endpoint: urls.uploads(to.cohortId),
       metadata: { filename: file.name, ...(to.featureSetId && { feature_set: to.featureSetId }) },
       chunkSize: CHUNK_BYTES,
@@ -31,13 +34,13 @@ export function transfer(to: Destination, file: File, signal: AbortSignal, onPro
       removeFingerprintOnSuccess: true,
       onShouldRetry: (error) => isUnreachable(statusOf(error)) || statusOf(error) === OFFSET_CONFLICT,
       onProgress,
-      onSuccess: () => resolve(),
+      onSuccess: () => resolve(upload.url?.split("/").at(-1)),
       onError: (error) => reject(explained(error)),
     });
     signal.addEventListener("abort", () => {
       // What cannot be deleted now is only an unfinished upload, which never becomes a slide.
       upload.abort(true).catch(() => undefined);
-      resolve();
+      resolve(undefined);
     });
     upload.findPreviousUploads().then(([previous]) => {
       if (previous) upload.resumeFromPreviousUpload(previous);
