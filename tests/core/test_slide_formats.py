@@ -75,6 +75,7 @@ WRITERS = {
     "imagescope.tif": tiff(description="Aperio Image Library\n|AppMag = 20|MPP = 0.5", metadata=None),
     "label-marked-as-a-level.tif": label_as_a_level,
     "plain.png": picture(**DPI),
+    "a!b #1?.png": picture(**DPI),
     "alpha.png": picture(mode="RGBA", **DPI),
     "plain.jpg": picture(quality=95, **DPI),
     "progressive.jpg": picture(quality=95, progressive=True, **DPI),
@@ -162,6 +163,7 @@ def test_real_files(data, name, status, size, mpp):
     (path,) = find_slides(data / "slides" / name).slides
     survey = survey_slide(path)
     assert (survey.status, (survey.width_px, survey.height_px), survey.mpp) == (status, size, mpp)
+    assert ("352.8 µm/px, which is not a scanner's scale" in str(survey.problem)) == (name == "boxes.tiff")
 
 
 def test_a_real_untiled_tiff_is_read_without_loss(data):
