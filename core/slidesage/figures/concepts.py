@@ -17,6 +17,7 @@ from slidesage.figures.style import (
     height_for,
     layout,
     whiskers,
+    within_title,
 )
 from slidesage.findings import ConceptFinding, Findings
 from slidesage.multiplicity import is_significant
@@ -46,7 +47,7 @@ def concept_facts(findings: Findings, concept: ConceptFinding) -> list[str]:
     if concept.family == "tried":
         facts.append(f"It was tried after the run, so its p is corrected for every try so far ({findings.tries}).")
     if right or wrong:
-        facts.append(f"Of its example patches, {right} were marked right and {wrong} wrong.")
+        facts.append(f"Its patches were judged: {right} right and {wrong} wrong.")
     return facts
 
 
@@ -127,7 +128,7 @@ def _outcome_axis(findings: Findings, concepts: list[ConceptFinding]) -> Trace:
 def scatter_chart(findings: Findings, concept: ConceptFinding) -> Chart:
     percentile, colours = findings.assessment.percentile, poles_of(findings).colours
     if name := findings.assessment.explained_class:
-        height, title = percentile, f"Probability of {as_label(name)} (percentile)"
+        height, title = percentile, f"Probability of {within_title(name)}<br>(percentile)"
         reading = f"A cloud that rises to the right is a concept that the model takes as a sign of '{name}'."
     else:
         height, title, colours = [100 - value for value in percentile], "Predicted risk (percentile)", colours[::-1]

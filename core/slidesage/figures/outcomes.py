@@ -1,7 +1,7 @@
 """The chart that sets predictions against outcomes, whichever kind they are."""
 
 from slidesage.figures.poles import stamped
-from slidesage.figures.style import Chart, as_label, layout
+from slidesage.figures.style import Chart, as_label, labelled, layout
 from slidesage.figures.survival import risk_group_curves
 from slidesage.findings import Findings
 from slidesage.outcomes.classification import Agreement
@@ -34,10 +34,10 @@ def confusion_chart(findings: Findings, agreement: Agreement) -> Chart:
         "showscale": False,
         "xgap": 3,
         "ygap": 3,
-        "hovertext": [[f"{as_label(label)}, predicted as {as_label(name)}" for name in classes] for label in classes],
-        "hovertemplate": "%{hovertext}: %{text} patients, %{z:.0%} of this label<extra></extra>",
+        "hovertext": [[f"{as_label(label)}<br>predicted as {as_label(name)}" for name in classes] for label in classes],
+        "hovertemplate": "%{hovertext}<br>Patients: %{text}, %{z:.0%} of this label<extra></extra>",
     }
-    ticks = {"tickvals": list(range(len(classes))), "ticktext": [as_label(name) for name in classes], "showgrid": False}
+    ticks = labelled(classes, width=16, lines=3)
     x, y = ticks | {"title": "Predicted class"}, ticks | {"title": "Label", "autorange": "reversed"}
     reading = (
         "Each row is the patients with one label, by the class that the model found most probable. The diagonal is "

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from slidesage.figures.style import ADVERSE, AWAY_FROM_CLASS, FAVOURABLE, TOWARDS_CLASS, Chart, Panel, as_label
+from slidesage.figures.style import ADVERSE, AWAY_FROM_CLASS, FAVOURABLE, TOWARDS_CLASS, Chart, Panel, within_title
 from slidesage.findings import Findings
 
 SomePanel = TypeVar("SomePanel", bound=Panel)
@@ -29,7 +29,7 @@ class Poles:
 
 def poles_of(findings: Findings) -> Poles:
     if name := findings.assessment.explained_class:
-        names = f"not {as_label(name)}", as_label(name)
+        names = f"not {within_title(name)}", within_title(name)
         return Poles(names, (AWAY_FROM_CLASS, TOWARDS_CLASS), f"'{name}'", "odds ratio")
     return Poles(("adverse", "favourable"), (ADVERSE, FAVOURABLE), "longer survival", "hazard ratio")
 

@@ -23,6 +23,7 @@ OF_PATIENTS = {"meta": "patients"}
 """Marks a trace whose points are patients, with their positions in the roster as `customdata`. They can be selected."""
 
 _LABEL_CHARACTERS = 40
+_IN_TITLE_CHARACTERS = 16
 _GRID = "rgba(128, 128, 128, 0.18)"
 
 Trace = dict[str, Any]
@@ -63,11 +64,21 @@ def as_label(text: str) -> str:
     return html.escape(text, quote=False)
 
 
+def within_title(name: str) -> str:
+    """An axis's title has one line, and more to say than the name."""
+    return as_label(name if len(name) <= _IN_TITLE_CHARACTERS else f"{name[: _IN_TITLE_CHARACTERS - 1].rstrip()}…")
+
+
+def labelled(labels: Sequence[str], width: int = _LABEL_CHARACTERS, lines: int = 2) -> dict[str, Any]:
+    """An axis with these labels at 0, 1, 2 and so on."""
+    wrapped = (textwrap.wrap(label, width, max_lines=lines, placeholder="…") for label in labels)
+    texts = ["<br>".join(map(as_label, label)) for label in wrapped]
+    return {"tickvals": list(range(len(labels))), "ticktext": texts, "showgrid": False}
+
+
 def by_row(labels: Sequence[str]) -> dict[str, Any]:
-    """An axis with these labels at 0, 1, 2 and so on, from the top down."""
-    lines = (textwrap.wrap(label, _LABEL_CHARACTERS, max_lines=2, placeholder="…") for label in labels)
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": ["<br>".join(map(as_label, two)) for two in lines]}
-    return ticks | {"showgrid": False, "range": [len(labels) - 0.4, -0.6]}
+    """From the top down."""
+    return labelled(labels) | {"range": [len(labels) - 0.4, -0.6]}
 
 
 def height_for(rows: int) -> int:
@@ -82,7 +93,8 @@ def whiskers(intervals: Sequence[tuple[float, float, float] | None], colour: str
 
 def axis(given: dict[str, Any]) -> dict[str, Any]:
     title = {"text": given.get("title"), "standoff": 10, "font": {"size": 13}}
-    return {"automargin": True, "fixedrange": True, "gridcolor": _GRID, "zeroline": False, **given, "title": title}
+    usual = {"automargin": True, "fixedrange": True, "gridcolor": _GRID, "zeroline": False, "ticklabelstandoff": 4}
+    return usual | given | {"title": title}
 
 
 def layout(x: dict[str, Any], y: dict[str, Any], height: int, **rest: Any) -> dict[str, Any]:
