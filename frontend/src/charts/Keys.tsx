@@ -15,6 +15,9 @@ const STEPS: Partial<Record<string, number>> = {
   Home: -Infinity,
 };
 
+/** Plotly draws at most one label in 50 ms, so that of a quick second key comes late. */
+const LABEL_MS = 60;
+
 interface Props {
   chart: Figure;
   onPick: (value: unknown) => void;
@@ -48,11 +51,10 @@ export function Keys({ chart, onPick, onSelect, children }: Props) {
     event.preventDefault();
   }
 
-  function point(around: HTMLElement, { curveNumber, pointNumber }: Mark) {
+  function point(around: HTMLElement, { curveNumber, place }: Mark) {
     const plot = plotIn(around);
-    Plotly.Fx.hover(plot, [{ curveNumber, pointNumber }], `${(chart.data[curveNumber]!.xaxis as string) ?? "x"}y`);
-    const lines = plot.querySelectorAll(".hovertext .line");
-    say([...(lines.length ? lines : plot.querySelectorAll(".hovertext"))].map((line) => line.textContent).join(", "));
+    Plotly.Fx.hover(plot, [{ curveNumber, ...place }], `${(chart.data[curveNumber]!.xaxis as string) ?? "x"}y`);
+    setTimeout(() => say(labelIn(plot)), LABEL_MS);
   }
 
   return (
@@ -75,3 +77,8 @@ export function Keys({ chart, onPick, onSelect, children }: Props) {
 }
 
 const plotIn = (around: HTMLElement) => around.querySelector<HTMLElement>(".js-plotly-plot")!;
+
+function labelIn(plot: HTMLElement) {
+  const lines = plot.querySelectorAll(".hovertext .line");
+  return [...(lines.length ? lines : plot.querySelectorAll(".hovertext"))].map((line) => line.textContent).join(", ");
+}

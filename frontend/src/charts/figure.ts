@@ -20,8 +20,8 @@ export function howToSelect(chart: Figure): string {
 
 export interface Mark {
   curveNumber: number;
-  /** In a heatmap, the row and the column. */
-  pointNumber: number | [number, number];
+  /** Plotly finds a heatmap's cell only by its column and row. */
+  place: { pointNumber: number } | { xval: number; yval: number };
   value: unknown;
 }
 
@@ -31,13 +31,15 @@ export function marksOf({ data }: Figure): Mark[] {
     if (!trace.customdata || trace.hoverinfo === "skip") return [];
     if (trace.type === "heatmap") {
       const rows = trace.customdata as unknown[][];
-      return rows.flatMap((row, y) => row.map((value, x): Mark => ({ curveNumber, pointNumber: [y, x], value })));
+      return rows.flatMap((row, y) =>
+        row.map((value, x): Mark => ({ curveNumber, place: { xval: x, yval: y }, value })),
+      );
     }
     const x = trace.x as (number | null)[];
     const marks = (trace.customdata as unknown[])
-      .map((value, pointNumber) => ({ curveNumber, pointNumber, value }))
-      .filter(({ pointNumber }) => x[pointNumber] !== null);
-    return isOfPatients(trace) ? marks.sort((a, b) => x[a.pointNumber]! - x[b.pointNumber]!) : marks;
+      .map((value, pointNumber) => ({ curveNumber, place: { pointNumber }, value }))
+      .filter(({ place }) => x[place.pointNumber] !== null);
+    return isOfPatients(trace) ? marks.sort((a, b) => x[a.place.pointNumber]! - x[b.place.pointNumber]!) : marks;
   });
   const seen = new Set<string>();
   return all.filter(({ value }) => !seen.has(String(value)) && seen.add(String(value)));

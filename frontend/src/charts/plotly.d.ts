@@ -3,7 +3,7 @@ declare module "plotly.js-cartesian-dist-min" {
 
   const Plotly: typeof Typed & {
     Fx: {
-      hover: (plot: HTMLElement, points: { curveNumber: number; pointNumber: unknown }[], subplot: string) => void;
+      hover: (plot: HTMLElement, points: { curveNumber: number }[], subplot: string) => void;
       unhover: (plot: HTMLElement) => void;
     };
   };
