@@ -1,10 +1,10 @@
 import { Button, Menu } from "@mantine/core";
-import { useMutation, useQuery, useSuspenseQuery } from "@tanstack/react-query";
+import { useMutation, useSuspenseQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { Stages } from "../analysis/Stages";
 import { answer, api, type Schemas } from "../api/client";
-import { inStudy, studyQuery, studyResultsQuery } from "../api/results";
+import { inStudy, studyQuery } from "../api/results";
 import { urls } from "../api/urls";
 import { usePathParam } from "../app/address";
 import { Loading } from "../components/Boundary";
@@ -17,12 +17,13 @@ import { Section } from "../components/Section";
 import { count } from "../wording";
 import { Members } from "./Members";
 import { StudyResults } from "./StudyResults";
+import { useResults } from "./useResults";
 
 type Study = Schemas["StudyOut"];
 
 export function StudyScreen() {
   const { data: study } = useSuspenseQuery(studyQuery(usePathParam("studyId")));
-  const { data: results, error } = useQuery({ ...studyResultsQuery(study), enabled: study.result_key !== null });
+  const { results, error, behind } = useResults(study);
   const acting = useMutation({
     mutationFn: (act: "start" | "cancel") => answer(api.POST(`/api/v1/studies/{study_id}/${act}`, inStudy(study.id))),
   });
@@ -63,6 +64,7 @@ export function StudyScreen() {
       <Callout kind="warning" title="Some results are out of date." action={!unfinished && button}>
         {results?.out_of_date && "Their slides, outcomes or settings have changed since."}
       </Callout>
+      <Callout kind="note">{behind && results && !study.running && "The last results are being added."}</Callout>
       <Callout kind="problem">{error?.message}</Callout>
       <Callout kind="note">{!study.members.length && "All of this study's analyses have been deleted."}</Callout>
       {study.result_key &&
