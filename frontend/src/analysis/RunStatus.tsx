@@ -36,7 +36,7 @@ export function RunStatus({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
     return (
       <Callout kind="warning" title="These results are out of date." action={button("Update")}>
         {analysis.out_of_date &&
-          "The slides, outcomes or settings have changed since. Updating computes only what is missing."}
+          "The slides, the outcomes, the settings or SlideSage itself have changed since. Updating computes only what is missing."}
       </Callout>
     );
   }

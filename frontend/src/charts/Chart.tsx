@@ -17,15 +17,15 @@ const TOOLS = [
 
 const tool = createStore<"select" | "lasso">("select");
 
-/** A figure as the server built it. `Picked` is the type of its points' `customdata`. */
-export function Chart<Picked = number>({ onPick, ...props }: PlotProps<Picked>) {
+/** A figure as the server built it. `Picked` is the type of its points' `customdata`. `warned`: its card has the caveat. */
+export function Chart<Picked = number>({ onPick, warned, ...props }: PlotProps<Picked> & { warned?: boolean }) {
   const { chart } = props;
   const [linked, inUse] = [use(Linked), useStore(tool)];
   const draggable = linked && !hasGroups(chart) && chart.data.some(isOfPatients);
   const save = async (format: "svg" | "png") => (await import("./save")).saveChart(chart, format);
   return (
     <>
-      <Callout kind="warning">{chart.caveat}</Callout>
+      <Callout kind="warning">{!warned && chart.caveat}</Callout>
       <Box pos="relative">
         <Boundary height={rem(Number(chart.layout.height))}>
           <Plot

@@ -20,7 +20,7 @@ export function ConceptDetail({ analysis, results, name }: Shown & { name: strin
   const navigate = useNavigate();
   const keep = useKeepList();
   const concept = useSuspenseQuery(conceptDetailQuery(analysis, name)).data;
-  const { gallery, scatter_chart: scatter } = concept;
+  const scatter = concept.scatter_chart;
 
   function openPatient(position: number) {
     const patient = results.patients[position]!;
@@ -36,7 +36,7 @@ export function ConceptDetail({ analysis, results, name }: Shown & { name: strin
 
   return (
     <>
-      <Callout kind="warning">{gallery.length > 0 && results.profile_caveat}</Callout>
+      <Callout kind="warning">{results.profile_caveat}</Callout>
       <ConceptGallery analysis={analysis} concept={concept} />
       <Title order={3} mt="xs">
         Against the prediction
@@ -44,7 +44,7 @@ export function ConceptDetail({ analysis, results, name }: Shown & { name: strin
       <Hint>
         {scatter.how_to_read} {howToSelect(scatter)}
       </Hint>
-      <Chart chart={scatter} onPick={openPatient} />
+      <Chart chart={scatter} onPick={openPatient} warned={scatter.caveat === results.profile_caveat} />
     </>
   );
 }

@@ -1,15 +1,18 @@
-import { Card, Group, Loader, MultiSelect, Select, Stack } from "@mantine/core";
+import { Button, Card, Group, Loader, MultiSelect, Select, Stack } from "@mantine/core";
 import { IconTable } from "@tabler/icons-react";
 import { useSuspenseQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
 import { partQuery } from "../api/results";
 import { useQueryParams } from "../app/address";
 import { Panels } from "../charts/Panels";
+import { useCohort } from "../cohort/useCohort";
 import { Callout } from "../components/Callout";
 import { Notice } from "../components/Notice";
 import type { Shown } from "./shown";
 import { useQuestions } from "./useQuestions";
 
 export function ClinicView({ analysis }: Shown) {
+  const { links } = useCohort();
   const { columns, questions, ask, busy } = useQuestions(analysis);
   const { panels, problems } = useSuspenseQuery(partQuery(analysis, "clinic")).data;
   const [, change] = useQueryParams<"view" | "concept">();
@@ -19,7 +22,11 @@ export function ClinicView({ analysis }: Shown) {
       "Add columns such as stage, grade and age to the outcome table, and replace it. Nothing is trained again.";
     return (
       <Card>
-        <Notice icon={IconTable} title={title} text={text} />
+        <Notice icon={IconTable} title={title} text={text}>
+          <Button component={Link} to={links.outcomes} variant="default">
+            Go to the outcomes
+          </Button>
+        </Notice>
       </Card>
     );
   }

@@ -8,12 +8,26 @@ import { Section } from "../components/Section";
 import { count } from "../wording";
 import type { Shown } from "./shown";
 
-const labelOf = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+/** Those that do not read well as they are in summary.json. */
+const LABELS: Record<string, string> = {
+  weights_sha256: "Weights' SHA-256",
+  patch_px: "Patch size in pixels",
+  hidden: "Hidden units",
+  gated: "Gated attention",
+  validation_c_index: "Validation C-index",
+  version: "SlideSage",
+  versions: "Libraries",
+};
+
+const labelOf = (name: string) => LABELS[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+const written = (value: unknown) => (value === true ? "yes" : value === false ? "no" : [value].flat().join(" · "));
 
 export function MethodsView({ analysis, results: { counts, settings } }: Shown) {
   const { methods, flow, versions, inputs } = useSuspenseQuery(partQuery(analysis, "record")).data;
-  const used = { ...settings, versions: Object.entries(versions).map((entry) => entry.join(" ")) };
-  const facts = Object.entries(used).map(([name, value]) => [labelOf(name), [value].flat().join(" · ")] as const);
+  const libraries = Object.entries(versions).filter(([name]) => name !== "slidesage");
+  const used = { ...settings, versions: libraries.map((entry) => entry.join(" ")) };
+  const facts = Object.entries(used).map(([name, value]) => [labelOf(name), written(value)] as const);
   const anyLeftOut = counts.patients_left_out.length + counts.slides_left_out.length > 0;
   return (
     <SimpleGrid cols={2} style={{ alignItems: "start" }}>

@@ -30,6 +30,7 @@ export function TrustView(shown: Shown) {
           w={280}
           flex="none"
           searchable
+          disabled={!columns.length}
           data={columns}
           value={site}
           onChange={(site) => ask({ site })}

@@ -22,10 +22,6 @@ export function EncodersTab() {
     : "This machine is still being measured.";
   return (
     <Stack>
-      <SimpleGrid cols={2}>
-        <HubToken stored={data.has_token} />
-        <OtherEncoder />
-      </SimpleGrid>
       <Section
         title="Encoders"
         hint={`An encoder turns each patch of tissue into numbers. One that reads text can also look for any term that you type. ${machine} A speed is an estimate until the encoder has run here.`}
@@ -47,6 +43,10 @@ export function EncodersTab() {
           </Table.Tbody>
         </Table>
       </Section>
+      <SimpleGrid cols={2}>
+        <HubToken stored={data.has_token} />
+        <OtherEncoder />
+      </SimpleGrid>
     </Stack>
   );
 }

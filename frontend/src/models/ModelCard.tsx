@@ -77,6 +77,7 @@ const describe = (model: Model) =>
       ? `Reads features of ${model.encoder}`
       : model.dimensions && `Reads features that are ${number(model.dimensions)} wide`,
     model.patch_px && model.magnification && `${model.patch_px} px at ${magnification(model.magnification)}`,
+    model.limited_to && `Trained only on ${model.limited_to}`,
     `Added ${date(model.created_at)}`,
   ]
     .filter(Boolean)

@@ -10,7 +10,7 @@ interface Props {
 }
 
 function outcomeOf({ time, event }: Schemas["PatientResult"], unit: string | null) {
-  return time === null ? null : [event ? "Event at" : "No event by", number(time, 1), unit].join(" ");
+  return time === null ? null : [event ? "Event at" : "No event by", number(time, 2), unit].join(" ");
 }
 
 export function PatientFacts({ patient, results }: Props) {
