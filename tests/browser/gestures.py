@@ -47,3 +47,24 @@ def click_in_chart(page, mark):
     page.locator(".hovertext").first.wait_for()
     page.mouse.down()
     page.mouse.up()
+
+
+def drag_in_chart(page, chart, *corners):
+    """Through corners that are shares of the plot's width and height. Gives them in whole pixels of the page."""
+    area = chart.locator(".nsewdrag")
+    area.evaluate("area => area.scrollIntoView({block: 'center'})")
+    box = area.bounding_box()
+    first, *rest = path = [
+        (round(box["x"] + x * box["width"]), round(box["y"] + y * box["height"])) for x, y in corners
+    ]
+    page.mouse.move(*first)
+    page.mouse.down()
+    for corner in rest:
+        page.mouse.move(*corner)
+    page.mouse.up()
+    return path
+
+
+def marks(scope, title=""):
+    """What takes the keyboard in a chart."""
+    return scope.get_by_role("application", name=f"Marks of “{title}")

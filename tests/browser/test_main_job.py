@@ -7,12 +7,16 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import button, choose, click_in_chart, new_cohort, pick_files, saved_by
+from tests.browser.accessibility import check_accessibility
+from tests.browser.gestures import button, choose, click_in_chart, marks, new_cohort, pick_files, saved_by
+from tests.browser.linked import select_patients
 from tests.conftest import TEST_DATA
 from tests.support.slides import write_bad_slides
 
 REAL_SLIDE = "SIM-001_CMU-1-Small-Region"
 """Named so that it is a patient's second slide."""
+LIKE_THESE = "<i>like these"
+"""It is markup, and must stay text."""
 RUN_MS = 180_000
 
 
@@ -26,7 +30,7 @@ def test_the_main_job(start_server, open_page, cohort_files, tiles, tiny_clip, t
     table = tmp_path / "follow-up.csv"
     table.write_bytes((cohort_files / "outcomes.csv").read_bytes() + b"unscaled,10,1\nblank,20,0\nnobody,30,1\n")
     examples = tmp_path / "examples"
-    shutil.copytree(cohort_files / "concepts" / tiles.adverse, examples / "like these")
+    shutil.copytree(cohort_files / "concepts" / tiles.adverse, examples / LIKE_THESE)
 
     server = start_server("--slides", on_server)
     page = open_page(server)
@@ -39,8 +43,11 @@ def test_the_main_job(start_server, open_page, cohort_files, tiles, tiny_clip, t
     cancel_and_resume(page)
     read_the_dashboard(page, tiles)
     look_at_tissue(page, tiles)
+    select_patients(page)
     if second:
         switch_to_the_real_slide(page)
+    fit_every_screen_size(page)
+    see_it_go_out_of_date(page, server)
     download(page, tmp_path)
 
 
@@ -58,6 +65,7 @@ def add_slides(page, uploads, on_server, usable):
     button(page, "Save").click()
     expect(page.get_by_role("article", name="unscaled")).to_contain_text("20× · 0.5 µm/px (typed)")
     expect(page.get_by_text(f"{usable} ready · 2 not usable")).to_be_visible()
+    check_accessibility(page)
 
 
 def add_outcomes(page, table):
@@ -71,6 +79,7 @@ def add_outcomes(page, table):
     expect(page.get_by_role("row", name="nobody")).to_contain_text("No slide matches")
     button(page, "2 slides left out").click()
     expect(page.get_by_role("row", name="unreadable")).to_contain_text("No row of the table matches")
+    check_accessibility(page)
     page.get_by_label("Name of this outcome").fill("Overall survival")
     button(page, "Confirm outcome").click()
 
@@ -81,7 +90,7 @@ def start_analysis(page, encoder, tiles, examples):
     page.get_by_role("radio", name=encoder.name).click()
     page.get_by_label("Terms", exact=True).fill(f"{tiles.adverse}\n{tiles.favourable}\n")
     pick_files(page, "Choose a folder", examples)
-    expect(page.get_by_role("checkbox", name="like these")).to_be_checked()
+    expect(page.get_by_role("checkbox", name=LIKE_THESE)).to_be_checked()
     choose(page, "Leave a slide out", "unscaled")
     page.get_by_label("Reason").fill("A control block")
     button(page, "Leave out").click()
@@ -89,13 +98,19 @@ def start_analysis(page, encoder, tiles, examples):
     page.get_by_label("Patch size").fill(str(tiles.side_px))
     page.get_by_label("Quick training").check()
     expect(page.get_by_role("region", name="Before you start")).to_contain_text(re.compile("40 patients.*Disk space"))
+    check_accessibility(page)
     button(page, "Start").click()
 
 
 def cancel_and_resume(page):
     button(page, "Cancel").click()
     expect(page.get_by_role("heading", name="Cancelled")).to_be_visible()
+    check_accessibility(page)
+    page.get_by_role("link", name="Analyses").click()
     page.reload()
+    expect(page.get_by_role("navigation", name="Steps")).to_contain_text("Next: Resume “Overall survival”")
+    check_accessibility(page)
+    page.get_by_role("link", name="Go there").click()
     button(page, "Resume").click()
     running = page.get_by_role("region", name="Running")
     expect(running.get_by_role("progressbar", name="Embedding patches")).to_be_visible()
@@ -108,18 +123,25 @@ def read_the_dashboard(page, tiles):
     bars, chosen = page.locator(".barlayer .point"), page.get_by_role("region", name="Chosen concept")
     expect(bars).to_have_count(3)
 
-    choose(page, "Concept", "like these")
+    choose(page, "Concept", LIKE_THESE)
     expect(chosen).to_contain_text(re.compile("r = −.*relative to this cohort's average tissue"))
+    expect(page.get_by_role("img", name="Concept profile").locator(".ytick", has_text=LIKE_THESE)).to_be_visible()
     click_in_chart(page, bars.first)
     expect(chosen.get_by_role("heading", level=2)).to_have_text(tiles.favourable)
     expect(chosen).to_contain_text("r = +")
 
-    patients = page.get_by_role("region", name="Patients")
-    patients.get_by_role("button", name="Patient", exact=True).click()
-    expect(patients.get_by_role("link").first).to_have_text("SIM-001")
+    for key in ("End", "Enter"):
+        marks(page, "Concept profile").press(key)
+    expect(chosen).to_contain_text("r = −")
+    marks(page, "Concept profile").press("Home")
+    expect(page.locator(".hovertext")).to_contain_text(tiles.favourable)
+    page.keyboard.press("Enter")
+    expect(chosen).to_contain_text("r = +")
+
     page.get_by_role("tab", name="Methods").click()
     button(page, "3 slides left out").click()
     expect(page.get_by_role("row", name="unscaled A control block")).to_be_visible()
+    check_accessibility(page)
     page.get_by_role("tab", name="Profile", exact=True).click()
 
 
@@ -156,6 +178,27 @@ def switch_to_the_real_slide(page):
     page.get_by_role("link", name="Overall survival").click()
 
 
+def fit_every_screen_size(page):
+    for width, height, text_px in ((3840, 2160, 26), (1920, 1080, 16), (1280, 800, 16)):
+        page.set_viewport_size({"width": width, "height": height})
+        plot = page.get_by_role("img", name="Survival by risk group")
+        expect(plot).to_have_css("height", f"{360 * text_px / 16:g}px")
+        assert plot.bounding_box()["width"] > 0.35 * width
+        page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
+
+
+def see_it_go_out_of_date(page, server):
+    steps = page.get_by_role("navigation", name="Steps")
+    page.get_by_role("link", name="Analyses").click()
+    expect(steps).to_contain_text("Next: Read the results of “Overall survival”")
+    server.api.request("PATCH", f"/cohorts/{server.api.get('/cohorts')[0]['id']}", json={"stain": "PAS"})
+    page.get_by_role("link", name="Outcomes").first.click()
+    expect(steps).to_contain_text(re.compile("1 out of date.*Next: Update “Overall survival”"))
+    check_accessibility(page)
+    page.get_by_role("link", name="Go there").click()
+    expect(button(page, "Update")).to_be_visible()
+
+
 def download(page, folder):
     for label in ("Report", "Patients and predictions", "Concept profile", "Summary"):
         saved_by(page, "Download", label, folder)
@@ -169,4 +212,7 @@ def download(page, folder):
     expect(page.locator(".chart").first.locator(".barlayer .point")).to_have_count(3)
     expect(page.locator(".concept .chart:has(.trace)")).to_have_count(3)
     expect(page.locator(".chart:not(:has(.cartesianlayer))")).to_have_count(0)
+    expect(page.locator(".chart").first.locator(".ytick", has_text=LIKE_THESE)).to_be_visible()
+    expect(page.get_by_role("heading", name=LIKE_THESE)).to_be_visible()
     expect(page.locator(".patches img").first).not_to_have_js_property("naturalWidth", 0)
+    check_accessibility(page)

@@ -13,8 +13,9 @@ from playwright.sync_api import expect
 
 from slidesage.simulation.cohort import simulate_cohort
 from slidesage.slides.reader import resized
+from tests.browser.accessibility import check_accessibility, check_tabs
 from tests.browser.gestures import button, choose, drawn, saved_by
-from tests.support.tiny_clip import train_tiny_clip
+from tests.support.tiny_clip import sibling_of
 
 RUN_MS = 600_000
 
@@ -49,7 +50,7 @@ def kind_of(tiles, planted, tmp_path):
 
 def test_a_study_shows_what_was_planted(start_server, open_page, planted, kind_of, tiles, tiny_clip, tmp_path):
     shutil.copytree(tiny_clip, tmp_path / "models/first")
-    train_tiny_clip(tiles, tmp_path / "models/second", steps=100, seed=1)
+    sibling_of(tiny_clip, tmp_path / "models/second")
     server = start_server("--slides", tmp_path / "cohorts", models_dir=tmp_path / "models")
     for name in planted:
         server.api.import_cohort(tmp_path / "cohorts" / name, name)
@@ -59,7 +60,7 @@ def test_a_study_shows_what_was_planted(start_server, open_page, planted, kind_o
     run_the_study(page, planted, terms, tiles)
     read_the_figures(page, planted, kind_of)
     take_it_away(page, tmp_path)
-    page.get_by_role("tab", name="Analyses").click()
+    check_tabs(page, "Analyses")
     page.get_by_role("row", name="Colon").get_by_role("link", name="Gut: first", exact=True).click()
     type_a_term_and_judge_it(page, planted, kind_of)
     mark_patches(page)
@@ -79,8 +80,10 @@ def run_the_study(page, planted, terms, tiles):
     page.get_by_label("Patch size").fill(str(tiles.side_px))
     page.get_by_label("Name of this study").fill("Gut")
     expect(page.get_by_role("region", name="Before you start")).to_contain_text("Models to train12")
+    check_accessibility(page)
     button(page, "Run the study").click()
     expect(page.get_by_role("region", name="Running")).to_be_visible()
+    check_accessibility(page)
     expect(page.get_by_role("region", name="Running")).to_be_hidden(timeout=RUN_MS)
 
 
@@ -102,18 +105,19 @@ def read_the_figures(page, planted, kind_of):
         for r, (adverse, favourable) in zip(np.transpose(cells["z"]), planted.values(), strict=True):
             assert r[names.index(adverse)] < -0.3 < 0.3 < r[names.index(favourable)]
 
-    page.get_by_role("tab", name="Example patches").click()
+    check_accessibility(page)
+    check_tabs(page, "Example patches")
     for column, effect in enumerate(planted.values()):
         images = [page.get_by_role("row", name=kind).get_by_role("img").nth(column) for kind in effect]
         assert tuple(kind_of(pixels_of(page, image)) for image in images) == effect
 
-    page.get_by_role("tab", name="What attention adds").click()
+    check_tabs(page, "What attention adds")
     for cohort, (adverse, favourable) in planted.items():
         traces, _, _ = drawn(page, f"Attention against uniform: {cohort}")
         for r in (dict(zip(trace["customdata"], trace["x"], strict=True)) for trace in traces):
             assert r[adverse] < -0.3 < 0.3 < r[favourable]
 
-    page.get_by_role("tab", name="Models compared").click()
+    check_tabs(page, "Models compared")
     for cohort in planted:
         expect(page.get_by_role("row", name=re.compile(rf"^{cohort} first second \+(0.50|1.00) 3$"))).to_be_visible()
     traces, _, _ = drawn(page, "Patch-level agreement: first and second")
@@ -146,6 +150,7 @@ def type_a_term_and_judge_it(page, planted, kind_of):
     assert kind_of(pixels_of(page, chosen.get_by_role("img", name="Patch from").first)) == planted["Colon"][1]
     chosen.get_by_role("button", name="Right").first.click()
     expect(page.get_by_role("img", name="Concept profile")).to_contain_text(f"{term} (tried) ✓1 ✗0")
+    check_accessibility(page)
     button(page, "Remove from the profile").click()
     expect(page.get_by_role("img", name="Concept profile")).not_to_contain_text(term)
     choose(page, "Concept", planted["Colon"][0])
@@ -172,6 +177,7 @@ def mark_patches(page):
     button(page, "See similar patches").click()
     page.get_by_role("list", name="Similar").get_by_role("button", name="An example").first.click()
     expect(page.get_by_role("list", name="Marked").get_by_role("listitem")).to_have_count(4)
+    check_accessibility(page)
     page.get_by_label("What do these patches show?").fill("<b>mine</b>")
     button(page, "Add to the profile").click()
     expect(chosen).to_contain_text(re.compile(r"^<b>mine</b>.*r = −.*every try so far \(2\)", re.DOTALL))
@@ -182,11 +188,13 @@ def ask_the_clinic_and_open_a_patient(page):
     page.get_by_role("tab", name="Beside the clinic").click()
     choose(page, "Does the model add to what the clinic knows?", "age")
     expect(page.get_by_role("region", name="The model adds")).to_contain_text("age, per 10")
+    check_accessibility(page)
     page.get_by_role("tab", name="Shortcuts and calibration").click()
     expect(page.get_by_role("row", name="site")).to_contain_text("No sign of one")
     drawn(page, "Calibration")
     page.get_by_role("tab", name="Behind the profile").click()
     expect(page.get_by_role("heading", name=re.compile(r"The dictionary explains [6-9]\d%"))).to_be_visible()
+    check_accessibility(page)
 
     page.get_by_role("tab", name="Profile", exact=True).click()
     page.get_by_role("link", name="Why this for").first.click()

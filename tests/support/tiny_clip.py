@@ -1,11 +1,12 @@
 """A real open_clip model, small enough to train in seconds, that stands in for the field's vision-language models."""
 
 import json
+import shutil
 
 import numpy as np
 import open_clip
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch.nn import functional
 
 from slidesage.concepts.dictionary import PLACEHOLDER, TEMPLATES
@@ -22,9 +23,9 @@ CONFIG = {
 }
 
 
-def train_tiny_clip(tiles, folder, steps=160, seed=0):
-    random = np.random.default_rng(seed)
-    torch.manual_seed(seed)
+def train_tiny_clip(tiles, folder, steps=160):
+    random = np.random.default_rng(0)
+    torch.manual_seed(0)
     labels = np.repeat(np.arange(len(tiles.kinds)), 120)
     pixels = np.stack([resized(tiles.for_slide(tiles.kinds[label], random), SIDE_PX, SIDE_PX) for label in labels])
     images = torch.from_numpy(pixels).permute(0, 3, 1, 2) / 127.5 - 1
@@ -47,3 +48,17 @@ def train_tiny_clip(tiles, folder, steps=160, seed=0):
     (folder / "open_clip_config.json").write_text(json.dumps(CONFIG))
     save_file({name: w.contiguous() for name, w in model.state_dict().items()}, folder / "open_clip_model.safetensors")
     return folder
+
+
+def sibling_of(trained, folder):
+    """Another encoder that knows the same tissue, with no training. Its vectors mean nothing to the first."""
+    file = shutil.copytree(trained, folder) / "open_clip_model.safetensors"
+    weights, random = load_file(file), torch.Generator().manual_seed(1)
+    turn = torch.linalg.qr(torch.randn(64, 64, generator=random)).Q
+    image = weights["visual.attnpool.c_proj.weight"]
+    turned = {
+        "text_projection": weights["text_projection"] @ turn.T,
+        "visual.attnpool.c_proj.weight": turn @ (image + image.std() * torch.randn(image.shape, generator=random)),
+        "visual.attnpool.c_proj.bias": turn @ weights["visual.attnpool.c_proj.bias"],
+    }
+    save_file(weights | turned, file)
