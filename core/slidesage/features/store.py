@@ -46,6 +46,8 @@ class FeatureSpace:
             return f"another encoder ('{other.encoder}', not '{self.encoder}')"
         if self.encoder and other.encoder and self.in_text_space != other.in_text_space:
             return f"vectors that are {'' if other.in_text_space else 'not '}projected into the text space"
+        if len({self.preprocessing, other.preprocessing} - {"imported"}) > 1:
+            return "pixels that were resized or normalised in another way"
         ours, theirs = self.patch.side_um, other.patch.side_um
         if ours and theirs and not math.isclose(ours, theirs, rel_tol=0.05):
             return f"other patches ({theirs:g} µm, not {ours:g} µm)"
