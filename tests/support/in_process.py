@@ -1,0 +1,36 @@
+"""A server on a thread of this process, for a browser. Jobs run, also in this process, whenever a test waits."""
+
+import socket
+from contextlib import contextmanager
+from threading import Thread
+from types import SimpleNamespace
+
+import httpx2
+import uvicorn
+
+from slidesage_backend.app import create_app
+from slidesage_cli.in_process import run_jobs
+from slidesage_cli.opening import open_site
+from slidesage_worker.loaded import measure_machine
+from tests.support.api import Api
+
+
+@contextmanager
+def serving(data_dir, *slide_folders):
+    site = open_site(data_dir=data_dir, slide_folders=slide_folders)
+    measure_machine(site)
+
+    def after_the_jobs(condition):
+        run_jobs(site)
+        assert condition()
+
+    app, listener = create_app(site), socket.create_server(("127.0.0.1", 0))
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=3))
+    (thread := Thread(target=server.run, args=[[listener]])).start()
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    try:
+        with httpx2.Client(base_url=url, timeout=60, trust_env=False) as http:
+            yield SimpleNamespace(url=url, api=Api(http, app.state.gate.token, after_the_jobs))
+    finally:
+        server.should_exit = True
+        thread.join()
