@@ -14,7 +14,7 @@ import { useStage } from "../viewer/stage/context";
 import { count, number, roundedPercent } from "../wording";
 import { AreaFields } from "./AreaFields";
 import { ConceptChoice } from "./ConceptChoice";
-import { keptBy, limitPreviewQuery, percentileOf, scoreOf } from "./kept";
+import { asPreviewed, keptBy, limitPreviewQuery, percentileOf, scoreOf } from "./kept";
 import { limitBy, limitInAddress, limitOf, type ConceptLimit, type Limit, type Offered } from "./limit";
 import { Veil } from "./Veil";
 
@@ -96,7 +96,11 @@ function Previewed({ analysis, limit, offered, onChange }: Props) {
       <Callout kind="problem">{error?.message}</Callout>
       {preview && kept && <Veil squares={preview} kept={kept} />}
       {kept && <Share kept={kept} problem={preview?.problem} />}
-      <Button component={Link} to={links.limitedAnalysis(analysis.id, JSON.stringify(limit))} flex="none">
+      <Button
+        component={Link}
+        to={links.limitedAnalysis(analysis.id, JSON.stringify(asPreviewed(limit, analysis, preview)))}
+        flex="none"
+      >
         Analyse with this limit
       </Button>
     </>

@@ -2,7 +2,7 @@
 
 import { queryOptions } from "@tanstack/react-query";
 import { answer, api, type Schemas } from "../api/client";
-import { limitBy, type Limit } from "./limit";
+import { limitBy, limitOf, type Limit } from "./limit";
 
 type Preview = Schemas["LimitPreview"];
 type Concept = Schemas["ConceptLimit"];
@@ -40,4 +40,14 @@ export function keptBy({ concept }: Limit, { in_areas, scores, percentiles }: Pr
     (score, patch) =>
       in_areas[patch]! && score !== null && (concept.keep === "below" ? score < threshold : score >= threshold),
   );
+}
+
+/** Other areas leave other tissue, with other percentiles. A term's score stays what was previewed. */
+export function asPreviewed(limit: Limit, analysis: Schemas["AnalysisOut"], preview?: Preview): Limit {
+  const areas = ({ drawn, include, exclude }: Limit) => JSON.stringify([drawn, include, exclude]);
+  const sameTissue = !analysis.out_of_date && areas(limit) === areas(limitOf(analysis.settings));
+  const { concept } = limit;
+  if (sameTissue || concept?.source !== "text" || !preview?.percentiles) return limit;
+  const value = Number(scoreOf(concept, preview.percentiles).toFixed(6));
+  return { ...limit, concept: { ...concept, scale: "score", value } };
 }
