@@ -84,7 +84,8 @@ def check_slides(cohort_id: uuid.UUID, body: Chosen, caller: Caller) -> None:
         slides = service.slides_among(db, get_cohort(db, caller.user_id, cohort_id).id, body.slide_ids)
     now = {slide.id: service.current_files(caller.site, slide) for slide in slides}
     with caller.site.writing() as db:
-        service.survey_each(db, {slide: now[slide.id] for slide in service.slides_among(db, cohort_id, now)})
+        slides = service.slides_among(db, cohort_id, now)
+        service.survey_each(db, {slide: now[slide.id] for slide in slides}, rehash=True)
 
 
 @router.post("/cohorts/{cohort_id}/slides/remove", status_code=204)
@@ -113,7 +114,7 @@ def check_slide(slide_id: uuid.UUID, caller: Caller) -> SlideOut:
     """For a file that was missing, or has been replaced."""
     with caller.site.writing() as db:
         slide = service.get_slide(db, caller.user_id, slide_id)
-        service.survey_again(db, slide, service.current_files(caller.site, slide))
+        service.survey_each(db, {slide: service.current_files(caller.site, slide)}, rehash=True)
         return slide_out(slide)
 
 

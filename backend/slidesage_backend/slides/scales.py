@@ -23,7 +23,12 @@ from slidesage_backend.slides.tables import Slide
 
 router = APIRouter()
 
-_STATED: dict[Stated, str] = {"pixel_size": "pixel size", "pixel_height": "pixel height", "objective": "objective"}
+_STATED: dict[Stated, str] = {
+    "pixel_size": "pixel size",
+    "pixel_height": "pixel height",
+    "tags": "resolution tag",
+    "objective": "objective",
+}
 
 
 class ScaleTableIn(Input):

@@ -75,14 +75,14 @@ def survey_again(db: Session, slide: Slide, files: Sequence[FileState]) -> None:
     survey_each(db, {slide: files})
 
 
-def survey_each(db: Session, slides: Mapping[Slide, Sequence[FileState]]) -> None:
-    """In a few statements, however many slides there are."""
+def survey_each(db: Session, slides: Mapping[Slide, Sequence[FileState]], *, rehash: bool = False) -> None:
+    """In a few statements, however many slides there are. Files that look the same are hashed only with `rehash`."""
     jobs.cancel(db, [slide.check_key for slide in slides if slide.check_key])
     for slide, files in slides.items():
         if slide.file_states != list(files):
             replace_files(db, slide, files)
             slide.sha256 = None
-        step = _check_of(slide, files)
+        step = _check_of(slide, files, None if rehash else slide.sha256)
         db.add(slide)
         slide.check_key = step.key
         set_committed_value(slide, "check_job", jobs.request(db, step))
@@ -113,7 +113,7 @@ def use_tissue_settings(db: Session, slides: Sequence[Slide], settings: TissueSe
     survey_each(db, {slide: slide.file_states for slide in others})
 
 
-def _check_of(slide: Slide, files: Sequence[FileState]) -> Step:
+def _check_of(slide: Slide, files: Sequence[FileState], sha256: str | None) -> Step:
     if is_uploaded_archive(files[0]):
         return UnpackSlides(request=uuid.uuid4(), slide_id=slide.id, archive=files[0])
     return (SurveyWithHest if slide.segmenter == "hest" else SurveySlide)(
@@ -122,7 +122,7 @@ def _check_of(slide: Slide, files: Sequence[FileState]) -> Step:
         typed_mpp=slide.typed_mpp,
         if_unstated_mpp=slide.if_unstated_mpp,
         settings=slide.tissue_settings,
-        sha256=slide.sha256,
+        sha256=sha256,
     )
 
 

@@ -19,7 +19,7 @@ _ALIKE_WITHIN = 1.25
 """Scanners of one magnification differ by less than this factor."""
 _FEWEST_TO_COMPARE = 5
 
-Stated = Literal["pixel_size", "pixel_height", "objective"]
+Stated = Literal["pixel_size", "pixel_height", "tags", "objective"]
 """The places in a file that can give its scale."""
 
 
@@ -42,6 +42,8 @@ def declared_scale(properties: Mapping[str, str]) -> tuple[float | None, str | N
         return None, f"The file states {across:.4g} µm/px, which is not a scanner's scale."
     if down is not None and abs(down / across - 1) > _SAME_WITHIN:
         return None, f"The file states {across:.4g} µm/px across but {down:.4g} down."
+    if tagged := _other_in_tags(properties, across):
+        return None, f"The file states {across:.4g} µm/px in its description but {tagged:.4g} in its resolution tags."
     if objective and not 0.6 < across / mpp_at(objective) < 1.6:
         return None, f"The file states {across:.4g} µm/px but also {objective:g}×, which disagree."
     return across, None
@@ -54,6 +56,7 @@ def stated_scales(properties: Mapping[str, str]) -> dict[Stated, float]:
     stated: dict[Stated, float | None] = {
         "pixel_size": across,
         "pixel_height": None if square else down,
+        "tags": _other_in_tags(properties, across) if across else None,
         "objective": mpp_at(objective) if objective else None,
     }
     return {where: mpp for where, mpp in stated.items() if mpp and is_plausible(mpp)}
@@ -76,6 +79,13 @@ def unusual_scales(cohort_mpp: Sequence[float]) -> Flags:
 
 def _fields(properties: Mapping[str, str]) -> list[float | None]:
     return [_number(properties.get(f"openslide.{name}")) for name in ("mpp-x", "mpp-y", "objective-power")]
+
+
+def _other_in_tags(properties: Mapping[str, str], across: float) -> float | None:
+    """Where a TIFF's description and its tags each give a scale. The 72 dpi of an editor contradicts nothing."""
+    tagged = _number(properties.get("tiff.mpp"))
+    believable = tagged and _BELIEVED_MPP[0] <= tagged <= _BELIEVED_MPP[1]
+    return tagged if tagged and believable and abs(across / tagged - 1) > _SAME_WITHIN else None
 
 
 def _number(text: str | None) -> float | None:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from statistics import median
 from typing import Literal
 
 from slidesage.outcomes.cells import as_number, decimal_mark, is_missing
@@ -12,13 +11,14 @@ from slidesage.outcomes.mapping import Outcome
 from slidesage.outcomes.matching import candidate_owners
 from slidesage.outcomes.tables import Table
 from slidesage.outcomes.targets import Observed
-from slidesage.slides.scale import PLAUSIBLE_MPP, is_plausible, mpp_at
+from slidesage.slides.scale import is_plausible, mpp_at
 from slidesage.wording import listed
 
 Unit = Literal["mpp", "magnification"]
 
+_MICRONS = re.compile(r"mpp|micron|(?<![a-z])[µμu]m(?![a-z])", re.IGNORECASE)
 _NAMES: dict[Unit, re.Pattern[str]] = {
-    "mpp": re.compile(r"mpp|micron|[µμu]m\b|[µμu]m_|pixel.?size|resolution|spacing|scale", re.IGNORECASE),
+    "mpp": re.compile(rf"{_MICRONS.pattern}|pixel.?size|resolution|spacing|scale", re.IGNORECASE),
     "magnification": re.compile(r"magnif|(?<![a-z])(app)?mag(?![a-z])|objective|power", re.IGNORECASE),
 }
 _UNIT_IN_A_CELL = re.compile(r"^[x×]|\s*([x×]|mpp|[µμu]m(\s*/\s*(px|pixel))?)$", re.IGNORECASE)
@@ -69,8 +69,13 @@ def read_scales(
 
 
 def _unit(column: str, cells: Iterable[str], numbers: Sequence[float]) -> Unit:
-    says_so = _NAMES["magnification"].search(column) or any(map(_TIMES.search, cells))
-    return "magnification" if says_so or (numbers and median(numbers) > PLAUSIBLE_MPP[1]) else "mpp"
+    """What the heading or the cells say, or else whichever makes more of the numbers plausible."""
+    if _MICRONS.search(column):
+        return "mpp"
+    if _NAMES["magnification"].search(column) or any(map(_TIMES.search, cells)):
+        return "magnification"
+    as_mpp, as_times = (sum(map(is_plausible, read)) for read in (numbers, map(mpp_at, numbers)))
+    return "magnification" if as_times > as_mpp else "mpp"
 
 
 def _rows_of(slides: Collection[str], ids: Iterable[str]) -> dict[str, list[str]]:

@@ -2,6 +2,8 @@
 
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { isInstalling } from "../models/encoders";
+import { refreshed } from "../slides/changes";
+import { isChecking, type Slide } from "../slides/statuses";
 import { answer, api, type Schemas } from "./client";
 import type { paths } from "./schema";
 
@@ -33,11 +35,30 @@ export const cohortQuery = (cohortId: string) =>
     refetchInterval: ({ state }) => pollWhile(state.data?.simulation && !state.data.simulation.error),
   });
 
+/** After the first time only what has changed is fetched, so thousands of slides can be watched. */
 export const slidesQuery = (cohortId: string) =>
   queryOptions({
     queryKey: ["slides", cohortId],
-    queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/slides", inCohort(cohortId))),
-    refetchInterval: ({ state }) => pollWhileChecking(state.data),
+    queryFn: async ({ client, queryKey }): Promise<Slide[]> =>
+      (await refreshed(cohortId, client.getQueryData<Slide[]>(queryKey) ?? [])) ??
+      answer(api.GET("/api/v1/cohorts/{cohort_id}/slides", inCohort(cohortId))),
+    refetchInterval: ({ state }) => pollWhile(state.data?.some(isChecking)),
+  });
+
+const isComparing = (flags: Schemas["Flag"][] = []) => flags.some(({ kind }) => kind === "comparing");
+
+/** Files move without anyone saying so. Copies show once the checks are through, which `settled` tells. */
+export const slideFlagsQuery = (cohortId: string, settled: boolean) =>
+  queryOptions({
+    queryKey: ["slide-flags", cohortId, settled],
+    async queryFn({ client, queryKey }): Promise<Schemas["Flag"][]> {
+      const flags = await answer(api.GET("/api/v1/cohorts/{cohort_id}/slides/flags", inCohort(cohortId)));
+      // A slide that has found its file may be checked again.
+      if (isComparing(client.getQueryData(queryKey))) void client.invalidateQueries(slidesQuery(cohortId));
+      return flags;
+    },
+    refetchInterval: ({ state }) => pollWhile(isComparing(state.data), 1500) || 30_000,
+    placeholderData: keepPreviousData,
   });
 
 export const slideQuery = (slideId: string) =>

@@ -1,53 +1,98 @@
-import { Button, Group, NumberInput } from "@mantine/core";
+import { Button, Group, NumberInput, Radio, Stack } from "@mantine/core";
 import { useState } from "react";
-import { answer, api } from "../api/client";
-import { inSlide } from "../api/queries";
+import { answer, api, type Schemas } from "../api/client";
+import { inCohort } from "../api/queries";
+import { useCohort } from "../cohort/useCohort";
+import { Callout } from "../components/Callout";
 import { ActionDialog } from "../components/dialogs";
 import { Hint } from "../components/Section";
-import { count, magnification } from "../wording";
-import { magnificationAt, mppAt } from "./scale";
+import { magnification } from "../wording";
+import { idsOf, named, onlyOf, type SlidesDialogProps } from "./chosen";
+import { describeScale, magnificationAt, mppAt } from "./scale";
 import type { Slide } from "./statuses";
 
+type Stated = Extract<Schemas["ScalesIn"]["mpp"], string>;
+type Source = Stated | "typed" | "file";
+
 const USUAL_MAGNIFICATIONS = [20, 40];
+const STATED: Record<Stated, string> = {
+  pixel_size: "The pixel size in the file",
+  pixel_height: "The pixel height in the file",
+  tags: "The resolution tags in the file",
+  objective: "The objective in the file",
+};
 
-/** Null goes back to what the file states. */
-export const setScale = (slide: Slide, mpp: number | null) =>
-  answer(api.PUT("/api/v1/slides/{slide_id}/scale", { ...inSlide(slide.id), body: { mpp } }));
+/** The values that every one of the files states, where some slide is held or was given another. */
+function choicesFor(slides: Slide[]) {
+  if (!slides.some((slide) => slide.status === "needs_scale" || slide.scale_typed)) return [];
+  return (Object.keys(STATED) as Stated[]).flatMap((source) => {
+    const values = slides.flatMap(({ stated_mpp }) => stated_mpp[source] ?? []);
+    if (values.length < slides.length) return [];
+    const range = new Set([Math.min(...values), Math.max(...values)].map(describeScale));
+    return [{ source, description: [...range].join(" to ") }];
+  });
+}
 
-export function ScaleDialog({ slides, onClose }: { slides: Slide[]; onClose: () => void }) {
-  const only = slides.length === 1 ? slides[0] : undefined;
+export function ScaleDialog({ slides, onClose }: SlidesDialogProps) {
+  const { cohort } = useCohort();
+  const only = onlyOf(slides);
+  // Saving sends the slides to be checked, and they state nothing meanwhile.
+  const [choices] = useState(() => choicesFor(slides));
+  const [source, setSource] = useState<Source | null>(choices.length ? null : "typed");
   const [typed, setTyped] = useState<number | string>(only?.mpp ?? "");
-  const mpp = Number(typed);
+  const canForget = slides.some((slide) => slide.scale_typed);
+  const mpp = source === "typed" ? Number(typed) : source === "file" ? null : source;
 
-  async function save() {
-    for (const slide of slides) await setScale(slide, mpp);
+  function type(value: number | string) {
+    setTyped(value);
+    setSource("typed");
   }
+
+  const save = () =>
+    answer(
+      api.PUT("/api/v1/cohorts/{cohort_id}/slides/scale", { ...inCohort(cohort.id), body: { ...idsOf(slides), mpp } }),
+    );
 
   return (
     <ActionDialog
-      title={`Scale of ${only ? only.name : count(slides.length, "slide")}`}
+      title={`Scale of ${named(slides)}`}
       verb="Save"
-      ready={mpp > 0}
+      ready={source !== null && mpp !== 0}
       action={save}
       onClose={onClose}
     >
+      <Callout kind="warning">{only?.status === "needs_scale" && only.problem}</Callout>
       <Hint>
-        The scanner's software shows the size of a pixel. It is never guessed, since a wrong one would show the model
-        tissue at the wrong magnification.
+        {only?.mpp && `Now ${describeScale(only.mpp)}. ${only.scale_source}. `}
+        The scale is never guessed, since a wrong one would show the model tissue at the wrong magnification.
+        {slides.some((slide) => slide.mpp) && " After a change, analyses are out of date and embed the slide again."}
       </Hint>
+      {(choices.length > 0 || canForget) && (
+        <Radio.Group label="Which is right?" value={source} onChange={(value) => setSource(value as Source)}>
+          <Stack gap="xs" mt="xs">
+            {choices.map(({ source, description }) => (
+              <Radio key={source} value={source} label={STATED[source]} description={description} />
+            ))}
+            {canForget && <Radio value="file" label="Forget what was entered" />}
+            <Radio value="typed" label="Another value" />
+          </Stack>
+        </Radio.Group>
+      )}
       <NumberInput
         label="Microns per pixel"
+        description="The scanner's software shows it."
         allowNegative={false}
+        allowedDecimalSeparators={[".", ","]}
         hideControls
-        rightSection={mpp > 0 && <Hint>{magnification(magnificationAt(mpp))}</Hint>}
+        rightSection={Number(typed) > 0 && <Hint>{magnification(magnificationAt(Number(typed)))}</Hint>}
         rightSectionWidth={64}
         value={typed}
-        onChange={setTyped}
-        data-autofocus
+        onChange={type}
+        data-autofocus={!choices.length || undefined}
       />
       <Group gap="xs">
         {USUAL_MAGNIFICATIONS.map((times) => (
-          <Button key={times} variant="light" size="xs" onClick={() => setTyped(mppAt(times))}>
+          <Button key={times} variant="light" size="xs" onClick={() => type(mppAt(times))}>
             {magnification(times)} is about {mppAt(times)}
           </Button>
         ))}

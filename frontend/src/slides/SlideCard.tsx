@@ -1,101 +1,71 @@
-import { Badge, Button, Card, Center, Group, Image, Loader, Menu, Stack, Text } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
-import { Link, useLocation } from "react-router";
-import { answer, api } from "../api/client";
-import { inSlide } from "../api/queries";
-import { useCohort } from "../cohort/useCohort";
-import { DeleteDialog } from "../components/dialogs";
-import { MoreMenu } from "../components/MoreMenu";
-import { magnification, number } from "../wording";
-import { ScaleDialog, setScale } from "./ScaleDialog";
-import { STATUSES, type Slide } from "./statuses";
+import { Button, Card, Group, Stack, Text, UnstyledButton } from "@mantine/core";
+import { memo } from "react";
+import { Link } from "react-router";
+import { isAstray } from "./flags";
+import { describeScale } from "./scale";
+import { SelectSlide, SlideMenu, type SlideProps } from "./SlideControls";
+import { Badges, describeTissue, Picture } from "./SlideParts";
+import classes from "./Slides.module.css";
+import { describeSettings } from "./TissueControls";
 
-const THUMBNAIL_HEIGHT = 150;
-
-export function SlideCard({ slide }: { slide: Slide }) {
-  const { cohort } = useCohort();
-  const [dialog, setDialog] = useState<"scale" | "remove">();
-  const close = () => setDialog(undefined);
-  const checking = useMutation({
-    mutationFn: () => answer(api.POST("/api/v1/slides/{slide_id}/check", inSlide(slide.id))),
-  });
-  const resetting = useMutation({ mutationFn: () => setScale(slide, null) });
-  const remove = () =>
-    answer(
-      api.DELETE("/api/v1/cohorts/{cohort_id}/slides/{slide_id}", {
-        params: { path: { cohort_id: cohort.id, slide_id: slide.id } },
-      }),
-    );
-  const { label, color, icon: Icon } = STATUSES[slide.status];
+/** With `mask` it is a frame of the contact sheet, and says only what bears on the mask. */
+export const SlideCard = memo(function SlideCard({ mask, ...props }: SlideProps & { mask: boolean }) {
+  const { slide, flags, link, selected, act } = props;
+  const scale = slide.mpp && `${describeScale(slide.mpp)}${slide.scale_typed ? " (typed)" : ""}`;
+  const lines = mask
+    ? [slide.problem ?? describeTissue(slide), slide.own_tissue && describeSettings(slide.own_tissue)]
+    : [scale, slide.problem ?? describeTissue(slide), ...flags.map(({ text }) => text)];
+  const opens = mask ? `Adjust the tissue of ${slide.name}` : `Open ${slide.name}`;
+  const picture = <Picture slide={slide} mask={mask} height={mask ? 190 : 150} alt={opens} />;
 
   return (
-    <Card component="article" aria-label={slide.name} padding={0}>
-      <Thumbnail slide={slide} />
-      <Stack gap={6} p="sm" style={{ borderTop: "var(--hairline)" }}>
-        <Group justify="space-between" wrap="nowrap" gap={4}>
-          <Text size="sm" fw={600} truncate title={slide.name}>
+    <Card
+      component="article"
+      aria-label={slide.name}
+      padding={0}
+      mod={{ slide: slide.id, selected }}
+    >
+      {mask ? (
+        <UnstyledButton className={classes.picture} aria-label={opens} onClick={() => act("tissue", [slide])}>
+          {picture}
+        </UnstyledButton>
+      ) : slide.thumbnail_url ? (
+        <Link className={classes.picture} to={link}>
+          {picture}
+        </Link>
+      ) : (
+        picture
+      )}
+      <Stack gap={6} p="xs" style={{ borderTop: "var(--hairline)", overflowWrap: "anywhere" }}>
+        <Group wrap="nowrap" gap="xs">
+          <SelectSlide {...props} />
+          <Text size="sm" fw={600} flex={1} lh={1.25} lineClamp={2} title={slide.name}>
             {slide.name}
           </Text>
-          <MoreMenu of={slide.name} small>
-            {slide.mpp && <Menu.Item onClick={() => setDialog("scale")}>Correct the scale</Menu.Item>}
-            {slide.scale_typed && <Menu.Item onClick={() => resetting.mutate()}>Use the file's own scale</Menu.Item>}
-            <Menu.Item onClick={() => checking.mutate()}>Check again</Menu.Item>
-            <Menu.Item color="red.8" onClick={() => setDialog("remove")}>
-              Remove
-            </Menu.Item>
-          </MoreMenu>
+          <SlideMenu {...props} />
         </Group>
-        <Badge color={color} leftSection={<Icon size={13} />}>
-          {label}
-        </Badge>
-        <Text size="xs" c="dimmed">
-          {slide.problem ?? describe(slide)}
+        {!mask && <Badges slide={slide} flags={flags} />}
+        <Text size="xs" c="dimmed" style={{ whiteSpace: "pre-line" }}>
+          {lines.filter(Boolean).join("\n")}
         </Text>
         {slide.status === "needs_scale" && (
-          <Button size="xs" variant="default" onClick={() => setDialog("scale")}>
-            Enter the scale
+          <Button size="xs" variant="default" onClick={() => act("scale", [slide])}>
+            {Object.keys(slide.stated_mpp).length ? "Choose the scale" : "Enter the scale"}
           </Button>
         )}
+        {!mask && flags.some(isAstray) && (
+          <Button.Group orientation="vertical">
+            <Button size="xs" variant="default" onClick={() => act("relink", [slide])}>
+              Point to the file
+            </Button>
+            {flags.some(({ kind }) => kind === "changed") && (
+              <Button size="xs" variant="default" onClick={() => act("check", [slide])}>
+                Take it as it is now
+              </Button>
+            )}
+          </Button.Group>
+        )}
       </Stack>
-      {dialog === "scale" && <ScaleDialog slides={[slide]} onClose={close} />}
-      {dialog === "remove" && (
-        <DeleteDialog name={slide.name} verb="Remove" action={remove} onClose={close}>
-          {slide.in_place ? "The file stays in its folder on the server." : "The uploaded file is deleted."} Analyses
-          that used the slide become out of date.
-        </DeleteDialog>
-      )}
     </Card>
   );
-}
-
-function Thumbnail({ slide }: { slide: Slide }) {
-  const { search } = useLocation();
-  const { links } = useCohort();
-  const { icon: Icon } = STATUSES[slide.status];
-  if (!slide.thumbnail_url) {
-    return (
-      <Center h={THUMBNAIL_HEIGHT} bg="gray.0" c="gray.5">
-        {slide.status === "checking" ? <Loader size="sm" color="gray" /> : <Icon size={36} stroke={1.3} />}
-      </Center>
-    );
-  }
-  return (
-    <Link to={links.viewer(slide.id) + search}>
-      <Image
-        src={slide.thumbnail_url}
-        alt={`Open ${slide.name}`}
-        h={THUMBNAIL_HEIGHT}
-        fit="contain"
-        bg="gray.0"
-        loading="lazy"
-      />
-    </Link>
-  );
-}
-
-function describe(slide: Slide): string {
-  if (!slide.mpp || !slide.magnification || !slide.tissue_mm2) return "Reading its scale and finding its tissue.";
-  const scale = `${number(slide.mpp, 3)} µm/px${slide.scale_typed ? " (typed)" : ""}`;
-  return `${magnification(slide.magnification)} · ${scale} · ${number(slide.tissue_mm2, slide.tissue_mm2 < 10 ? 2 : 0)} mm²`;
-}
+});

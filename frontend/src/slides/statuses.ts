@@ -20,6 +20,10 @@ export const STATUSES: Record<Status, { label: string; color: string; icon: Icon
   unreadable: { label: "Unreadable", color: "red.8", icon: IconFileAlert },
 };
 
+export const isChecking = ({ status }: Slide) => status === "checking";
+
+export const isHeld = ({ status }: Slide) => status === "needs_scale";
+
 export function tally(slides: Slide[]): Record<Status, number> {
   const counts = { ok: 0, checking: 0, needs_scale: 0, no_tissue: 0, unreadable: 0 };
   for (const { status } of slides) counts[status] += 1;

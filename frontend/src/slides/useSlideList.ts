@@ -1,28 +1,30 @@
 /** The cohort's slides as the address filters and orders them. The browser and the viewer share it. */
 
-import { useSuspenseQuery } from "@tanstack/react-query";
+import { useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { slidesQuery } from "../api/queries";
+import { slideFlagsQuery, slidesQuery } from "../api/queries";
 import { useQueryParams } from "../app/address";
 import { useCohort } from "../cohort/useCohort";
-import { matches } from "../components/SearchInput";
+import { flagsOf } from "./flags";
+import { FACET_NAMES, filtered, sorted } from "./listing";
+import { isChecking } from "./statuses";
 
-export const LIST_PARAMS = ["search", "status", "scale", "flag", "scanner", "sort", "layout"] as const;
+export const LIST_PARAMS = ["search", ...FACET_NAMES, "sort", "layout"] as const;
 export const PAGE_SIZE = 60;
 
-const byName = new Intl.Collator("en", { numeric: true }).compare;
+export type SlideList = ReturnType<typeof useSlideList>;
 
 export function useSlideList() {
   const { cohort, links } = useCohort();
   const { data: all } = useSuspenseQuery(slidesQuery(cohort.id));
+  const noticed = useQuery(slideFlagsQuery(cohort.id, !all.some(isChecking)));
   const [params] = useQueryParams<(typeof LIST_PARAMS)[number]>();
-  const { search = "", status } = params;
+  const { search, status, scale, flag, scanner, sort } = params;
+  const flags = useMemo(() => flagsOf(all, noticed.data ?? []), [all, noticed.data]);
+  const ordered = useMemo(() => sorted(all, sort), [all, sort]);
   const slides = useMemo(
-    () =>
-      all
-        .filter((slide) => (!status || slide.status === status) && matches(slide.name, search))
-        .sort((a, b) => byName(a.name, b.name)),
-    [all, search, status],
+    () => filtered(ordered, flags, { search, status, scale, flag, scanner }),
+    [ordered, flags, search, status, scale, flag, scanner],
   );
   const kept = Object.fromEntries(LIST_PARAMS.flatMap((name) => (params[name] ? [[name, params[name]]] : [])));
   const withKept = (path: string, more = {}) => {
@@ -33,6 +35,9 @@ export function useSlideList() {
   return {
     all,
     slides,
+    flags,
+    /** The filter is by a flag, and the flags have yet to arrive. */
+    isPending: Boolean(flag) && noticed.isPending,
     /** The list's part of the address. */
     kept,
     viewerLink: (slideId: string) => withKept(links.viewer(slideId)),

@@ -64,7 +64,7 @@ def _survey(step: SurveySlide, work: Work, segment: Segmenter | TissueSettings, 
     def record(db: Session) -> None:
         db.execute(update(SlideRow).where(SlideRow.check_key == step.key).values(sha256=sha256))
 
-    return Made(summary | {"sha256": sha256, "segmenter": segmenter}, record)
+    return Made(summary | {"sha256": sha256, "segmenter": segmenter}, record if sha256 else None)
 
 
 def relink(step: RelinkSlide, work: Work) -> Made:
