@@ -1,4 +1,4 @@
-import { Button, Group, NumberInput, Radio, Stack } from "@mantine/core";
+import { Button, Group, Radio, Stack, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { answer, api, type Schemas } from "../api/client";
 import { inCohort } from "../api/queries";
@@ -14,6 +14,7 @@ import type { Slide } from "./statuses";
 type Stated = Extract<Schemas["ScalesIn"]["mpp"], string>;
 type Source = Stated | "typed" | "file";
 
+const [LEAST_MPP, MOST_MPP] = [0.05, 4];
 const USUAL_MAGNIFICATIONS = [20, 40];
 const STATED: Record<Stated, string> = {
   pixel_size: "The pixel size in the file",
@@ -39,11 +40,14 @@ export function ScaleDialog({ slides, onClose }: SlidesDialogProps) {
   // Saving sends the slides to be checked, and they state nothing meanwhile.
   const [choices] = useState(() => choicesFor(slides));
   const [source, setSource] = useState<Source | null>(choices.length ? null : "typed");
-  const [typed, setTyped] = useState<number | string>(only?.mpp ?? "");
+  const [typed, setTyped] = useState(String(only?.mpp ?? ""));
+  // Not a NumberInput, which makes 2 of a pasted “0,2”.
+  const typedMpp = Number(typed.replace(",", "."));
+  const isPlausible = typedMpp >= LEAST_MPP && typedMpp <= MOST_MPP;
   const canForget = slides.some((slide) => slide.scale_typed);
-  const mpp = source === "typed" ? Number(typed) : source === "file" ? null : source;
+  const mpp = source === "typed" ? typedMpp : source === "file" ? null : source;
 
-  function type(value: number | string) {
+  function type(value: string) {
     setTyped(value);
     setSource("typed");
   }
@@ -57,7 +61,7 @@ export function ScaleDialog({ slides, onClose }: SlidesDialogProps) {
     <ActionDialog
       title={`Scale of ${named(slides)}`}
       verb="Save"
-      ready={source !== null && mpp !== 0}
+      ready={source === "typed" ? isPlausible : source !== null}
       action={save}
       onClose={onClose}
     >
@@ -78,21 +82,20 @@ export function ScaleDialog({ slides, onClose }: SlidesDialogProps) {
           </Stack>
         </Radio.Group>
       )}
-      <NumberInput
+      <TextInput
         label="Microns per pixel"
-        description="The scanner's software shows it."
-        allowNegative={false}
-        allowedDecimalSeparators={[".", ","]}
-        hideControls
-        rightSection={Number(typed) > 0 && <Hint>{magnification(magnificationAt(Number(typed)))}</Hint>}
+        description={`From ${LEAST_MPP} to ${MOST_MPP}. The scanner's software shows it.`}
+        inputMode="decimal"
+        error={typedMpp !== 0 && !isPlausible}
+        rightSection={isPlausible && <Hint>{magnification(magnificationAt(typedMpp))}</Hint>}
         rightSectionWidth={64}
         value={typed}
-        onChange={type}
+        onChange={(event) => type(event.currentTarget.value)}
         data-autofocus={!choices.length || undefined}
       />
       <Group gap="xs">
         {USUAL_MAGNIFICATIONS.map((times) => (
-          <Button key={times} variant="light" size="xs" onClick={() => type(mppAt(times))}>
+          <Button key={times} variant="light" size="xs" onClick={() => type(String(mppAt(times)))}>
             {magnification(times)} is about {mppAt(times)}
           </Button>
         ))}
