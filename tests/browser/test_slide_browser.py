@@ -77,6 +77,7 @@ def confirm_scales(page, table):
     finish(page, "Save")
     button(page, "Show all slides").click()
     expect(page.get_by_role("article").filter(has_text="0.49 µm/px")).to_have_count(2)
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(0)
     expect(card(page, "faint")).to_contain_text("Unusual scale")
 
 
@@ -109,7 +110,7 @@ def view_in_the_lists_order(page):
         expect(slide).to_have_attribute("aria-busy", "false")
         page.keyboard.press("n")
     expect(button(page, "Next slide")).to_be_disabled()
-    page.get_by_role("link", name="Slides").click()
+    page.get_by_role("link", name=re.compile("Slides$")).click()
     expect(names).to_have_text(["S10", "S2", "S1"])
 
 

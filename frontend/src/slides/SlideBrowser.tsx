@@ -73,7 +73,6 @@ export function SlideBrowser({ list }: { list: SlideList }) {
       <div ref={top}>
         <SlideFilters key={filterCount} list={list} />
       </div>
-      {layout === "masks" && <CohortTissue slides={list.all} />}
       <Group className={classes.bar} justify="space-between" gap="xs">
         <SelectAll list={list} selection={selection} />
         <Group gap="xs" ml="auto" role="group" aria-label="Actions">
@@ -86,6 +85,7 @@ export function SlideBrowser({ list }: { list: SlideList }) {
         </Group>
         <LayoutSwitch />
       </Group>
+      {layout === "masks" && <CohortTissue slides={list.all} />}
       {list.isPending ? (
         <Loading height={300} />
       ) : list.slides.length ? (

@@ -4,11 +4,12 @@ import type { Slide } from "./statuses";
 
 export type Selection = ReturnType<typeof useSelection>;
 
-/** Only slides that are in the list count as selected, so no action reaches one that a filter hides. */
+/** A slide that leaves the list leaves the selection, so no action reaches one that a filter hides. */
 export function useSelection(listed: Slide[]) {
   const [ids, setIds] = useState<ReadonlySet<string>>(new Set());
   const anchor = useRef<string>(undefined);
   const slides = useMemo(() => listed.filter(({ id }) => ids.has(id)), [listed, ids]);
+  if (slides.length < ids.size) setIds(new Set(slides.map(({ id }) => id)));
 
   function set(some: Pick<Slide, "id">[], selected: boolean) {
     const next = new Set(ids);
