@@ -5507,7 +5507,7 @@ export interface components {
              * Mpp
              * @description Microns per pixel, or which of the file's own values to confirm. Null goes back to what the file states.
              */
-            mpp: number | ("pixel_size" | "pixel_height" | "objective") | null;
+            mpp: number | ("pixel_size" | "pixel_height" | "tags" | "objective") | null;
         };
         /** ScaleRow */
         ScaleRow: {
@@ -5543,7 +5543,7 @@ export interface components {
              * Mpp
              * @description Microns per pixel, or which of the file's own values to confirm. Null goes back to what the file states.
              */
-            mpp: number | ("pixel_size" | "pixel_height" | "objective") | null;
+            mpp: number | ("pixel_size" | "pixel_height" | "tags" | "objective") | null;
             /** Slide Ids */
             slide_ids: string[];
         };

@@ -19,12 +19,7 @@ export const SlideCard = memo(function SlideCard({ mask, ...props }: SlideProps 
   const picture = <Picture slide={slide} mask={mask} height={mask ? 190 : 150} alt={opens} />;
 
   return (
-    <Card
-      component="article"
-      aria-label={slide.name}
-      padding={0}
-      mod={{ slide: slide.id, selected }}
-    >
+    <Card component="article" aria-label={slide.name} padding={0} mod={{ slide: slide.id, selected }}>
       {mask ? (
         <UnstyledButton className={classes.picture} aria-label={opens} onClick={() => act("tissue", [slide])}>
           {picture}
