@@ -88,9 +88,9 @@ def main(rounds: int = 50, seed: int = 0) -> None:
                     outcomes["Read"] += 1
                 except Exception as error:
                     if isinstance(error, SlideError) and formats.SECRET not in str(error):
-                        outcomes[re.sub(r"(?<!\w)'.*'|\d[\d,.]*", "…", str(error)).partition(". ")[0]] += 1
+                        outcomes[re.sub(r"(?<!\w)'.*?'|\d[\d,.]*", "…", str(error)).partition(". ")[0]] += 1
                     else:
-                        print(f"{name}, round {turn}:", *traceback.format_exception(error, -3), file=sys.stderr)
+                        print(f"{name}, round {turn}:", *traceback.format_exception(error), file=sys.stderr)
                         outcomes["Unexplained"] += 1
                 file.write_bytes(whole)
     for outcome, count in outcomes.most_common():

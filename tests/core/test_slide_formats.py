@@ -142,6 +142,14 @@ def test_an_interrupted_copy_is_called_cut_short(tmp_path, name, kept):
         first_open(path)
 
 
+def test_a_file_that_states_two_sizes_is_called_damaged(tmp_path):
+    data = bytearray(encoded(SCENE[:64, :64], "JPEG2000"))
+    data[data.index(b"ihdr") + 6] = 9  # Of the height in the header, which the codestream states again.
+    (path := tmp_path / "a.jp2").write_bytes(data)
+    with pytest.raises(SlideError, match="The file is damaged"):
+        first_open(path)
+
+
 def test_a_whole_file_that_does_not_decode_is_called_damaged(tmp_path):
     data = encoded(SCENE, "PNG")
     (path := tmp_path / "a.png").write_bytes(data[:5000] + bytes(300) + data[5300:])

@@ -51,7 +51,7 @@ def open_tiff(path: Path) -> Source:
         )
         if not all(map(_is_tiled, planes)):
             datasets = [f"GTIFF_DIR:off:{page.offset}:{path.absolute()}" for page in planes]
-            return replace(source, bands=partial(bands_of, datasets, "GTiff", bits, has_alpha(largest)))
+            return replace(source, bands=partial(bands_of, datasets, "GTiff", _size(largest), bits, has_alpha(largest)))
 
         stacks = zip(*(_reduced(plane, pages if len(planes) == 1 else []) for plane in planes), strict=False)
         levels = {1.0: planes} | {d: list(s) for s in stacks if (d := _downsample(largest, s[0]))}

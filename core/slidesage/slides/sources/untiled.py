@@ -41,12 +41,12 @@ def open_picture(path: Path, kind: str) -> Source:
         raise SlideError(f"The image is {'in inks for print' if mode == 'CMYK' else 'grey, as a mask is'}. {AS_RGB}")
     across, down = (_MICRONS_IN_INCH / float(dots) if dots else None for dots in info.get("dpi", (0, 0)))
     profile = _jp2_profile(path) if kind == "jpeg2000" else info.get("icc_profile")
-    bands = partial(bands_of, [path.absolute()], driver, None, mode == "RGBA")
+    bands = partial(bands_of, [path.absolute()], driver, size, None, mode == "RGBA")
     return Source(*size, [], scale_properties(across, down), profile, bands)
 
 
 def bands_of(
-    datasets: Sequence[Path | str], driver: str, bits: int | None, has_alpha: bool, rows: int
+    datasets: Sequence[Path | str], driver: str, size: tuple[int, int], bits: int | None, has_alpha: bool, rows: int
 ) -> Iterator[Pixels]:
     """GDAL decodes each of these formats a part at a time, where other libraries need the whole image in memory."""
     import rasterio  # type: ignore[import-untyped]
@@ -58,6 +58,9 @@ def bands_of(
             with warnings.catch_warnings(action="ignore"):  # That a slide is not on a map of the earth.
                 opened = [stack.enter_context(rasterio.open(name, driver=driver)) for name in datasets]
             first = opened[0]
+            # A damaged file can tell the library that read its header one thing, and GDAL another.
+            if any((one.width, one.height) != size for one in opened) or sum(one.count for one in opened) < 3:
+                raise DamagedFileError
             declared = int(first.tags(1, "IMAGE_STRUCTURE").get("NBITS", 8 * np.dtype(first.dtypes[0]).itemsize))
             for top in range(0, first.height, rows):
                 window = (top, min(top + rows, first.height)), (0, first.width)
