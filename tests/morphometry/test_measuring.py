@@ -15,7 +15,7 @@ from slidesage.morphometry.crops import Crop
 from slidesage.morphometry.definitions import LAB, STANDARD
 from slidesage.morphometry.measuring import measure_object, measure_slide
 from slidesage.morphometry.objects import load_objects, object_rows, save_objects
-from slidesage.morphometry.pictures import COLOURS, compartment_picture, feature_picture, plain_picture
+from slidesage.morphometry.pictures import COLOURS, compartment_picture, crop_of, feature_picture, plain_picture
 from slidesage.outlines.classes import classes_of
 from slidesage.outlines.fitting import fit_to_slide
 from slidesage.outlines.placing import frame_of
@@ -26,6 +26,7 @@ from slidesage.simulation.biopsies import MPP, simulate_biopsies
 from slidesage.simulation.cortex import Traits, draw_cortex
 from slidesage.simulation.slide_files import write_slide
 from slidesage.slides.reader import Slide, resized
+from tests.support.slide_formats import swapping_profile, write_svs
 from tests.support.slides import damage_tiles
 
 NAMES = [feature.name for feature in STANDARD.features]
@@ -227,6 +228,14 @@ def test_pictures_show_the_compartment_that_is_measured():
     assert (lumen != plain).any(axis=2).sum() == 300
     for definition in (STANDARD, LAB):
         assert all((feature_picture(crop, f, definition, side_px=60) != plain).any() for f in definition.features)
+
+
+def test_pictures_follow_the_slides_profile_and_measurements_its_stored_colours(tmp_path):
+    stored = np.full((512, 512, 3), (200, 120, 60), np.uint8)
+    slide = Slide(write_svs(tmp_path / "a.svs", stored, iccprofile=swapping_profile()))
+    crop = crop_of(slide, 0.5, Outline("one", "tubules", shapely.box(100, 100, 200, 200)))
+    assert crop.pixels[50, 50].tolist() == pytest.approx([200, 120, 60], abs=8)
+    assert plain_picture(crop)[160, 160].tolist() == pytest.approx([60, 120, 200], abs=8)
 
 
 def test_morphometry_recovers_what_is_planted_in_structures_and_not_what_is_between_them(tmp_path):

@@ -13,7 +13,7 @@ export function ExportItems() {
     <>
       <Menu.Item {...link(exportUrl(slide.id), regions.length)}>Regions, for QuPath</Menu.Item>
       <Menu.Item {...link(exportUrl(slide.id, overlay?.key), overlay?.key)}>
-        Outlines with regions, for QuPath
+        Regions and outlines, for QuPath
       </Menu.Item>
     </>
   );

@@ -1,12 +1,11 @@
-import { Anchor, Checkbox, Group, Loader, Select, Stack } from "@mantine/core";
+import { Checkbox, Group, Loader, Select, Stack } from "@mantine/core";
 import { useMemo } from "react";
-import { Link } from "react-router";
 import { Callout } from "../components/Callout";
 import { Hint } from "../components/Section";
-import { useMorphometry } from "../morphometry/links";
 import { PercentSlider, ScopeChoice } from "../viewer/layers/LookControls";
 import { number } from "../wording";
 import type { Outlines } from "./figures";
+import { ImportLink } from "./ImportLink";
 import { Measuring } from "./Measuring";
 import { lookOfClass, type Region } from "./region";
 import { BY_CLASS, HIDDEN, replacedAmong, useOutlines, useShowOutlines } from "./useOutlines";
@@ -14,7 +13,6 @@ import { useRegions } from "./useRegions";
 
 export function OutlinesPanel() {
   const { overlay, problem } = useOutlines();
-  const { links } = useMorphometry();
   const outlined = overlay?.key || overlay?.objects || overlay?.checking;
   useShowOutlines();
   return (
@@ -31,9 +29,7 @@ export function OutlinesPanel() {
           </Hint>
         )
       )}
-      <Anchor component={Link} to={links.view("outlines")} size="sm">
-        Import outlines or regions for many slides
-      </Anchor>
+      <ImportLink what="outlines" />
       <Measuring />
     </>
   );

@@ -95,7 +95,8 @@ export function RegionLayers() {
       {drawn.length > 0 && measured && (
         <FiguresLayer label="Drawn outlines" scene={measuredScene!} opacity={opacity / 100} />
       )}
-      {drawn.length > 0 && <FiguresLayer label="Regions" scene={regionScene!} />}
+      {/* The layer that came last is on top. */}
+      {drawn.length > 0 && <FiguresLayer key={[!outlineScene, !measured].join()} label="Regions" scene={regionScene!} />}
       <Editing drawn={drawn} figures={figures} outlines={outlineScene} />
       {DRAWING_TOOLS.includes(tool) && <Drawing key={tool} tool={tool} />}
     </>

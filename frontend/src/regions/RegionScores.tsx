@@ -40,7 +40,7 @@ export function RegionScores({ model: { analysis, results }, region }: { model: 
     <>
       <Facts
         facts={{
-          Patches: `${number(patches)}, ${share(patches / slide_patches)} of the slide's`,
+          Patches: `${number(patches)} of ${number(slide_patches)}`,
           Attention: `${share(attention)} of the slide's`,
           ...(contribution !== null && {
             Contribution: `${contribution > 0 ? "+" : ""}${decimal(contribution)}, of ${decimal(scores.slide_contribution!)}`,

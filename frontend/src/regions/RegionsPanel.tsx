@@ -10,6 +10,7 @@ import { area } from "../viewer/stage/lengths";
 import { count } from "../wording";
 import { pen, SELECT, useChoice } from "./choice";
 import { boundsOf, sizeOf } from "./geometry";
+import { ImportLink } from "./ImportLink";
 import { Measuring } from "./Measuring";
 import { lookOf, originalOf, type Region } from "./region";
 import { RegionCard } from "./RegionCard";
@@ -47,6 +48,7 @@ export function RegionsPanel() {
         </Text>
       </Group>
       <RegionList />
+      <ImportLink what="regions" />
       <Measuring />
     </>
   );

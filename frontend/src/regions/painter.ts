@@ -53,7 +53,7 @@ export class Painter {
     const inView = figuresIn(scene.figures, view.box);
     if (inView.length <= MOST_IN_A_FRAME) {
       this.release();
-      return inView.forEach((figure) => paint(context, scene, figure, view.scale));
+      return largestFirst(scene.figures, inView).forEach((figure) => paint(context, scene, figure, view.scale));
     }
     // One that is under way is finished first, or none ever would be while the view moves.
     if (this.timer === undefined && !(this.picture && suits(this.picture, view, scene)))
@@ -82,6 +82,10 @@ export class Painter {
   }
 }
 
+/** So that a structure does not cover those that lie within it. */
+const largestFirst = (figures: Figures, some: number[]) =>
+  some.sort((a, b) => extentOf(figures, b) - extentOf(figures, a));
+
 function suits({ scene, box, scale }: Picture, view: View, wanted: Scene): boolean {
   const { left, top, right, bottom } = view.box;
   const holds = box.left <= left && box.top <= top && box.right >= right && box.bottom >= bottom;
@@ -99,7 +103,7 @@ function* pictured(scene: Scene, { box: inner, scale }: View): Generator<void, P
   const context = canvas.getContext("2d", { willReadFrequently: true })!;
   context.setTransform(density, 0, 0, density, -left * density, -top * density);
   let effort = 0;
-  for (const figure of figuresIn(scene.figures, box)) {
+  for (const figure of largestFirst(scene.figures, figuresIn(scene.figures, box))) {
     paint(context, scene, figure, scale);
     effort += extentOf(scene.figures, figure) * scale;
     if (effort < 1500) continue;

@@ -31,7 +31,7 @@ export function Layers({ outlines: { layers, structures } }: { outlines: Schemas
   return (
     <Section
       title="What each layer holds"
-      hint="Several layers can hold one structure. A complete region is one in which every structure is outlined: a segmenter learns only there."
+      hint="Several layers can hold one structure. A complete region is one in which every structure is outlined: a segmenter learns only there. Measured or not, any layer can be included in an analysis or excluded from it, under “Parts of the slides”."
     >
       <Paged items={layers} size={12}>
         {(shown) => (

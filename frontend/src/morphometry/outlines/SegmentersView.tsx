@@ -88,7 +88,7 @@ function SegmenterCard({ segmenter }: { segmenter: Schemas["SegmenterOut"] }) {
         <Menu.Item component="a" href={files.segmenter(id)} download disabled={status !== "ok"}>
           Download
         </Menu.Item>
-        <Menu.Item color="red.8" onClick={open}>
+        <Menu.Item color="red" onClick={open}>
           {status === "checking" ? "Stop and delete" : "Delete"}
         </Menu.Item>
       </MoreMenu>
