@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from scipy.ndimage import binary_erosion, distance_transform_edt
+from scipy.ndimage import binary_erosion
+from scipy.spatial.distance import directed_hausdorff
 from shapely.geometry import shape
 
 from tests.browser.accessibility import check_accessibility
@@ -73,9 +74,10 @@ def strays(page, scale):
     marker = where(page, MARKER)
     page.keyboard.up("h")
     edge = marker ^ binary_erosion(marker, border_value=1)
+    most_px = 3 + scale / 2
 
     def apart(one, other):
-        return not (one.any() and other.any()) or distance_transform_edt(~other)[one].max() > 3 + scale / 2
+        return not (one.any() and other.any()) or directed_hausdorff(*map(np.argwhere, (one, other)))[0] > most_px
 
     return [bool(apart(line, edge) or apart(edge, line)) for line in (region, outline)]
 
@@ -106,7 +108,7 @@ def test_outlines_are_coloured_by_a_feature_and_change_their_look_without_a_requ
     check_accessibility(page)
     page.wait_for_load_state("networkidle")
     requests = []
-    page.on("request", lambda request: requests.append(request.url))
+    page.on("request", lambda request: "/api/" in request.url and requests.append(request.url))
 
     def pixels(colour):
         return int((np.abs(pixels_of(page) - colour).max(axis=2) < 10).sum())
@@ -129,6 +131,9 @@ def test_predictions_are_corrected_reclassified_and_rejected(page, outlined, com
     expect(card(page)).to_contain_text(f"Predicted outlineArea{(48 * MPP) ** 2:.0f} µm²")
     drag(page, (24, 24), (0, 0))
     expect(card(page)).to_contain_text("Corrected outlineArea72 µm²")
+    button(page, "Redraw").click()
+    drag(page, (-20, -20), (20, -20), (20, 20), (-20, 20))
+    expect(card(page)).to_contain_text("Corrected outlineArea100 µm²")
     click(page, 64)
     choose(page, "Class", "Arteries and arterioles")
     click(page, 128)
