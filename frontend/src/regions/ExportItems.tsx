@@ -12,9 +12,7 @@ export function ExportItems() {
   return (
     <>
       <Menu.Item {...link(exportUrl(slide.id), regions.length)}>Regions, for QuPath</Menu.Item>
-      <Menu.Item {...link(exportUrl(slide.id, overlay?.key), overlay?.key)}>
-        Regions and outlines, for QuPath
-      </Menu.Item>
+      <Menu.Item {...link(exportUrl(slide.id, overlay?.key), overlay?.key)}>Regions and outlines, for QuPath</Menu.Item>
     </>
   );
 }

@@ -96,7 +96,9 @@ export function RegionLayers() {
         <FiguresLayer label="Drawn outlines" scene={measuredScene!} opacity={opacity / 100} />
       )}
       {/* The layer that came last is on top. */}
-      {drawn.length > 0 && <FiguresLayer key={[!outlineScene, !measured].join()} label="Regions" scene={regionScene!} />}
+      {drawn.length > 0 && (
+        <FiguresLayer key={[!outlineScene, !measured].join()} label="Regions" scene={regionScene!} />
+      )}
       <Editing drawn={drawn} figures={figures} outlines={outlineScene} />
       {DRAWING_TOOLS.includes(tool) && <Drawing key={tool} tool={tool} />}
     </>
