@@ -69,7 +69,7 @@ def write_cohort(folder: Path) -> None:
 
 
 def answer_ms(page: Page, act: Callable[[], object]) -> float:
-    """From the click or the key to the frame that shows the changed list."""
+    """From the click or the key to the frame that shows the first slides of the changed list."""
     page.wait_for_timeout(700)
     page.evaluate("void (window.next = changed())")
     act()

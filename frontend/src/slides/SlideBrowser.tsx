@@ -8,18 +8,15 @@ import { count, number } from "../wording";
 import { ACTIONS, actionsFor, type Act, type Action } from "./actions";
 import { CohortTissue } from "./CohortTissue";
 import { Concerns } from "./Concerns";
-import type { Flag } from "./flags";
 import { FACET_NAMES, type Filter } from "./listing";
 import { PickScaleTable, ScaleTableDialog } from "./ScaleTableDialog";
-import { SlideCard } from "./SlideCard";
 import { LayoutSwitch, SlideFilters, useListParams } from "./SlideFilters";
+import { SlidePage } from "./SlidePage";
 import classes from "./Slides.module.css";
-import { SlideTable } from "./SlideTable";
-import { isHeld, type Slide } from "./statuses";
+import { isHeld } from "./statuses";
 import { useSelection, type Selection } from "./useSelection";
 import { PAGE_SIZE, type SlideList } from "./useSlideList";
 
-const NO_FLAGS: Flag[] = [];
 const NO_FILTER = Object.fromEntries(["search", ...FACET_NAMES].map((name) => [name, null]));
 
 export function SlideBrowser({ list }: { list: SlideList }) {
@@ -47,26 +44,6 @@ export function SlideBrowser({ list }: { list: SlideList }) {
     top.current?.scrollIntoView();
   }
 
-  function draw(slides: Slide[]) {
-    const rows = slides.map((slide) => ({
-      slide,
-      flags: list.flags.get(slide.id) ?? NO_FLAGS,
-      link: list.viewerLink(slide.id),
-      selected: selection.has(slide.id),
-      toggle: selection.toggle,
-      act,
-    }));
-    return (
-      <div onKeyDown={selection.onKeyDown} className={layout === "table" ? undefined : classes.grid}>
-        {layout === "table" ? (
-          <SlideTable rows={rows} />
-        ) : (
-          rows.map((row) => <SlideCard key={row.slide.id} mask={layout === "masks"} {...row} />)
-        )}
-      </div>
-    );
-  }
-
   return (
     <>
       <Concerns list={list} act={act} show={show} onScaleTable={setScaleTable} />
@@ -90,7 +67,7 @@ export function SlideBrowser({ list }: { list: SlideList }) {
         <Loading height={300} />
       ) : list.slides.length ? (
         <Paged items={list.slides} size={PAGE_SIZE} page={Number(params.page) || 1} onPage={turnTo}>
-          {draw}
+          {(slides) => <SlidePage {...{ slides, layout, list, selection, act }} />}
         </Paged>
       ) : (
         <Notice icon={IconSearch} title="No slide matches">
