@@ -96,7 +96,7 @@ function painted(
   const blur = (field: Float32Array) => blurred(field, columns, rows, reach);
   const [sums, weights] = reach && blends ? [blur(sum), blur(weight)] : [sum, weight];
   for (let cell = 0; cell < pixels.length; cell++) {
-    if (weights[cell]! > 0.4) pixels[cell] = colours[Math.round(sums[cell]! / weights[cell]!)]!;
+    if (weight[cell]) pixels[cell] = colours[Math.round(sums[cell]! / weights[cell]!)]!;
   }
   if (reach && !blends) softenEdges(image, blur);
   return image;

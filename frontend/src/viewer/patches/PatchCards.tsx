@@ -9,7 +9,7 @@ import { number, percent } from "../../wording";
 import { readPatch, usePaneParams, writeSpot } from "../address";
 import { HAND, useViewer, type Model } from "../context";
 import { whatMoves } from "../layers/modelLayers";
-import { patchAt, usePatches } from "../layers/useLayer";
+import { patchAt, squareOf, usePatches } from "../layers/useLayer";
 import { useStage } from "../stage/context";
 import { centreOf, positionOf, type Point } from "../stage/geometry";
 import { usePointer } from "../stage/usePointer";
@@ -26,6 +26,10 @@ export function PatchCards({ model }: { model: Model }) {
   const [rested] = useDebouncedValue(hovered, REST_MS);
   const [searching, setSearching] = useState(false);
   const { draft } = useDraft(model.analysis.id);
+
+  // The first answer makes the server read the slide's features. Pointing and concepts' maps are quick after that.
+  const first = map?.values.length ? { slide_id: slide.id, ...centreOf(squareOf(map, 0)) } : undefined;
+  useQuery({ ...patchFactsQuery(model.analysis, first!), enabled: Boolean(first) });
 
   function written(point: Point) {
     const square = map && tool === HAND ? patchAt(map, point) : undefined;
