@@ -1,0 +1,53 @@
+"""Each layer against its definition, worked out here from the feature files."""
+
+import numpy as np
+import pytest
+
+from slidesage.features.store import read_features
+
+
+def test_layers_facts_and_similar_patches(api, cohort_files, embedded, tiles, quick):
+    analysis = api.start_analysis(*api.import_cohort(cohort_files), **quick)
+    patients = api.results(analysis)["patients"]
+    (slide, *_), root = patients[0]["slides"], f"/analyses/{analysis}"
+    features = read_features(embedded / f"{slide['name']}.h5")
+
+    def layer(of=slide, **query):
+        return api.get(f"{root}/slides/{of['id']}/map", **query)
+
+    attention, concept = layer(), layer(concept=tiles.adverse)
+    assert layer(layer="dimension", dimension=5)["values"] == pytest.approx(features[:, 5], abs=1e-4)
+    assert "from 0 to 63" in api.refusal("GET", f"{root}/slides/{slide['id']}/map?layer=dimension&dimension=64", 422)
+
+    # These slides are small enough for the cohort's sample to be all of it.
+    everywhere = np.concatenate([layer(s, concept=tiles.adverse)["values"] for one in patients for s in one["slides"]])
+    scores = np.array(concept["values"])
+    expected = attention["values"] * (scores - everywhere.mean())
+    assert layer(layer="attended", concept=tiles.adverse)["values"] == pytest.approx(expected, abs=1e-4)
+    ends = [concept["cohort"]["low"], concept["cohort"]["high"]]
+    assert ends == pytest.approx(np.quantile(everywhere, (0.01, 0.99)), abs=1e-3)
+    assert layer(patients[1]["slides"][0], concept=tiles.adverse)["cohort"] == concept["cohort"]
+
+    leading, standardised = layer(layer="leading"), (scores - everywhere.mean()) / everywhere.std()
+    leads = np.array([leading["names"][name] == tiles.adverse for name in leading["named"]])
+    assert np.array(leading["values"])[leads] == pytest.approx(standardised[leads], abs=0.01)
+    assert (np.array(leading["values"])[~leads] > standardised[~leads]).all()
+
+    spot = {"slide_id": slide["id"], "x_px": attention["x_px"][3] + 9, "y_px": attention["y_px"][3] + 9}
+    facts = api.get(f"{root}/patch-facts", **spot)
+    assert facts["attention"] == pytest.approx(attention["values"][3])
+    assert facts["times_even_share"] == pytest.approx(facts["attention"] * attention["cohort"]["factor"])
+    assert facts["contribution"] == pytest.approx(layer(layer="contribution")["values"][3])
+    assert facts["concepts"][0]["concept"] == leading["names"][leading["named"][3]]
+    assert api.get(f"{root}/patch-facts", **spot | {"x_px": -5000}) is None
+
+    def cosines(name):
+        others = read_features(embedded / f"{name}.h5")
+        return others @ features[3] / np.linalg.norm(others, axis=1) / np.linalg.norm(features[3])
+
+    assert api.get(f"{root}/slides/{slide['id']}/similarity", **spot)["values"] == pytest.approx(
+        cosines(slide["name"]), abs=1e-4
+    )
+    two_each = [np.sort(np.concatenate([cosines(s["name"]) for s in one["slides"]]))[-2:] for one in patients[1:]]
+    found = [patch["score"] for patch in api.get(f"{root}/similar", **spot)["patches"]]
+    assert found == pytest.approx(np.sort(np.concatenate(two_each))[::-1][:24], abs=1e-4)
