@@ -87,9 +87,9 @@ def test_layers_change_their_look_without_a_request(page, viewed, tiles, tmp_pat
     page.on("request", lambda request: requests.append(request.url))
 
     def painted():
-        return page.get_by_role("img", name="Overlay").evaluate(
-            "c => new Uint32Array(c.getContext('2d').getImageData(0, 0, c.width, c.height).data.buffer).filter(Boolean).length"
-        )
+        image = "c.getContext('2d').getImageData(0, 0, c.width, c.height)"
+        counted = f"c => new Uint32Array({image}.data.buffer).filter(Boolean).length"
+        return page.get_by_role("img", name="Overlay").evaluate(counted)
 
     side = 0.2 * SIDE_PX
     assert painted() > 5 * side**2

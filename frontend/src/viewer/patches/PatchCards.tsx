@@ -6,7 +6,7 @@ import { patchFactsQuery } from "../../api/results";
 import { writePatch, type Square } from "../../app/links";
 import { useDraft } from "../../marking/draft";
 import { number, percent } from "../../wording";
-import { readPatch, usePaneParams, writeSpot } from "../address";
+import { readPatch, usePaneParams, writePosition, writeSpot } from "../address";
 import { HAND, useViewer, type Model } from "../context";
 import { whatMoves } from "../layers/modelLayers";
 import { patchAt, squareOf, usePatches } from "../layers/useLayer";
@@ -21,7 +21,7 @@ const REST_MS = 60;
 /** What the model makes of the patch under the pointer, and of the one that was clicked. */
 export function PatchCards({ model }: { model: Model }) {
   const [{ viewer, slide, pane }, { tool }, { map }] = [useStage(), useViewer(), usePatches()];
-  const [{ patch }, change] = usePaneParams<"patch" | "layer" | "concept" | "like">(pane);
+  const [{ patch }, change] = usePaneParams<"patch" | "at" | "layer" | "concept" | "like">(pane);
   const [hovered, setHovered] = useState<string>();
   const [rested] = useDebouncedValue(hovered, REST_MS);
   const [searching, setSearching] = useState(false);
@@ -35,12 +35,14 @@ export function PatchCards({ model }: { model: Model }) {
     const square = map && tool === HAND ? patchAt(map, point) : undefined;
     return square && writePatch(square);
   }
+  // With the position, or the address would be a link to the patch, and the view would fly there.
+  const choose = (point: Point) => change({ patch: written(point) ?? null, at: writePosition(positionOf(viewer)) });
   usePointer({
     hover: (point) => setHovered(written(point)),
     leave: () => setHovered(undefined),
-    click: (point) => !draft && tool === HAND && change({ patch: written(point) ?? null }),
+    click: (point) => !draft && tool === HAND && choose(point),
   });
-  const chooseMiddle = useEffectEvent(() => change({ patch: written(positionOf(viewer)) ?? null }));
+  const chooseMiddle = useEffectEvent(() => choose(positionOf(viewer)));
   useEffect(() => {
     const listening = new AbortController();
     viewer.canvas.addEventListener("keydown", ({ key }) => key === "Enter" && chooseMiddle(), listening);
