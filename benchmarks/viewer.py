@@ -84,7 +84,8 @@ def settle(page: Page) -> None:
 
 def first_tissue_ms(page: Page, address: str) -> float:
     page.goto(address)
-    page.wait_for_function("'tissue' in window", polling=100)
+    while not page.evaluate("'tissue' in window"):
+        page.wait_for_timeout(200)
     return float(page.evaluate("tissue"))
 
 
