@@ -1,5 +1,5 @@
 import { Loader, Stack, Text } from "@mantine/core";
-import { useSuspenseQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import { slideQuery } from "../../api/queries";
 import { Notice } from "../../components/Notice";
@@ -28,7 +28,9 @@ interface Props {
 }
 
 export function Pane({ slideId, ...props }: Props & { slideId: string }) {
-  const { data: slide } = useSuspenseQuery(slideQuery(slideId));
+  // It does not suspend, since React would then hold the tissue back for 300 ms.
+  const { data: slide } = useQuery({ ...slideQuery(slideId), throwOnError: (_, { state }) => !state.data });
+  if (!slide) return null;
   const { label, icon } = STATUSES[slide.status];
   if (!slide.width_px)
     return <Notice icon={icon} title={`${label}: ${slide.name}`} text={slide.problem} height="100%" />;
