@@ -86,7 +86,7 @@ def go_by_keyboard(page):
     press("Enter")
     expect(page.get_by_role("navigation", name="Steps")).to_contain_text("Next: See why no file can be used")
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
-    page.wait_for_url("**/slides")
+    expect(page.get_by_role("article")).to_be_visible()
     expect(page.get_by_role("main")).to_be_focused()
 
     button(page, "More for this cohort").press("Enter")

@@ -193,6 +193,7 @@ def see_it_go_out_of_date(page, server):
     expect(steps).to_contain_text("Next: Read the results of “Overall survival”")
     server.api.request("PATCH", f"/cohorts/{server.api.get('/cohorts')[0]['id']}", json={"stain": "PAS"})
     page.get_by_role("link", name="Outcomes").first.click()
+    page.reload()
     expect(steps).to_contain_text(re.compile("1 out of date.*Next: Update “Overall survival”"))
     check_accessibility(page)
     page.get_by_role("link", name="Go there").click()

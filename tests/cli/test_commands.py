@@ -6,6 +6,7 @@ import sys
 
 import h5py
 import pytest
+from huggingface_hub import constants
 
 from tests.support.server import free_port, slidesage
 from tests.support.slides import write_bad_slides
@@ -15,8 +16,8 @@ def rows(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
-def refusal(*arguments):
-    finished = slidesage(*arguments, check=False)
+def refusal(*arguments, **how):
+    finished = slidesage(*arguments, check=False, **how)
     assert finished.returncode != 0
     assert "Traceback" not in finished.stderr
     return finished.stderr
@@ -27,7 +28,7 @@ def test_run_writes_its_files_resumes_and_opens_in_the_server(cohort_files, tile
     out = tmp_path / "out"
     command = ["run", cohort_files / "slides", "--outcomes", cohort_files / "outcomes.csv", "--out", out]
     command += ["--encoder", tiny_clip, "--patch-px", tiles.side_px, "--quick"]
-    slidesage(*command, "--concepts", terms)
+    slidesage(*command, "--concepts", terms, own_process=True)
     summary = json.loads((out / "summary.json").read_text())
     events = sum(row["died"] == "1" for row in rows(cohort_files / "outcomes.csv"))
     assert (summary["patients"], summary["events"], len(summary["c_index"]["folds"])) == (40, events, 5)
@@ -94,7 +95,7 @@ def test_unavailable_weights_are_named_before_any_slide_is_read(cohort_files, tm
     monkeypatch.setenv("HF_HOME", str(tmp_path / "empty"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     command = "run", cohort_files / "slides", "--outcomes", cohort_files / "outcomes.csv", "--out", tmp_path
-    assert "is not on this machine" in refusal(*command)
+    assert "is not on this machine" in refusal(*command, own_process=True)
     assert not (tmp_path / ".slidesage/artifacts").exists()
 
 
@@ -120,7 +121,7 @@ def test_the_demo_says_that_it_is_simulated(tmp_path):
 
 
 def test_doctor_passes_here_and_fails_without_its_broker(monkeypatch):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     assert "reads a known pattern rightly" in slidesage("doctor").stdout
     monkeypatch.setenv("SLIDESAGE_BROKER_URL", f"redis://127.0.0.1:{free_port()}")
     finished = slidesage("doctor", check=False)
@@ -133,7 +134,7 @@ def test_serve_without_a_screen_prints_the_link_and_the_tunnel(start_server, mon
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     server = start_server("--no-workers")
     assert f"ssh -N -L {server.port}:127.0.0.1:{server.port} " in server.log.read_text()
-    assert "cannot listen" in refusal("serve", "--port", server.port)
+    assert "cannot listen" in refusal("serve", "--port", server.port, own_process=True)
 
 
 def test_the_server_never_imports_torch():

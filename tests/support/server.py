@@ -1,24 +1,43 @@
-"""Real `slidesage` processes."""
+"""The `slidesage` command, and real servers."""
 
+import io
 import os
 import re
 import socket
 import subprocess
 import sys
 import time
+from contextlib import redirect_stderr, redirect_stdout
+from unittest.mock import patch
 
 import httpx2
 import psutil
 
+from slidesage_cli.main import main
 from tests.support.api import Api
 
 COMMAND = [sys.executable, "-m", "slidesage_cli"]
 
 
-def slidesage(*arguments, check=True):
-    finished = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=600)
+def slidesage(*arguments, check=True, own_process=False):
+    """By default in this process, which has spent the ten seconds of loading torch already."""
+    command = [*COMMAND, *map(str, arguments)]
+    finished = subprocess.run(command, capture_output=True, text=True, timeout=600) if own_process else _here(command)
     assert not check or finished.returncode == 0, finished.stderr
     return finished
+
+
+def _here(command):
+    out, err, status = io.StringIO(), io.StringIO(), 0
+    with redirect_stdout(out), redirect_stderr(err), patch.object(sys, "argv", command[len(COMMAND) - 1 :]):
+        try:
+            main()
+        except SystemExit as ended:
+            status = ended.code
+    if isinstance(status, str):
+        err.write(status)
+        status = 1
+    return subprocess.CompletedProcess(command, status, out.getvalue(), err.getvalue())
 
 
 def wait_for(condition, timeout_s=180):
@@ -26,7 +45,7 @@ def wait_for(condition, timeout_s=180):
     deadline = time.monotonic() + timeout_s
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.25)
+        time.sleep(0.1)
     return value
 
 
