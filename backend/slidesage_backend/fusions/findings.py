@@ -8,8 +8,6 @@ from fastapi import APIRouter, Depends, Query, Response
 
 from slidesage.figures.fusion import Scheme
 from slidesage.morphometry.metrics import Classifier
-from slidesage.slides.deep_zoom import as_jpeg
-from slidesage.slides.reader import Box
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.cohorts.service import get_visible
 from slidesage_backend.errors import ConflictError, NotFoundError
@@ -21,14 +19,10 @@ from slidesage_backend.fusions.tables import Fusion
 from slidesage_backend.maps.scales import dimension_scale
 from slidesage_backend.maps.schemas import PatchMap
 from slidesage_backend.outcomes.schemas import Counts
-from slidesage_backend.slides.images import Jpeg, cached_jpeg
-from slidesage_backend.slides.service import get_slide
-from slidesage_backend.slides.shown import shown_slide
 
 router = APIRouter(tags=["Fusion studies"])
 
 _DIMENSION = "/fusions/{fusion_id}/embeddings/{embedding}/dimensions/{dimension}"
-_TILE_PX = 256
 
 
 def _results(fusion_id: uuid.UUID, caller: Caller) -> FusionResults:
@@ -78,21 +72,6 @@ def get_dimension_map(found: HavingDimension, dimension: int, slide_id: uuid.UUI
     """The dimension's value on each tile. The slide's own value is their mean, also under the slide encoder."""
     scale = dimension_scale([features for _, _, features in found.slides], dimension)
     return PatchMap.of(*found.patch_map(slide_id, dimension), scale)
-
-
-@router.get("/slides/{slide_id}/square", response_class=Jpeg)
-def get_square(
-    slide_id: uuid.UUID,
-    x_px: Annotated[int, Query(ge=-(2**20), le=2**30)],
-    y_px: Annotated[int, Query(ge=-(2**20), le=2**30)],
-    side_px: Annotated[int, Query(ge=1, le=2**15)],
-    caller: Caller,
-) -> Jpeg:
-    """Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture."""
-    with caller.site.reading() as db:
-        slide = get_slide(db, caller.user_id, slide_id)
-    opened = shown_slide(caller.site, slide)
-    return cached_jpeg(as_jpeg(opened.display(Box(x_px, y_px, side_px, side_px), _TILE_PX, _TILE_PX)))
 
 
 @router.get("/fusions/{fusion_id}/prediction")

@@ -1,11 +1,13 @@
 """Routes that answer with a slide's pixels."""
 
 import uuid
+from typing import Annotated
 
 import anyio
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 
 from slidesage.slides.deep_zoom import as_jpeg, deep_zoom_tile
+from slidesage.slides.reader import Box
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.files import THUMBNAIL
 from slidesage_backend.errors import NotFoundError
@@ -14,6 +16,7 @@ from slidesage_backend.slides.shown import shown_slide
 
 router = APIRouter(prefix="/slides/{slide_id}", tags=["Slides"])
 
+_SQUARE_PX = 256
 _TILE_READERS = anyio.CapacityLimiter(8)
 """Tiles have threads of their own, so that panning cannot starve the rest of the API."""
 
@@ -48,3 +51,18 @@ async def get_tile(slide_id: uuid.UUID, level: int, column: int, row: int, calle
         return as_jpeg(tile)
 
     return cached_jpeg(await anyio.to_thread.run_sync(read, limiter=_TILE_READERS))
+
+
+@router.get("/square", response_class=Jpeg)
+def get_square(
+    slide_id: uuid.UUID,
+    x_px: Annotated[int, Query(ge=-(2**20), le=2**30)],
+    y_px: Annotated[int, Query(ge=-(2**20), le=2**30)],
+    side_px: Annotated[int, Query(ge=1, le=2**15)],
+    caller: Caller,
+) -> Jpeg:
+    """Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture."""
+    with caller.site.reading() as db:
+        slide = get_slide(db, caller.user_id, slide_id)
+    opened = shown_slide(caller.site, slide)
+    return cached_jpeg(as_jpeg(opened.display(Box(x_px, y_px, side_px, side_px), _SQUARE_PX, _SQUARE_PX)))

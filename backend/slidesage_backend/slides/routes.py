@@ -18,7 +18,8 @@ from slidesage_backend.site import Site
 from slidesage_backend.slides import masks, relinking, scales, service
 from slidesage_backend.slides.files import state_of
 from slidesage_backend.slides.flags import Flag, flags_of
-from slidesage_backend.slides.schemas import Chosen, ImportIn, RelinkIn, Relinking, SlideChanges, SlideOut, slide_out
+from slidesage_backend.slides.listing import slide_out, slides_out
+from slidesage_backend.slides.schemas import Chosen, ImportIn, RelinkIn, Relinking, SlideChanges, SlideOut
 from slidesage_backend.slides.tables import Slide
 
 router = APIRouter(tags=["Slides"])
@@ -29,21 +30,19 @@ router.include_router(scales.router)
 @router.get("/cohorts/{cohort_id}/slides")
 def list_slides(cohort_id: uuid.UUID, caller: Caller) -> list[SlideOut]:
     with caller.site.reading() as db:
-        slides = service.slides_of(db, get_cohort(db, caller.user_id, cohort_id).id)
-    return [slide_out(slide) for slide in slides]
+        return slides_out(db, service.of_cohort(get_cohort(db, caller.user_id, cohort_id).id))
 
 
 @router.get("/cohorts/{cohort_id}/slides/changes")
 def list_changes(cohort_id: uuid.UUID, since: AwareDatetime, caller: Caller) -> SlideChanges:
     """For keeping a long list fresh. `since` is the latest `changed_at` that is known."""
     with caller.site.reading() as db:
-        every = service.of_cohort(get_cohort(db, caller.user_id, cohort_id).id).join(Job, Job.key == Slide.check_key)
-        slides, checking = db.execute(
-            every.with_only_columns(func.count(), func.count().filter(Job.state.in_(UNDER_WAY)))
-        ).one()
+        every = service.of_cohort(get_cohort(db, caller.user_id, cohort_id).id)
+        counts = func.count(), func.count().filter(Job.state.in_(UNDER_WAY))
+        slides, checking = db.execute(every.join(Job, Job.key == Slide.check_key).with_only_columns(*counts)).one()
         moment = since.astimezone(UTC)
-        changed = db.scalars(every.where((Slide.changed_at > moment) | (Job.failed_at > moment))).all()
-    return SlideChanges(changed=[slide_out(slide) for slide in changed], slides=slides, checking=checking)
+        changed = slides_out(db, every.where((Slide.changed_at > moment) | (Job.failed_at > moment)))
+    return SlideChanges(changed=changed, slides=slides, checking=checking)
 
 
 @router.get("/cohorts/{cohort_id}/slides/flags")
@@ -60,7 +59,8 @@ def import_slides(cohort_id: uuid.UUID, body: ImportIn, caller: Caller) -> list[
     found = _found(caller.site, body.paths)
     with caller.site.writing() as db:
         slides = service.add_in_place(db, get_cohort(db, caller.user_id, cohort_id), found)
-    return [slide_out(slide) for slide in slides]
+        by_id = {slide.id: slide for slide in slides_out(db, service.of_cohort(cohort_id))}
+    return [by_id[slide.id] for slide in slides]
 
 
 @router.post("/cohorts/{cohort_id}/slides/relink")
@@ -106,7 +106,7 @@ def remove_slide(cohort_id: uuid.UUID, slide_id: uuid.UUID, caller: Caller) -> N
 @router.get("/slides/{slide_id}")
 def get_slide(slide_id: uuid.UUID, caller: Caller) -> SlideOut:
     with caller.site.reading() as db:
-        return slide_out(service.get_slide(db, caller.user_id, slide_id))
+        return slide_out(db, service.get_slide(db, caller.user_id, slide_id).id)
 
 
 @router.post("/slides/{slide_id}/check")
@@ -115,7 +115,7 @@ def check_slide(slide_id: uuid.UUID, caller: Caller) -> SlideOut:
     with caller.site.writing() as db:
         slide = service.get_slide(db, caller.user_id, slide_id)
         service.survey_each(db, {slide: service.current_files(caller.site, slide)}, rehash=True)
-        return slide_out(slide)
+        return slide_out(db, slide_id)
 
 
 def _found(site: Site, given: list[str]) -> list[list[FileState]]:

@@ -18,7 +18,8 @@ from slidesage_backend.accounts.access import Caller
 from slidesage_backend.cohorts.service import get_cohort
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, read_body
 from slidesage_backend.slides import service
-from slidesage_backend.slides.schemas import ScaleIn, ScalesIn, SlideOut, slide_out
+from slidesage_backend.slides.listing import slide_out
+from slidesage_backend.slides.schemas import ScaleIn, ScalesIn, SlideOut
 from slidesage_backend.slides.tables import Slide
 
 router = APIRouter()
@@ -63,8 +64,8 @@ class ScaleTable(Output):
 @router.put("/slides/{slide_id}/scale")
 def set_scale(slide_id: uuid.UUID, body: ScaleIn, caller: Caller) -> SlideOut:
     with caller.site.writing() as db:
-        _set(db, [slide := service.get_slide(db, caller.user_id, slide_id)], body.mpp)
-        return slide_out(slide)
+        _set(db, [service.get_slide(db, caller.user_id, slide_id)], body.mpp)
+        return slide_out(db, slide_id)
 
 
 @router.put("/cohorts/{cohort_id}/slides/scale", status_code=204)

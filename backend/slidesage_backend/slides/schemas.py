@@ -5,12 +5,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from slidesage.slides.deep_zoom import TILE_PX
-from slidesage.slides.scale import PLAUSIBLE_MPP, Stated, magnification_at
+from slidesage.slides.scale import PLAUSIBLE_MPP, Stated
 from slidesage.slides.survey import Status
 from slidesage.slides.tissue import TissueSettings
 from slidesage_backend.cohorts.tables import Segmenter
 from slidesage_backend.schema import Input, Output
-from slidesage_backend.slides.tables import Slide
 
 
 class Chosen(Input):
@@ -87,30 +86,3 @@ class SlideChanges(Output):
     slides: int
     checking: int
     """How many there are in all. A client that counts otherwise has missed something, such as a removal."""
-
-
-def slide_out(slide: Slide) -> SlideOut:
-    survey, failed_at = slide.survey, slide.check_job.failed_at if slide.check_job else None
-
-    def picture(name: str) -> str:
-        return f"/api/v1/slides/{slide.id}/{name}?v={slide.check_key[-8:]}"
-
-    unconfirmed = "Given on the command line" if survey.scale_doubt else "Stated in the file"
-    return SlideOut.model_validate(
-        vars(survey)
-        | {
-            "id": slide.id,
-            "name": slide.name,
-            "created_at": slide.created_at,
-            "changed_at": max(slide.changed_at, failed_at or slide.changed_at),
-            "magnification": survey.mpp and magnification_at(survey.mpp),
-            "scale_typed": slide.typed_mpp is not None,
-            "scale_source": slide.typed_mpp_source or (unconfirmed if survey.mpp else None),
-            "own_tissue": slide.tissue if slide.has_own_tissue else None,
-            "size_bytes": sum(max(0, file.size_bytes) for file in slide.files),
-            "in_place": slide.in_place,
-            "thumbnail_url": picture("thumbnail") if survey.width_px else None,
-            "mask_url": picture("mask") if survey.status == "ok" else None,
-            "contact_print_url": None if survey.ink_mm2 is None else picture("contact-print"),
-        }
-    )

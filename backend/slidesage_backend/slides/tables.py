@@ -36,6 +36,11 @@ class SurveySummary:
     damaged_share: float = 0.0
 
 
+def survey_of(summary: Json | None, error: str | None) -> SurveySummary:
+    """From what a slide's check has published, or else from why its job failed."""
+    return SurveySummary(**summary) if summary else SurveySummary("unreadable" if error else "checking", error or None)
+
+
 class SlideFile(Base):
     __tablename__ = "slide_file"
 
@@ -74,9 +79,7 @@ class Slide(Entity, Checked):
 
     @property
     def survey(self) -> SurveySummary:
-        if self.check_result:
-            return SurveySummary(**self.check_result.summary)
-        return SurveySummary("unreadable", self.check_error) if self.check_error else SurveySummary("checking")
+        return survey_of(self.check_result.summary if self.check_result else None, self.check_error)
 
     @property
     def tissue_settings(self) -> TissueSettings:
