@@ -25,6 +25,15 @@ def test_tags_contradict_a_description_only_with_a_scale_of_their_own():
 
 
 @pytest.mark.parametrize(
+    ("vendor", "mpp", "believed"),
+    [("mirax", 0.2325, True), ("zeiss", 0.22, True), ("mirax", 0.12, False), ("aperio", 0.25, False)],
+)
+def test_a_20x_lens_agrees_with_the_pixels_of_40x_only_where_scanners_are_built_so(vendor, mpp, believed):
+    stated = {"openslide.vendor": vendor, "openslide.mpp-x": str(mpp), "openslide.objective-power": "20"}
+    assert declared_scale(stated)[0] == (mpp if believed else None)
+
+
+@pytest.mark.parametrize(
     ("usual", "unusual"),
     [
         ([0.25, 0.2527, 0.2325, 0.263], [0.5]),

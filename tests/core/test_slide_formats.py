@@ -27,6 +27,7 @@ from tests.support.slide_formats import (
     write_svs,
     write_vms,
 )
+from tests.support.vendor_formats import write_bif, write_ndpi, write_philips, write_scn, write_vmu
 
 SCENE = scene()
 PLANES = np.moveaxis(SCENE, -1, 0)
@@ -62,6 +63,11 @@ WRITERS = {
     "aperio.svs": lambda path: write_svs(path, SCENE),
     "mirax.mrxs": lambda path: write_mrxs(path, SCENE),
     "hamamatsu.vms": lambda path: write_vms(path, SCENE),
+    "hamamatsu.vmu": lambda path: write_vmu(path, SCENE),
+    "hamamatsu.ndpi": lambda path: write_ndpi(path, SCENE),
+    "leica.scn": lambda path: write_scn(path, SCENE),
+    "philips.tiff": lambda path: write_philips(path, SCENE),
+    "ventana.bif": lambda path: write_bif(path, SCENE),
     "base.dcm": lambda path: write_dicom(path.parent, SCENE),
     "subifds.ome.tif": lambda path: write_ome(path, SCENE, compression="jpeg"),
     "jpeg2000.ome.tif": lambda path: write_ome(path, SCENE, compression="jpeg2000"),
@@ -73,6 +79,9 @@ WRITERS = {
     "16-bit.tif": tiff(SCENE.astype(np.uint16) * 257, tile=(256, 256), **IN_CM),
     "imagej.tif": tiff(imagej=True, resolution=(2, 2), metadata={"unit": "micron"}),
     "imagescope.tif": tiff(description="Aperio Image Library\n|AppMag = 20|MPP = 0.5", metadata=None),
+    "decimal-comma.tif": tiff(description="Aperio Image Library\n|AppMag = 20|MPP = 0,5", metadata=None),
+    "unmarked-colours.tif": tiff(tile=(256, 256), photometric="minisblack", planarconfig="contig", **IN_CM),
+    "turned.tif": tiff(tile=(256, 256), extratags=[(274, "H", 1, 3, True)], **IN_CM),
     "label-marked-as-a-level.tif": label_as_a_level,
     "plain.png": picture(**DPI),
     "a!b #1?.png": picture(**DPI),
@@ -106,6 +115,9 @@ REFUSALS = {
     "scan.czi": (content(b"ZISRAWFILE" + bytes(600)), "Zeiss CZI .* `bioformats2raw"),
     "scan.vsi": (tiff(), "Olympus VSI .* `bioformats2raw"),
     "scan.isyntax": (content(b"<DataObject"), "Philips iSyntax .* `isyntax2raw`"),
+    "newer.bif": (lambda path: write_bif(path, SCENE, "LEFT"), "a variant of .* `bioformats2raw"),
+    "dyes.scn": (lambda path: write_scn(path, SCENE, "fluorescence"), "no brightfield scan"),
+    "jpeg2000-strips.tif": (tiff(SCENE[:64], compression="jpeg2000"), "compression cannot be read"),
     "grey.tif": (tiff(SCENE[..., 0], tile=(256, 256)), "is grey.* brightfield"),
     "grey.png": (picture(mode="L"), "is grey"),
     "indexed.png": (picture(mode="P"), "indexed colours"),
@@ -126,6 +138,11 @@ def test_what_is_no_brightfield_slide_is_named_for_what_it_is(tmp_path, name):
         first_open(path)
 
 
+def test_an_aperio_slide_whose_tags_give_another_scale_is_held(tmp_path):
+    survey = survey_slide(write_svs(tmp_path / "a.svs", SCENE, **IN_CM | {"resolution": (10_000, 10_000)}))
+    assert (survey.status, survey.stated_mpp["tags"]) == ("needs_scale", 1)
+
+
 def test_tissue_cut_out_onto_black_is_not_taken_for_fluorescence(tmp_path):
     tifffile.imwrite(path := tmp_path / "a.tif", np.pad(SCENE[:200, :200], [(0, 600), (0, 600), (0, 0)]))
     assert first_open(path).width_px == 800
@@ -133,7 +150,8 @@ def test_tissue_cut_out_onto_black_is_not_taken_for_fluorescence(tmp_path):
 
 @pytest.mark.parametrize("kept", [0.0001, 0.4, 0.9])
 @pytest.mark.parametrize(
-    "name", ["aperio.svs", "subifds.ome.tif", "jpeg-strips.tif", "plain.png", "plain.jpg", "plain.jp2"]
+    "name",
+    ["aperio.svs", "hamamatsu.ndpi", "subifds.ome.tif", "jpeg-strips.tif", "plain.png", "plain.jpg", "plain.jp2"],
 )
 def test_an_interrupted_copy_is_called_cut_short(tmp_path, name, kept):
     WRITERS[name](path := tmp_path / name)

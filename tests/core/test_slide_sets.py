@@ -67,6 +67,13 @@ def test_an_index_cannot_name_a_part_outside_its_folder(tmp_path):
     assert "outside its own folder" in problem_of(path)
 
 
+def test_a_linked_folder_is_not_left_out_in_silence(tmp_path):
+    (tmp_path / "cohort").mkdir()
+    (link := tmp_path / "cohort" / "site B").symlink_to(write_vms(tmp_path / "disk" / "a.vms", SCENE).parent)
+    assert "link to a folder" in find_slides(tmp_path / "cohort").passed_over[link]
+    assert find_slides(link).slides == [link / "a.vms"]
+
+
 def test_two_dicom_series_in_one_folder_are_two_slides(tmp_path):
     for case, width in (("A", 768), ("B", 512)):
         write_dicom(tmp_path, SCENE[:, :width], [f"case {case}_{n}.dcm" for n in (2, 1, 0)])

@@ -15,6 +15,7 @@ from slidesage.features.store import ROWS_AT_ONCE, FeatureSpace, Origin, read_gr
 from slidesage.progress import Progress, unwatched
 from slidesage.slides.patches import PatchGrid, read_patches
 from slidesage.slides.reader import Slide
+from slidesage.slides.sources.source import COPY_AGAIN
 
 VERSION = 2
 MOST_DAMAGED = 0.02
@@ -77,9 +78,7 @@ def embed_slide(
     damaged = len(grid) - int(intact.sum())
     if damaged > MOST_DAMAGED * len(grid):
         journal.unlink()  # The fault may pass, as when a network disk comes back.
-        raise SlideError(
-            f"{damaged:,} of the slide's {len(grid):,} patches are damaged. Copy it from the scanner again."
-        )
+        raise SlideError(f"{damaged:,} of the slide's {len(grid):,} patches are damaged. {COPY_AGAIN}")
     kept = (block[np.isfinite(block).all(axis=1)] for block in blocks())
     write_features(out, kept, embed.dimensions, grid[intact], space, origin)
     return Embedded(len(grid) - damaged, damaged, newly_embedded)

@@ -17,6 +17,7 @@ from slidesage.outlines.shapes import Outlines, note, points_in
 from slidesage.progress import Progress, tracked, unwatched
 from slidesage.slides.reader import DamagedRegionError, Slide
 from slidesage.slides.scale import magnification_at
+from slidesage.slides.sources.source import COPY_AGAIN
 
 _BLOCK_PX = 2048
 """Structures are read block by block, so that each of the slide's tiles is decoded about once."""
@@ -47,9 +48,7 @@ def measure_slide(
         except DamagedRegionError:
             problems[_DAMAGED].append(objects[row].name)
     if len(problems[_DAMAGED]) > max(1, len(objects) / 10):
-        raise SlideError(
-            "The slide is damaged under more than a tenth of its outlines. Copy it from the scanner again."
-        )
+        raise SlideError(f"The slide is damaged under more than a tenth of its outlines. {COPY_AGAIN}")
     notes = [*outlines.notes, *(line for problem, names in problems.items() for line in note(problem, names))]
     if mpp > 1.5 * MEASURING_MPP:
         notes.append(f"The slide was scanned at {magnification_at(mpp):.2g}×, so its nuclei and textures are blurred.")

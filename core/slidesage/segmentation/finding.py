@@ -19,6 +19,7 @@ from slidesage.outlines.shapes import Outline, Outlines, Shape, areas_only
 from slidesage.progress import Progress, tracked, unwatched
 from slidesage.segmentation.cards import Card
 from slidesage.slides.reader import Box, DamagedRegionError, Slide
+from slidesage.slides.sources.source import COPY_AGAIN
 from slidesage.wording import counted
 
 TILE_PX = 640
@@ -92,7 +93,7 @@ def find_outlines(
         }.items():
             seams[seam].append((left, top, np.where(own == beyond, own, 0)))
     if damaged > len(tiles) / 10:
-        raise SlideError("More than a tenth of the slide is damaged. Copy it from the scanner again.")
+        raise SlideError(f"More than a tenth of the slide is damaged. {COPY_AGAIN}")
     notes = (f"Nothing was looked for in {counted(damaged, 'damaged part')} of the slide.",) if damaged else ()
     objects = tuple(_outlines(_joined(pieces, seams), predictor.card, slide, step))
     progress(1.0)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from slidesage.errors import SlideError
 from slidesage.slides.dicom import may_be_dicom, series_files
+from slidesage.slides.sources.source import COPY_AGAIN
 from slidesage.wording import listed
 
 MRXS_INDEX = "Slidedat.ini"
@@ -44,7 +45,7 @@ def named_parts(index: bytes) -> dict[str, bool]:
     for key, value in _PART.findall(index.removeprefix(b"\xef\xbb\xbf")):
         name = value.strip().decode(errors="replace")
         if name in (".", "..") or re.search(r"[/\\:\0]", name) or len(name.encode()) > 255:
-            raise SlideError("The slide's index names a file outside its own folder. Copy it from the scanner again.")
+            raise SlideError(f"The slide's index names a file outside its own folder. {COPY_AGAIN}")
         if name:
             parts[name] = key != b"OptimisationFile"
     return parts

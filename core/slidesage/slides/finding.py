@@ -27,6 +27,7 @@ NO_SLIDES = f"Their names end in one of {', '.join(suffix for suffix in SLIDE_SU
 NO_MRXS = "It is part of an MRXS slide, whose .mrxs file is not beside its folder. Add the two together."
 
 _ARCHIVE = "It is an archive. If it holds slides, unpack it, or upload it by itself in the browser."
+_LINKED = "It is a link to a folder, and is not searched. If it holds slides, add it by itself."
 _NO_SLIDE_WORD = re.compile(
     r"(?<![a-z])(thumb|thumbnail|macro|label|barcode|overview|preview|mask|annotation|segmentation|heatmap)s?(?![a-z])"
 )
@@ -107,6 +108,7 @@ def _search(root: Path, deep: bool) -> Found:
         subfolders[:] = sorted(
             n for n in subfolders if deep and not n.startswith((".", "__MACOSX")) and n not in of_mrxs
         )
+        passed_over |= {folder / n: _LINKED for n in subfolders if (folder / n).is_symlink()}
         if MRXS_INDEX in names:
             passed_over[folder / MRXS_INDEX] = NO_MRXS
         paths = [folder / name for name in sorted(names) if not name.startswith(".")]

@@ -14,6 +14,8 @@ _BELIEVED_MPP = (0.1, 2.1)
 """What a file may declare without someone confirming it."""
 
 _MPP_AT_1X = 10.0
+_FINER_THAN_THEIR_LENS = ("mirax", "zeiss")
+"""They name the lens itself, and their cameras get about 0.23 µm/px from one of 20×."""
 _SAME_WITHIN = 0.02
 _ALIKE_WITHIN = 1.25
 """Scanners of one magnification differ by less than this factor."""
@@ -44,7 +46,8 @@ def declared_scale(properties: Mapping[str, str]) -> tuple[float | None, str | N
         return None, f"The file states {across:.4g} µm/px across but {down:.4g} down."
     if tagged := _other_in_tags(properties, across):
         return None, f"The file states {across:.4g} µm/px in its description but {tagged:.4g} in its resolution tags."
-    if objective and not 0.6 < across / mpp_at(objective) < 1.6:
+    finest = 0.4 if properties.get("openslide.vendor") in _FINER_THAN_THEIR_LENS else 0.6
+    if objective and not finest < across / mpp_at(objective) < 1.6:
         return None, f"The file states {across:.4g} µm/px but also {objective:g}×, which disagree."
     return across, None
 

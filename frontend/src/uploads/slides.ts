@@ -9,6 +9,8 @@ import { notePassedOver } from "./passedOver";
 import { addUploads } from "./queue";
 import { tar } from "./tar";
 
+const SUFFIX = /(\.ome)?\.[^.]+$/i;
+
 export async function uploadSlides(cohortId: string, files: File[], slides: Schemas["SlideOut"][]) {
   const byPath = new Map<string, File[]>();
   for (const file of files) {
@@ -26,10 +28,11 @@ export async function uploadSlides(cohortId: string, files: File[], slides: Sche
   // A folder that is dropped again after an interruption holds slides that have arrived already.
   const isHere = (file: File) =>
     plan.arrived.some(([name, size]) => size === file.size && name === file.name) ||
-    slides.some((slide) => slide.size_bytes === file.size && file.name.startsWith(`${slide.name}.`));
+    slides.some((slide) => slide.size_bytes === file.size && slide.name === file.name.replace(SUFFIX, ""));
   const missing = uploads.filter((file) => !isHere(file));
   const skipped = uploads.length - missing.length;
-  if (skipped) notifications.show({ message: `Skipped ${count(skipped, "slide")} that the cohort already has.` });
+  const message = `Skipped ${count(skipped, "slide")} that the cohort already has. To replace one, remove it first.`;
+  if (skipped) notifications.show({ message });
   if (!uploads.length && !Object.keys(plan.passed_over).length)
     throw new Error("There are no slides among these files.");
   addUploads({ cohortId }, missing);

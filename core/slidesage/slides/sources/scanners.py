@@ -10,6 +10,7 @@ from PIL import Image, ImageCms
 
 from slidesage.arrays import Pixels
 from slidesage.errors import SlideError
+from slidesage.slides.formats import TO_OME_TIFF
 from slidesage.slides.scanner import DEVICES
 from slidesage.slides.sources.source import (
     AS_RGB,
@@ -37,12 +38,22 @@ _REASONS = {
     "focalplanes": "The slide has several focal planes. Export one of them.",
     "samplesperpixel": f"The slide is not in colour. {AS_RGB}",
     "brightfield": f"The slide is a fluorescence scan. {AS_RGB}",
+    "can't find main image": f"The file holds no brightfield scan. {AS_RGB}",
+    **dict.fromkeys(
+        ("main images", "main image resolutions", "one wsi image"),
+        "The file holds scans of different kinds. Export each to a file of its own.",
+    ),
+    **dict.fromkeys(
+        ("bad direction", "tile join", "multiple macro", "directory layout"),
+        f"The file is in a variant of its scanner's format that SlideSage does not read. {TO_OME_TIFF}",
+    ),
     "unsupported": f"The file stores its pixels in a way that cannot be read. {_AS_JPEG}",
     "not supported": f"The file stores its pixels in a way that cannot be read. {_AS_JPEG}",
 }
 """By words of OpenSlide's own message."""
 
 _COARSER_THAN_20X_MPP = 0.6
+_MICRONS_IN_UNIT = {"inch": 25_400, "centimeter": 10_000}
 
 
 def open_with_openslide(path: Path) -> Source:
@@ -58,7 +69,15 @@ def open_with_openslide(path: Path) -> Source:
     profile = None
     with suppress(OSError, openslide.OpenSlideError, ImageCms.PyCMSError):
         profile = stored.tobytes() if (stored := handle.color_profile) else None
-    return Source(*handle.dimensions, levels, {name: properties[name] for name in _KEPT if name in properties}, profile)
+    kept = {name: properties[name] for name in _KEPT if name in properties}
+    return Source(*handle.dimensions, levels, kept | _tagged_scale(properties), profile)
+
+
+def _tagged_scale(properties: dict[str, str]) -> dict[str, str]:
+    """A tool that reduces an Aperio slide may leave its description as it was, and put the new scale in the tags."""
+    unit = _MICRONS_IN_UNIT.get(properties.get("tiff.ResolutionUnit", ""))
+    dots = float(properties.get("tiff.XResolution", 0))
+    return {"tiff.mpp": f"{unit / dots:.7g}"} if unit and dots and properties["openslide.vendor"] == "aperio" else {}
 
 
 def _check_kind(properties: dict[str, str]) -> None:

@@ -30,6 +30,10 @@ _MICRONS_IN_UNIT: dict[int, float] = {
     RESUNIT.MICROMETER: 1,
 }
 _JPEGS = (COMPRESSION.JPEG, COMPRESSION.OJPEG)
+_READ_IN_STRIPS = (
+    *_JPEGS,
+    *(COMPRESSION[name] for name in ("NONE", "LZW", "PACKBITS", "DEFLATE", "ADOBE_DEFLATE", "ZSTD", "LZMA", "WEBP")),
+)
 
 
 def open_tiff(path: Path) -> Source:
@@ -49,7 +53,10 @@ def open_tiff(path: Path) -> Source:
             largest.iccprofile,
             says_rgb=largest.photometric != PHOTOMETRIC.MINISBLACK,
         )
-        if not all(map(_is_tiled, planes)):
+        is_tiled = all(map(_is_tiled, planes))
+        if largest.compression not in (tifffile.TIFF.DECOMPRESSORS if is_tiled else _READ_IN_STRIPS):
+            raise SlideError("The file's compression cannot be read. Export it again with JPEG or LZW compression.")
+        if not is_tiled:
             datasets = [f"GTIFF_DIR:off:{page.offset}:{path.absolute()}" for page in planes]
             return replace(source, bands=partial(bands_of, datasets, "GTiff", _size(largest), bits, has_alpha(largest)))
 
@@ -57,14 +64,14 @@ def open_tiff(path: Path) -> Source:
         levels = {1.0: planes} | {d: list(s) for s in stacks if (d := _downsample(largest, s[0]))}
         # OpenSlide takes every tiled page that is marked as reduced for a level, even a label, and knows no SubIFDs.
         in_a_row = [p.offset for p in pages if p.is_tiled] == [p.offset for stack in levels.values() for p in stack]
-        if in_a_row and largest is pages[0] and largest.shaped[-1] == 3 and largest.bitspersample == 8:
+        # Given another orientation, it turns each tile where it lies. Channels that are not marked as RGB become grey.
+        is_plain = (largest.shaped[-1], largest.bitspersample, largest.tags.valueof("Orientation", 1)) == (3, 8, 1)
+        if in_a_row and largest is pages[0] and is_plain and source.says_rgb:
             with suppress(SlideError):
                 plain = open_with_openslide(path)
                 return replace(plain, properties={**plain.properties, **source.properties})
         if largest.photometric == PHOTOMETRIC.YCBCR and largest.compression not in _JPEGS:
             raise SlideError(f"The file stores its colours in a way that cannot be read. {AS_RGB}")
-        if largest.compression not in tifffile.TIFF.DECOMPRESSORS:
-            raise SlideError("The file's compression cannot be read. Export it again with JPEG or LZW compression.")
         return replace(source, levels=[tiled_level(path, levels[d], d, bits) for d in sorted(levels)])
 
 
@@ -136,7 +143,8 @@ def _properties(tiff: TiffFile, page: TiffPage, ome: Ome) -> dict[str, str]:
     if tiff.is_imagej and (named := str((tiff.imagej_metadata or {}).get("unit", ""))) not in ("", "inch"):
         unit = 1.0 if named.startswith(("micro", "\\u00B5")) else MICRONS_IN.get(named)
     tagged = [unit / dots if unit and dots and "XResolution" in page.tags else None for dots in page.resolution]
-    aperio = dict(re.findall(r"\|(MPP|AppMag) = (\d+\.?\d*)", page.description)) if page.is_svs else {}
+    described = page.description.replace(",", ".") if page.is_svs else ""
+    aperio = dict(re.findall(r"\|(MPP|AppMag) = (\d+\.?\d*)", described))
     properties = scale_properties(*tagged)
     if across := ome.across_mpp or float(aperio.get("MPP", 0)):
         other = {"tiff.mpp": properties["openslide.mpp-x"]} if tagged[0] else {}
