@@ -3,6 +3,7 @@
 from alembic import context
 from sqlalchemy import Connection
 
+from slidesage_backend.migrate import changing_schema
 from slidesage_backend.settings import Settings
 from slidesage_backend.site import Site
 from slidesage_backend.tables import METADATA
@@ -16,5 +17,5 @@ def run(connection: Connection) -> None:
 if given := context.config.attributes.get("connection"):
     run(given)
 else:
-    with Site(Settings()).database.engine.begin() as own:
+    with changing_schema(Site(Settings()).database) as own:
         run(own)

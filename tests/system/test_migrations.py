@@ -20,7 +20,8 @@ def test_the_migrations_give_the_tables_that_the_code_declares(size, tmp_path):
         assert compare_metadata(MigrationContext.configure(connection), METADATA) == []
 
 
-def test_slides_of_the_first_schema_keep_their_files_scales_and_checks(size, tmp_path):
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_slides_of_the_first_schema_keep_their_files_scales_and_checks(size, tmp_path, monkeypatch, by_hand):
     cohort, checked, waiting = (uuid.uuid4() for _ in range(3))
     user, moment = uuid.uuid4().hex, "'2025-01-02 03:04:05.000000'"
     rows = {
@@ -34,14 +35,17 @@ def test_slides_of_the_first_schema_keep_their_files_scales_and_checks(size, tmp
         "cohort_slide": [f"'{cohort.hex}', '{slide.hex}'" for slide in (checked, waiting)],
         "artifact": [f"""'survey-a', 'survey', '{{"status": "ok", "mpp": 0.4, "sha256": "abc"}}', 1, {moment}"""],
     }
-    with Site(read_settings(data_dir=tmp_path, **size)).database.engine.begin() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(config, "0001")
+    for name, value in (size | {"data_dir": tmp_path}).items():
+        monkeypatch.setenv(f"SLIDESAGE_{name.upper()}", str(value))
+    (config := Config()).set_main_option("script_location", str(MIGRATIONS))
+    command.upgrade(config, "0001")
+    with Site(read_settings()).writing() as db:
         for table, values in rows.items():
-            connection.exec_driver_sql(f"INSERT INTO {table} VALUES ({'), ('.join(values)})")
+            db.connection().exec_driver_sql(f"INSERT INTO {table} VALUES ({'), ('.join(values)})")
+    if by_hand:
+        command.upgrade(config, "head")
 
-    with open_site(data_dir=tmp_path, **size).reading() as db:
+    with open_site().reading() as db:
         assert [slide.sha256 for slide in slides_of(db, cohort)] == ["abc", None]
         listed = slides_out(db, of_cohort(cohort))
     assert [(one.status, one.mpp, one.scale_source, one.size_bytes) for one in listed] == [
