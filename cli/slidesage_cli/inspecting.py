@@ -31,7 +31,7 @@ _ALWAYS_GIVEN: dict[Kind, tuple[str, ...]] = {
 _SUFFIXES: dict[Kind, tuple[str, ...]] = {
     "features": FEATURE_SUFFIXES,
     "table": (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *OTHER_SUFFIXES),
-    "annotations": (".geojson", ".json", ".xml", ".geojson.gz", ".geojson.zip", ".qpdata"),
+    "annotations": (".geojson", ".json", ".xml", ".annotations", ".geojson.gz", ".geojson.zip", ".qpdata"),
     "slide": SLIDE_SUFFIXES,
 }
 _PNG_WITHOUT_COLOURS = (b"\0", b"\3")

@@ -85,6 +85,12 @@ def test_aperio_holes_ellipses_and_rulers(read):
     )
 
 
+def test_halos_names_and_a_namespace_change_nothing(read):
+    regions = region(SQUARE, Type="Polygon") + region([(60, 60), (70, 80)], Type="Rectangle")
+    halo = aperio(regions).replace("<Vertex ", "<V ")
+    assert areas(read(halo)) == areas(read(halo.replace("<Annotations>", '<Annotations xmlns="a">'))) == [1600, 200]
+
+
 def test_the_labs_unnamed_layers_are_known_by_number_and_nobody_elses_are(read):
     mapping = suggest_mapping(read(aperio(*[""] * 6)).layers)
     assert list(mapping.values()) == [
@@ -155,8 +161,9 @@ def test_bad_polygons_are_repaired_or_named(read):
         ('{"settings": 1}', "format is not known"),
         ("", "It is empty"),
         ("PK\x03\x04", "packed"),
+        ('<Annotations><Annotation><Point x="1" y="2"/></Annotation></Annotations>', "not in Aperio's regions"),
     ],
-    ids=["entity", "short XML", "short JSON", "deep", "table", "other JSON", "empty", "zip"],
+    ids=["entity", "short XML", "short JSON", "deep", "table", "other JSON", "empty", "zip", "other XML"],
 )
 def test_what_is_not_outlines_is_refused(read, content, cause):
     with pytest.raises(OutlineError, match=f"'outlines' cannot be read.*{cause}"):

@@ -14,7 +14,7 @@ from slidesage.outlines.formats import aperio, asap, dsa, geojson, masks
 from slidesage.outlines.shapes import Drawing
 from slidesage.slides.formats import suffix_among
 
-OUTLINE_SUFFIXES = (".geojson", ".json", ".xml", ".png", ".ome.tiff", ".ome.tif", ".tiff", ".tif")
+OUTLINE_SUFFIXES = (".geojson", ".json", ".xml", ".annotations", ".png", ".ome.tiff", ".ome.tif", ".tiff", ".tif")
 
 
 @dataclass(frozen=True)

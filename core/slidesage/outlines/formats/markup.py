@@ -1,6 +1,7 @@
 """XML, read a piece at a time and without entities."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from slidesage.errors import OutlineError
@@ -17,11 +18,17 @@ def elements(text: str) -> Iterator[tuple[str, Element]]:
     try:
         for start in range(0, len(text), _PIECE):
             parser.feed(text[start : start + _PIECE])
-            yield from parser.read_events()  # type: ignore[misc]
+            yield from _without_namespace(parser.read_events())
         parser.close()
-        yield from parser.read_events()  # type: ignore[misc]
+        yield from _without_namespace(parser.read_events())
     except ParseError as error:
         raise OutlineError(f"Its XML is damaged or cut short ({error}). Export it again.") from error
+
+
+def _without_namespace(events: Iterable[Any]) -> Iterator[tuple[str, Element]]:
+    for event, element in events:
+        element.tag = element.tag.rpartition("}")[2]
+        yield event, element
 
 
 def number(element: Element, attribute: str) -> float:
