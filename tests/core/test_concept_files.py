@@ -99,7 +99,7 @@ def test_a_list_that_could_be_misread_is_refused(name, content, cause):
 
 
 _TERMS = st.lists(
-    st.from_regex(r"x[a-zéµ+,\"]{1,6}( [a-z]{1,5})?", fullmatch=True), min_size=2, max_size=6, unique=True
+    st.from_regex(r"x[a-zéµ+,\"]{0,5}[a-z]( [a-z]{1,5})?", fullmatch=True), min_size=2, max_size=6, unique=True
 )
 
 
@@ -119,3 +119,15 @@ def test_a_damaged_list_gives_terms_or_a_sentence(content):
         terms = read_dictionary(content, "a.csv").terms
         assert terms
         assert list(terms) == tidy_terms(terms)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"fat"\n"mucus"\n"poorly formed glands"\n',
+        "fat,\nmucus\u200b,\npoorly formed glands\n",
+        "term,note\nfat,pale\nmucus,blue\npoorly formed glands,\n\nMade by our lab,\n",
+    ],
+)
+def test_no_term_is_lost_as_a_footnote_or_keeps_its_wrapping(text):
+    assert read_dictionary(text.encode(), "terms.txt").terms == ("fat", "mucus", "poorly formed glands")
