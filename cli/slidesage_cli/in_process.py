@@ -103,13 +103,13 @@ def _cost(db: Session, site: Site, analysis: Analysis) -> str:
     return sentence
 
 
-def write_results(site: Site, analysis_id: uuid.UUID, out: Path) -> None:
+def write_results(site: Site, analysis_id: uuid.UUID, out: Path, spared: Path | None = None) -> None:
     with site.reading() as db:
         analysis = db.get_one(Analysis, analysis_id)
         if analysis.state != "done":
             raise SlideSageError(analysis.error or "The analysis was cancelled. Run the command again to resume it.")
         results = results_of(db, site, analysis)
-    write_files(out, downloads(results), "run", ALWAYS_WRITTEN)
+    write_files(out, downloads(results), "run", ALWAYS_WRITTEN, spared)
     _warn(results.findings)
     for sentence in (*results.findings.warnings, *results.clinic.problems):
         console.print(sentence)

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from slidesage.concepts.dictionary import read_lines, tidy_templates
 from slidesage.concepts.examples import find_examples
+from slidesage.concepts.lists import list_bytes
 from slidesage.concepts.named import SHIPPED, read_dictionary
 from slidesage.encoders.catalogue import CATALOGUE, HEST_SEGMENTER
 from slidesage.encoders.folders import is_hub_id
@@ -92,7 +93,7 @@ def run(inputs: Inputs, options: dict[str, Any], out: Path, device: str | None) 
         measure_machine(site)
         orchestration.start(db, site, analysis)
     run_analyses(site, cohort.id)
-    write_results(site, analysis.id, out)
+    write_results(site, analysis.id, out, spared=inputs.model)
 
 
 def _check_inputs_are_safe(inputs: Inputs, out: Path) -> None:
@@ -145,7 +146,7 @@ def _concepts(db: Session, site: Site, cohort: Cohort, inputs: Inputs) -> dict[s
         concepts = [concept_from_files(db, site, cohort.id, name, images).id for name, images in examples]
         changes = {"terms": [], "example_concepts": concepts}
     elif inputs.concepts:
-        named = read_dictionary(inputs.concepts.read_bytes(), inputs.concepts.name)
+        named = read_dictionary(list_bytes(inputs.concepts), inputs.concepts.name)
         if inputs.concepts.suffix.lower() == ".json":
             dictionaries.save(db, cohort.owner_id, named)
     if named:
