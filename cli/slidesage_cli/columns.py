@@ -71,7 +71,7 @@ def choose_outcome(table: Table, patients: ColumnMapping, options: ColumnOptions
         time_unit=options.time_unit or ("days" if start else suggest_time_unit(time, table.values(time))),
         decimal=options.decimal,
         event=event,
-        event_values=_event_values(split_rows(table, patients.where)[0], event, options) if event else (),
+        event_values=_event_values(table, patients, event, options) if event else (),
         censored_values=tuple(options.censored_value) if options.censored_value else None,
     )
 
@@ -83,12 +83,14 @@ def other_endpoints(table: Table, mapping: ColumnMapping, options: ColumnOptions
             yield f"For another endpoint, pass --time with one of {listed(others)}."
 
 
-def _event_values(table: Table, event: str, options: ColumnOptions) -> tuple[str, ...]:
-    values = list(distinct_values(table.values(event)))
+def _event_values(table: Table, patients: ColumnMapping, event: str, options: ColumnOptions) -> tuple[str, ...]:
+    values = list(distinct_values(split_rows(table, patients.where)[0].values(event)))
     if not values:
         raise TableError(f"'{event}' is empty. Pass --event with another column.")
     if not options.event_value and len(suggest_censored_values(event, values)) == len(values):
         raise TableError(f"No patient has the event: '{event}' holds only {listed(values)}. Pass --event with another.")
+    if len(values) == 1:  # The other rows may show that a 1 is that of a 1/2 coding.
+        values = list(distinct_values(table.values(event)))
     if not (chosen := options.event_value or suggest_event_values(event, values)):
         raise TableError(
             f"It is not clear which of {listed(values)} in '{event}' means that the event happened. Pass --event-value."

@@ -48,6 +48,8 @@ def test_a_plain_coding_needs_no_option(coding):
         ("censorship", 0, 1),
         ("censorship", 1, 0),
         ("status", 2, 1),
+        ("surviving", 0, 1),
+        ("zensiert", 0, 1),
         ("alive", "no", "yes"),
         ("vital status", 0, 1),
         ("no_event", 0, 1),
@@ -58,8 +60,8 @@ def test_a_plain_coding_needs_no_option(coding):
 )
 def test_a_coding_that_could_be_inverted_is_never_guessed(coding):
     with pytest.raises(TableError, match="Pass --event-value"):
-        outcomes(coded(*coding))
-    assert outcomes(coded(*coding), event_value=[str(coding[1])]) == COHORT
+        outcomes(coded(*coding), event=coding[0])
+    assert outcomes(coded(*coding), event=coding[0], event_value=[str(coding[1])]) == COHORT
 
 
 @pytest.mark.parametrize("value", ["1", "deceased"])
@@ -140,6 +142,19 @@ def test_time_from_two_columns_never_puts_a_death_at_the_last_visit():
         outcomes(TWO_COLUMNS, follow_up="")
 
 
+@pytest.mark.parametrize("code", ["0", "-1"])
+def test_a_code_for_the_living_is_not_their_time(code):
+    content = TWO_COLUMNS.replace("'--", code).replace("Alive,,", f"Alive,{code},")
+    with pytest.raises(TableError, match="--follow-up"):
+        outcomes(content)
+    assert outcomes(content, follow_up="days_to_last_follow_up") == COHORT
+
+
+def test_none_is_no_time_but_is_a_code():
+    assert outcomes(TWO_COLUMNS.replace("'--", "None")) == COHORT
+    assert outcomes(coded("recurrence", "Local", "None"), event_value=["Local"]) == COHORT
+
+
 def test_no_column_of_the_outcome_can_be_a_covariate():
     mapping = ColumnMapping("id", "days_to_death", "vital_status", follow_up="days_to_last_follow_up")
     assert other_columns(read(TWO_COLUMNS).outcomes[0], mapping) == {}
@@ -206,6 +221,7 @@ def test_a_lost_date_of_death_is_not_censored_and_a_reversed_span_is_left_out():
         (TWO_COLUMNS.replace("days_to_death", "months_to_death"), {}, "different units"),
         ("id,time,event\na,12 months,1\nb,3 years,0\n", {}, "different units"),
         ("id,follow-up year,event\na,2012,1\nb,2020,0\n", {}, "calendar years"),
+        (coded("status", 2, 1), {"where": ["id=b", "id=d"]}, "which of '1', '2'.*--event-value"),
         (coded("event", 0, 0), {}, "No patient has the event"),
         ("a,12,1\nb,30,0\nc,4,1\n", {"patient": "a", "time": "12", "event": "1"}, "first row holds a patient"),
     ],
@@ -234,6 +250,7 @@ def test_what_cannot_be_read_as_asked_gets_a_sentence(content, options, message)
             "p,deceased,300,yes,100\nq,living,900,no,",
             "id days_to_last_information survival_status",
         ),
+        ("id,Patienten-ID,time,event", "s,p,9,1", "Patienten-ID time event"),
         ("USUBJID,futime,fustat", "p,9,1", "USUBJID futime fustat"),
         (
             "Study ID,Patient ID,Sample ID,Disease Free (Months),Disease Free Status,Overall Survival (Months),"

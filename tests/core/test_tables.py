@@ -1,15 +1,18 @@
 """Files to rows and columns."""
 
+import csv
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from slidesage.errors import SlideSageError, TableError
+from slidesage.figures.spreadsheets import as_csv
 from slidesage.outcomes import limits, workbooks
 from slidesage.outcomes.tables import read_table
-from tests.support.tables import outcomes, workbook
+from tests.support.tables import binary_workbook, open_document, outcomes, workbook
 
 CLEAN = "id,time,event\n007,12.5,1\n7,1200,0\n1e5,3,1\nNA,0,0\nJosé,8.25,1\n"
 EXPECTED = {"007": (12.5, True), "7": (1200, False), "1e5": (3, True), "NA": (0, False), "José": (8.25, True)}
@@ -51,6 +54,9 @@ SAVED = {
     "footer": CLEAN + "Total,1223.75,3\n\n* Censored at the last visit\nSource: registry, 2020\n",
     "R": '"id" "time" "event"\n' + "".join(f'"{n}" "{p}" {t} {e}\n' for n, (p, t, e) in enumerate(GRID[1:], 1)),
     "workbook": workbook([["Read me first"]], LEGEND, [["Title"], [], *GRID]),
+    ".xls": Path(__file__).with_name("outcomes.xls").read_bytes(),  # GRID, as xlwt writes it.
+    ".xlsb": binary_workbook(GRID),
+    ".ods": open_document(GRID),
     "hidden sheet": workbook([GRID[0], ["old", 1, 1]], GRID, change=hide_first),
 }
 
@@ -73,6 +79,11 @@ def test_a_chosen_sheet_without_a_table_is_named():
 
 def test_an_id_that_looks_like_a_footnote_is_a_patient():
     assert list(outcomes("id,time,event\nS: 1,1,1\nS: 2,2,0\n")) == ["S: 1", "S: 2"]
+
+
+def test_a_last_row_with_few_cells_is_a_patient_where_others_start_as_it_does():
+    rows = "GIST,a,1,1,x,y,z\nclear cell RCC,b,2,0,x,y,z\nGIST,c,3,1,x,y,z\nclear cell RCC,d,4,0,,,\n"
+    assert list(outcomes(f"type,id,time,event,T,N,M\n{rows}Exported on a Monday\n")) == ["a", "b", "c", "d"]
 
 
 def test_group_names_tell_columns_of_one_name_apart():
@@ -136,3 +147,8 @@ def test_a_stray_cell_in_the_far_corner_does_not_end_the_process():
     with pytest.raises(TableError, match=re.escape("Ctrl+End")):
         read_table(workbook(GRID, change=lambda book: book.active.cell(1_048_576, 16_384, "x")))
     assert outcomes(SAVED["workbook"]) == EXPECTED
+
+
+def test_no_line_break_in_a_name_starts_a_formula_in_an_export():
+    exported = as_csv([{"name": "a\r=1+1"}, {"name": "b\n=1+1"}]).decode()
+    assert list(csv.reader(io.StringIO(exported, newline=""))) == [["name"], ["a\n=1+1"], ["b\n=1+1"]]

@@ -47,4 +47,7 @@ def _lines(rows: Rows) -> Iterator[Sequence[object]]:
 
 def _inert(cell: object) -> object:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    if not isinstance(cell, str):
+        return cell
+    cell = cell.replace("\r", "\n")  # Older Pythons leave it unquoted, and what follows it would start a row.
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell

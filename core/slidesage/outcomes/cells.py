@@ -11,7 +11,7 @@ from slidesage.errors import TableError
 DecimalMark = Literal[".", ","]
 
 _MISSING = re.compile(
-    r"[-–—_.?*]*|n[./ ]?[ad]\.?|#n/a|#nv|<na>|nan|null|\\n|missing|unknown|unk|no data|discrepancy|k\.a\."
+    r"[-–—_.?*]*|n[./ ]?[ad]\.?|#n/a|#nv|<na>|nan|null|none|\\n|missing|unknown|unk|no data|discrepancy|k\.a\."
     r"|not[ _](reported|available|applicable|evaluated|known|recorded|stated|specified|allowed to collect)"
     r"|#(value!|ref!|div/0!|num!|null!|name\?|wert!)"
 )
@@ -30,12 +30,10 @@ def as_code(cell: str) -> str:
 
 
 def spellings(cells: Iterable[str]) -> dict[str, str]:
-    """The first spelling of each code that is not missing. Beside `+`, a `-` means negative."""
+    """The first spelling of each code that is not missing. `None` is a code, and so is `-` beside `+`."""
     distinct = list(dict.fromkeys(cells))
-    signed = any(cell.endswith("+") for cell in distinct)
-    return {
-        as_code(cell): cell for cell in reversed(distinct) if not is_missing(cell) or (signed and cell in ("-", "–"))
-    }
+    codes = ("none", "-", "–") if any(cell.endswith("+") for cell in distinct) else ("none",)
+    return {as_code(cell): cell for cell in reversed(distinct) if not is_missing(cell) or cell.casefold() in codes}
 
 
 def distinct_values(cells: Iterable[str]) -> dict[str, int]:

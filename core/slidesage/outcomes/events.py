@@ -18,7 +18,8 @@ _DID_NOT = re.compile(
     r"|ned|awd|lost to follow ?up)"
 )
 _EITHER_WAY = re.compile(
-    r"cens|cnsr|alive|living|vital|survived|survivor|^survival$|free\b(?! survival)|^(no|not|non|without) "
+    r"[cz]ens|cnsr|^c$|alive|living|vital|surviv(?!al)|^survival$|free\b(?! survival)|^(no|not|non|without) "
+    r"|\b(lebt|lebend|vivant|vivo)\b"
 )
 """Under such a name a 1 has meant either thing: cancer registries write a vital status of 1 for the living."""
 _WORDS = r"(?P<words>[^\W\d_]+(?:[ -][^\W\d_]+)*)"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from slidesage.outcomes.cells import is_missing, spellings, words_of
+from slidesage.outcomes.cells import as_code, is_missing, spellings, words_of
 from slidesage.outcomes.mapping import ColumnMapping
 from slidesage.outcomes.tables import Table
 from slidesage.wording import listed
@@ -23,9 +23,13 @@ def doubtful_rows(table: Table, mapping: ColumnMapping, parts: Mapping[str, Sequ
     if mapping.time and mapping.event and mapping.follow_up and re.search("death|died", words_of(mapping.time)):
         pairs = zip(table.values(mapping.event), table.values(mapping.time), strict=True)
         for index, (status, death) in enumerate(pairs):
-            if status.casefold() in ("alive", "living", "0:living") and not is_missing(death) and death != "0":
+            if status.casefold() in ("alive", "living", "0:living") and not _is_no_time(death):
                 doubts[index] = f"has '{status}' in '{mapping.event}', and yet '{death}' in '{mapping.time}'"
     return {index: f"Row {table.rows[index][0]} {doubt}." for index, doubt in doubts.items()}
+
+
+def _is_no_time(cell: str) -> bool:
+    return is_missing(cell) or as_code(cell) == "0" or cell.startswith("-")
 
 
 def _code_for_unknown(times: Sequence[float | None]) -> float | None:

@@ -46,8 +46,11 @@ def lay_out(rows: list[Row], source: str = "The file") -> Layout:
     first, last = 0, len(below)
     while first < min(3, last - 1) and _describes_columns(below[first][1], names):
         first += 1
-    ids_look_like_prose = bool(_PROSE.fullmatch(below[first][1][0]))
-    while last > first + 1 and _is_footer(below[last - 1][1], enough, ids_look_like_prose):
+    upper_half = below[first : (first + last + 1) // 2][:_SAMPLE_ROWS]
+    starts_with_prose = any(
+        _PROSE.fullmatch(cells[0]) for _, cells in upper_half if filled(cells) >= enough and not _is_comment(cells)
+    )
+    while last > first + 1 and _is_footer(below[last - 1][1], enough, starts_with_prose):
         last -= 1
     body: list[Row] = []
     passed_over = below[:first] + below[last:]
@@ -110,13 +113,13 @@ def _describes_columns(cells: list[str], names: list[str]) -> bool:
     return 2 * repeated >= filled(cells) or all(_UNIT.fullmatch(cell) for cell in cells if cell)
 
 
-def _is_footer(cells: list[str], enough: float, ids_look_like_prose: bool) -> bool:
+def _is_footer(cells: list[str], enough: float, starts_with_prose: bool) -> bool:
+    """Where patients' own rows start with a name or a diagnosis, only a lone cell is taken for a footnote."""
     words = [cell for cell in cells if cell and not _FIGURE.fullmatch(cell)]
     if len(words) == 1 and _SUMMARY.fullmatch(words[0]) and words[0] in (cells[0], next(filter(None, cells))):
         return True
-    return bool(_PROSE.fullmatch(cells[0])) and (
-        filled(cells) < enough or (": " in cells[0] and not ids_look_like_prose)
-    )
+    unlike_data = filled(cells) == 1 if starts_with_prose else filled(cells) < enough or ": " in cells[0]
+    return unlike_data and bool(_PROSE.fullmatch(cells[0]))
 
 
 def _with_groups(names: list[str], above: list[str]) -> list[str]:

@@ -145,8 +145,9 @@ def _times(table: Table, mapping: ColumnMapping, time: str, events: list[bool | 
         own[0] if event else max((one for one in own if one is not None), default=None)
         for event, *own in zip(events, *read, strict=True)
     ]
+    # A time to death is empty for the living, or is a code such as 0 or -1.
     censored = [one for one, event in zip(times, events, strict=True) if event is False]
-    if len(censored) > 1 and not mapping.follow_up and all(one is None for one in censored):
+    if len(censored) > 1 and not mapping.follow_up and all(one is None or one <= 0 for one in censored):
         raise TableError(
             f"No patient without the event has a time in '{time}'. "
             "Choose the column of their last follow-up too (--follow-up on the command line)."
