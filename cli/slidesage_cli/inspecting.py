@@ -77,7 +77,7 @@ def kind_of(path: Path) -> Kind:
     with path.open("rb") as file:
         start = file.read(512)
     grey_png = start.startswith(b"\x89PNG") and start[25:26] in _PNG_WITHOUT_COLOURS
-    if grey_png or re.search(r"masks?\.(png|tiff?)$", path.name, re.IGNORECASE):
+    if grey_png or re.search(r"masks?([-_]\w+)?\.(png|tiff?)$", path.name, re.IGNORECASE):
         return "annotations"
     if named or not start or re.search(rb"[\0-\x08]", start):
         return "slide"

@@ -219,6 +219,7 @@ def test_a_lost_date_of_death_is_not_censored_and_a_reversed_span_is_left_out():
             "swapped their days and months",
         ),
         (TWO_COLUMNS.replace("days_to_death", "months_to_death"), {}, "different units"),
+        ("id,days,event\na,1.234,1\nb,300,0\n", {}, "'1.234' could be a fraction or a number of thousands"),
         ("id,time,event\na,12 months,1\nb,3 years,0\n", {}, "different units"),
         ("id,follow-up year,event\na,2012,1\nb,2020,0\n", {}, "calendar years"),
         (coded("status", 2, 1), {"where": ["id=b", "id=d"]}, "which of '1', '2'.*--event-value"),

@@ -29,7 +29,9 @@ def lengths(table: Table, columns: Sequence[str], mark: DecimalMark | None, need
             f"'{dated}' holds dates. Choose the column of dates to count from (--start on the command line)."
         )
     fault = "a length of time. Correct it, leave it empty, or choose a column of numbers."
-    mark = mark or decimal_mark(map(without_unit, cells), columns[0], table.points_are_decimal)
+    # Beside 300, a 1.234 may be days that were typed with a point, even in a workbook.
+    has_hundreds = any(len(cell) == 3 and cell.isdigit() for cell in map(without_unit, cells))
+    mark = mark or decimal_mark(map(without_unit, cells), columns[0], table.points_are_decimal and not has_hundreds)
     read = [_read(table, one, lambda cell: as_number(without_unit(cell), mark), needed, fault) for one in columns]
     for column, times in zip(columns, read, strict=True):
         _refuse_calendar_years(column, set(times) - {None})
