@@ -9,11 +9,11 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from slidesage.arrays import Floats
-from slidesage.features.store import read_grid
+from slidesage.features.store import read_dimension, read_grid
 from slidesage.morphometry import leaks
 from slidesage.morphometry.comparison import Comparison
 from slidesage.morphometry.definitions import LAB
-from slidesage.morphometry.embeddings import Pooled, dimension_on
+from slidesage.morphometry.embeddings import Pooled
 from slidesage.morphometry.endpoints import Endpoint
 from slidesage.morphometry.explanation import Explanation
 from slidesage.morphometry.patients import Handcrafted, by_patient
@@ -48,7 +48,7 @@ class Embedding:
     def patch_map(self, slide_id: uuid.UUID, dimension: int) -> tuple[PatchGrid, Floats]:
         for _, scan, path in self.slides:
             if scan and scan.id == slide_id:
-                return read_grid(path, scan.mpp), dimension_on(path, dimension)
+                return read_grid(path, scan.mpp), read_dimension(path, dimension)
         raise NotFoundError("slide in this fusion study")
 
 

@@ -5,8 +5,7 @@ import numpy as np
 from slidesage.concepts.maps import attended_excess, leading
 from slidesage.errors import SlideSageError
 from slidesage.features.overlap import transfer
-from slidesage.features.store import read_rows
-from slidesage.morphometry.embeddings import dimension_on
+from slidesage.features.store import read_dimension, read_rows
 from slidesage_backend.maps import scales
 from slidesage_backend.maps.concepts import Concepts
 from slidesage_backend.maps.schemas import CohortScale, Likeness, PatchFacts, PatchMap
@@ -59,7 +58,7 @@ def dimension_map(stored: Stored, dimension: int, patient: int, slide: int) -> P
         raise SlideSageError(f"The dimensions run from 0 to {width - 1}.")
     cohort = [stored.read_features(other, 0) for other in range(len(stored.slide_ids))]
     scale = scales.dimension_scale(cohort, dimension)
-    return PatchMap.of(stored.read.grid(patient, slide), dimension_on(path, dimension), scale)
+    return PatchMap.of(stored.read.grid(patient, slide), read_dimension(path, dimension), scale)
 
 
 def patch_facts(concepts: Concepts, spot: Spot) -> PatchFacts | None:

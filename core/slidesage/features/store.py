@@ -153,6 +153,14 @@ def read_rows(path: Path, rows: Integers) -> Floats:
         return np.asarray(file["features"][rows if among is None else among[rows]], np.float32)
 
 
+def read_dimension(path: Path, dimension: int) -> Floats:
+    """Its value for each patch."""
+    whole, rows = _resolved(path)
+    with _opened(whole) as file:
+        values = np.asarray(file["features"][:, dimension], np.float32)
+    return values if rows is None else values[rows]
+
+
 def count_patches(path: Path) -> int:
     with _opened(path) as file:
         return len(file["features" if "features" in file else "rows"])

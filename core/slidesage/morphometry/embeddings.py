@@ -32,11 +32,6 @@ def pool(bags: Sequence[Sequence[Path]], progress: Progress = unwatched) -> Pool
     return Pooled(np.stack(vectors), np.stack([values for values, _ in slides]), np.stack([rows for _, rows in slides]))
 
 
-def dimension_on(path: Path, dimension: int) -> Floats:
-    """Its value on each tile of a slide."""
-    return np.concatenate([block[:, dimension].copy() for block in feature_blocks(path)])
-
-
 def write_for_same_tiles(source: Path, values: Floats, out: Path) -> None:
     """A feature file with other values for the tiles of `source`."""
     with h5py.File(source, "r", locking=False) as given, h5py.File(out, "w") as file:

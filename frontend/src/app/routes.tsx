@@ -1,10 +1,12 @@
-import { lazy } from "react";
-import type { RouteObject } from "react-router";
+import { useRouteError, type RouteObject } from "react-router";
 import { AnalysisFormScreen } from "../analysis-form/AnalysisFormScreen";
 import { AnalysisScreen } from "../analysis/AnalysisScreen";
+import { cohortQuery, slideQuery } from "../api/queries";
+import { queryClient } from "../api/queryClient";
 import { AnalysesTab } from "../cohort/AnalysesTab";
 import { CohortScreen, ToNextStep } from "../cohort/CohortScreen";
 import { InputsTab } from "../cohort/InputsTab";
+import { Loading } from "../components/Boundary";
 import { ExampleScreen } from "../example/ExampleScreen";
 import { HomeScreen } from "../home/HomeScreen";
 import { ModelsScreen } from "../models/ModelsScreen";
@@ -18,7 +20,22 @@ import { StudyScreen } from "../study/StudyScreen";
 import { NotFound } from "./NotFound";
 import { Shell } from "./Shell";
 
-const ViewerScreen = lazy(async () => ({ default: (await import("../viewer/ViewerScreen")).ViewerScreen }));
+/** Its code and its data come side by side, and outside Suspense, which would hold the tissue back for 300 ms. */
+const viewer: RouteObject = {
+  path: "slides/:slideId",
+  lazy: { Component: async () => (await import("../viewer/ViewerScreen")).ViewerScreen },
+  loader: ({ params: { cohortId, slideId } }) =>
+    Promise.all([
+      queryClient.prefetchQuery({ ...cohortQuery(cohortId!), staleTime: Infinity }),
+      queryClient.prefetchQuery({ ...slideQuery(slideId!), staleTime: Infinity }),
+    ]),
+  shouldRevalidate: () => false,
+  hydrateFallbackElement: <Loading height="70vh" />,
+  // On to the shell's boundary, which has words for it.
+  ErrorBoundary: function Rethrow() {
+    throw useRouteError();
+  },
+};
 
 export const routes: RouteObject[] = [
   {
@@ -42,7 +59,7 @@ export const routes: RouteObject[] = [
             ],
           },
           { path: "example", Component: ExampleScreen },
-          { path: "slides/:slideId", Component: ViewerScreen },
+          viewer,
           { path: "outcomes/new", Component: OutcomeScreen },
           { path: "outcomes/:outcomeSetId", Component: OutcomeScreen },
           { path: "analyses/new", Component: AnalysisFormScreen },

@@ -60,6 +60,8 @@ export class Painter {
       this.work(pictured(scene, view));
     if (!this.picture) return;
     const { bitmap, box } = this.picture;
+    // Interpolating takes most of a frame without a GPU, and shows only once the picture is stretched or turned.
+    context.imageSmoothingEnabled = view.scale !== this.picture.scale || view.matrix.b !== 0;
     context.drawImage(bitmap, box.left, box.top, box.right - box.left, box.bottom - box.top);
   }
 

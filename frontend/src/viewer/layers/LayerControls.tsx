@@ -1,20 +1,27 @@
 import { Checkbox, Loader, NumberInput, Select } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
+import { queryClient } from "../../api/queryClient";
 import { Callout } from "../../components/Callout";
 import { Hint } from "../../components/Section";
 import { useViewer } from "../context";
 import { useStage } from "../stage/context";
-import { choiceOf, NO_LAYER, TISSUE } from "./layer";
+import { choiceOf, NO_LAYER, TISSUE, type Wanted } from "./layer";
 import { PercentSlider, ScopeChoice, SmoothSwitch } from "./LookControls";
 import { CONCEPT } from "./modelLayers";
 import { TermInput } from "./TermInput";
-import { useLayer } from "./useLayer";
+import { mapQuery, useLayer } from "./useLayer";
 
 export function LayerControls() {
   const [{ slide }, { layers, model }] = [useStage(), useViewer()];
   const { layer, params, change, error, isLoading, opacity, threshold, smooth, scope } = useLayer();
   const ofConcept = layer.kind === "concept" || layer.kind === "attended";
-  const showConcept = (concept: string) => change({ concept, layer: layer.kind === "attended" ? layer.kind : null });
+  function show(wanted: Wanted) {
+    // The server can work while the screen is rendered.
+    const next = layers.of({ dimension: params.dimension, ...wanted });
+    if (next.map) void queryClient.prefetchQuery(mapQuery(next, slide.id));
+    change({ layer: null, concept: null, like: null, ...wanted });
+  }
+  const showConcept = (concept: string) => show({ concept, ...(layer.kind === "attended" && { layer: layer.kind }) });
   const showDimension = useDebouncedCallback(
     (dimension: string | number) => change({ dimension: String(dimension) }),
     150,
@@ -29,7 +36,7 @@ export function LayerControls() {
         onChange={(value) =>
           value?.startsWith(CONCEPT)
             ? showConcept(value.slice(CONCEPT.length))
-            : change({ layer: value, concept: null, like: null })
+            : value && show({ layer: value })
         }
         rightSection={isLoading ? <Loader size={14} /> : undefined}
       />

@@ -27,12 +27,13 @@ const ZOOM_LEEWAY = 1.25;
 
 export function drawSquares(squares: Squares, colouring: Colouring, smooth: boolean): Draw {
   const canvas = document.createElement("canvas");
+  const mixes = smooth || (colouring.blends && overlap(squares));
   let made: { cells: Cells; box: Box; scale: number } | undefined;
   return (context, view) => {
     if (!made || !holds(made.box, view.box) || Math.abs(Math.log(view.scale / made.scale)) > Math.log(ZOOM_LEEWAY)) {
       const box = widened(view.box);
       made = { box, scale: view.scale, cells: cellsFor(squares, box, view, smooth) };
-      const image = painted(squares, colouring, made.cells, smooth);
+      const image = (mixes ? mixed : filled)(squares, colouring, made.cells, smooth);
       Object.assign(canvas, { width: image.width, height: image.height }).getContext("2d")!.putImageData(image, 0, 0);
     }
     const { left, top, size, columns, rows } = made.cells;
@@ -65,34 +66,57 @@ function cellsFor({ side_px, x_px, y_px }: Squares, box: Box, { scale }: View, s
   return { left, top, size, columns, rows };
 }
 
-/** Where patches overlap, a cell has their mean, or the last one's name. */
-function painted(
+/** Whether any two lie over each other by more than a tenth of their side, as on a grid with a shorter step. */
+function overlap({ side_px, x_px, y_px }: Squares): boolean {
+  const cell = (px: number) => Math.floor(px / (0.9 * side_px));
+  return new Set(x_px.map((x, patch) => cell(x) * 2 ** 15 + cell(y_px[patch]!))).size < x_px.length;
+}
+
+/** Visits the cells of each patch that is shown, as a run in each of their rows. */
+function eachRun(
   { side_px, x_px, y_px }: Squares,
-  { entries, palette, blends }: Colouring,
-  cells: Cells,
-  smooth: boolean,
+  entries: Float32Array,
+  { left, top, size, columns, rows }: Cells,
+  visit: (entry: number, start: number, end: number) => void,
 ) {
-  const { left, top, size, columns, rows } = cells;
-  const [sum, weight] = [new Float32Array(columns * rows), new Float32Array(columns * rows)];
-  const kept = Number(blends);
   entries.forEach((entry, patch) => {
-    if (entry < 0) return;
     // Each edge is rounded on its own, so that neighbours meet without a seam. The smallest patch still gets a cell.
     const [x, y] = [(x_px[patch]! - left) / size, (y_px[patch]! - top) / size];
     const [x0, y0] = [Math.round(x), Math.round(y)];
     const x1 = Math.min(Math.max(Math.round(x + side_px / size), x0 + 1), columns);
     const y1 = Math.min(Math.max(Math.round(y + side_px / size), y0 + 1), rows);
-    for (let row = Math.max(y0, 0); row < y1; row++) {
-      for (let cell = row * columns + Math.max(x0, 0); cell < row * columns + x1; cell++) {
-        sum[cell] = kept * sum[cell]! + entry;
-        weight[cell] = kept * weight[cell]! + 1;
-      }
+    if (entry < 0 || x1 <= 0 || x0 >= columns) return;
+    for (let row = Math.max(y0, 0); row < y1; row++) visit(entry, row * columns + Math.max(x0, 0), row * columns + x1);
+  });
+}
+
+function blank({ columns, rows }: Cells, { palette }: Colouring) {
+  const image = new ImageData(columns, rows);
+  const colours = Uint32Array.from(palette, (rgb) => (rgb ? asWord(rgb) : 0));
+  return { image, pixels: new Uint32Array(image.data.buffer), colours };
+}
+
+function filled(squares: Squares, colouring: Colouring, cells: Cells) {
+  const { image, pixels, colours } = blank(cells, colouring);
+  eachRun(squares, colouring.entries, cells, (entry, start, end) =>
+    pixels.fill(colours[Math.round(entry)]!, start, end),
+  );
+  return image;
+}
+
+/** Where patches overlap, a cell has their mean, or the last one's name. */
+function mixed(squares: Squares, colouring: Colouring, cells: Cells, smooth: boolean) {
+  const [{ side_px }, { entries, blends }, { size, columns, rows }] = [squares, colouring, cells];
+  const [sum, weight] = [new Float32Array(columns * rows), new Float32Array(columns * rows)];
+  const kept = Number(blends);
+  eachRun(squares, entries, cells, (entry, start, end) => {
+    for (let cell = start; cell < end; cell++) {
+      sum[cell] = kept * sum[cell]! + entry;
+      weight[cell] = kept * weight[cell]! + 1;
     }
   });
   const reach = smooth ? Math.floor(side_px / size / 2) : 0;
-  const colours = Uint32Array.from(palette, (rgb) => (rgb ? asWord(rgb) : 0));
-  const image = new ImageData(columns, rows);
-  const pixels = new Uint32Array(image.data.buffer);
+  const { image, pixels, colours } = blank(cells, colouring);
   const blur = (field: Float32Array) => blurred(field, columns, rows, reach);
   const [sums, weights] = reach && blends ? [blur(sum), blur(weight)] : [sum, weight];
   for (let cell = 0; cell < pixels.length; cell++) {

@@ -1,5 +1,5 @@
 import { Group, Image, Text, UnstyledButton } from "@mantine/core";
-import { useMemo } from "react";
+import { useDeferredValue, useMemo } from "react";
 import { urls } from "../../api/urls";
 import { writePatch } from "../../app/links";
 import { usePaneParams } from "../address";
@@ -17,7 +17,9 @@ const APART = 3;
 /** The peaks of the layer, strongest first. */
 export function Strip() {
   const { layer, map } = usePatches();
-  return map && <Peaks layer={layer} map={map} ramp={layer.map!.ramp} />;
+  // The map itself is painted first.
+  const mayShow = useDeferredValue(map) === map;
+  return map && mayShow && <Peaks layer={layer} map={map} ramp={layer.map!.ramp} />;
 }
 
 function Peaks({ layer, map, ramp }: { layer: Layer; map: PatchMap; ramp: keyof typeof RAMPS }) {

@@ -18,6 +18,8 @@ const OPTIONS: OpenSeadragon.Options = {
   gestureSettingsTouch: { pinchRotate: true },
   animationTime: 0.5,
   maxTilesPerFrame: 6,
+  // The default of 0.5 would fetch four times the screen's pixels at each objective's magnification.
+  minPixelRatio: 0.6,
   zoomPerScroll: 1.4,
   maxZoomPixelRatio: 4,
   minZoomImageRatio: 0.5,
