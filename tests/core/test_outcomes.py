@@ -284,3 +284,7 @@ def test_a_minus_is_a_label_beside_a_plus_and_missing_otherwise():
         return [outcome.observed.label for outcome in read(f"id,her2\na,-\nb,{other}\n", label="her2").outcomes]
 
     assert (labels("++"), labels("high")) == (["-", "++"], [None, "high"])
+
+
+def test_a_donor_with_two_samples_is_one_patient():
+    assert suggest_columns(read_table(b"sample_id,donor,time,event\na,1,5,1\nb,1,5,1\nc,2,6,0\n")).patient == "donor"

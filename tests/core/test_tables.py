@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from slidesage.errors import SlideSageError, TableError
-from slidesage.figures.spreadsheets import as_csv
+from slidesage.figures.spreadsheets import as_csv, as_written
 from slidesage.outcomes import limits, workbooks
 from slidesage.outcomes.tables import read_table
 from tests.support.tables import binary_workbook, open_document, outcomes, workbook
@@ -152,3 +152,8 @@ def test_a_stray_cell_in_the_far_corner_does_not_end_the_process():
 def test_no_line_break_in_a_name_starts_a_formula_in_an_export():
     exported = as_csv([{"name": "a\r=1+1"}, {"name": "b\n=1+1"}]).decode()
     assert list(csv.reader(io.StringIO(exported, newline=""))) == [["name"], ["a\n=1+1"], ["b\n=1+1"]]
+
+
+def test_no_semicolon_in_a_name_starts_a_formula_where_excel_splits_there():
+    _, line = as_csv([{"risk": -1, "name": "=a;+b;c"}]).decode().splitlines()
+    assert (line, as_written(line[3:])) == ("-1,'=a;'+b;c", "=a;+b;c")

@@ -2,13 +2,16 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 Rows = Sequence[Mapping[str, object]]
 """A cell that is None, or that a row lacks, is left empty."""
 
-_FORMULA_STARTS = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")
+_FORMULA = "(?=[-=+@\t\n\uff1d\uff0b\uff0d\uff20])"
 """With the full-width signs, which Excel takes too where it is set to Japanese or Chinese."""
+_CELL_START = "(^|;)"
+"""In much of Europe, Excel splits at semicolons."""
 
 
 def as_csv(rows: Rows) -> bytes:
@@ -35,8 +38,8 @@ def as_workbook(tables: Mapping[str, Rows]) -> bytes:
 
 
 def as_written(cell: str) -> str:
-    """Without the apostrophe that `as_csv` may have put first."""
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+    """Without the apostrophes that `as_csv` may have put in."""
+    return re.sub(f"{_CELL_START}'{_FORMULA}", r"\1", cell)
 
 
 def _lines(rows: Rows) -> Iterator[Sequence[object]]:
@@ -50,4 +53,4 @@ def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     cell = cell.replace("\r", "\n")  # Older Pythons leave it unquoted, and what follows it would start a row.
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+    return re.sub(_CELL_START + _FORMULA, r"\1'", cell)

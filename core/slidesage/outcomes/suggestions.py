@@ -9,7 +9,7 @@ from slidesage.outcomes.cells import words_of
 from slidesage.outcomes.endpoint_names import OVERALL, EndpointColumns, find_endpoints
 from slidesage.outcomes.tables import Table, read_table
 
-_PERSON = r"(patient|patienten|paciente|case|subject|participant|pat|pt)"
+_PERSON = r"(patient|patienten|paciente|case|subject|participant|donor|individual|person|proband|pat|pt)"
 _ID = r" ?(id|identifier|barcode|submitter id|no|nr|number|code)"
 _PATIENT_NAMES = (
     rf"{_PERSON}({_ID})?|cases submitter id|bcr patient barcode|u?subjid",
