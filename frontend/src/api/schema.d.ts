@@ -602,6 +602,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/slides/{slide_id}/square": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Square
+         * @description Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture.
+         */
+        get: operations["get_square"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/cohorts/{cohort_id}/feature-sets": {
         parameters: {
             query?: never;
@@ -2558,26 +2578,6 @@ export interface paths {
          * @description The dimension's value on each tile. The slide's own value is their mean, also under the slide encoder.
          */
         get: operations["get_dimension_map"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/slides/{slide_id}/square": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Square
-         * @description Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture.
-         */
-        get: operations["get_square"];
         put?: never;
         post?: never;
         delete?: never;
@@ -7384,6 +7384,41 @@ export interface operations {
             };
         };
     };
+    get_square: {
+        parameters: {
+            query: {
+                x_px: number;
+                y_px: number;
+                side_px: number;
+            };
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_feature_sets: {
         parameters: {
             query?: never;
@@ -11391,41 +11426,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_square: {
-        parameters: {
-            query: {
-                x_px: number;
-                y_px: number;
-                side_px: number;
-            };
-            header?: never;
-            path: {
-                slide_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "image/jpeg": string;
-                };
-            };
-            /** @description What is wrong, and the way out */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "image/jpeg": components["schemas"]["Problem"];
                 };
             };
         };
