@@ -1,5 +1,6 @@
 """Writing files whole or not at all, and naming them by their content."""
 
+import gc
 import hashlib
 import os
 import secrets
@@ -64,3 +65,13 @@ def as_text(content: bytes) -> str:
     if decoded is None or "\0" in str(decoded):
         raise SlideSageError("The file is not text. Save it as UTF-8.")
     return str(decoded)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For parsing. Python would search the millions of new lists for cycles again and again, for most of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from slidesage.errors import TableError
-from slidesage.files import as_text
+from slidesage.files import as_text, collector_paused
 from slidesage.outcomes import limits
 from slidesage.outcomes.delimited import text_rows
 from slidesage.outcomes.layout import Layout, NoTableError, lay_out
@@ -57,6 +57,7 @@ def table_bytes(path: Path) -> bytes:
         return file.read(MOST_BYTES + 1)
 
 
+@collector_paused()
 def read_table(content: bytes, sheet: str | None = None, wanted: Callable[[Table], bool] = bool) -> Table:
     """Of a workbook, `sheet`, or else the first table that is `wanted`, or else the first table."""
     if len(content) > MOST_BYTES:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from slidesage.errors import OutlineError, SlideSageError
-from slidesage.files import as_text
+from slidesage.files import as_text, collector_paused
 from slidesage.outlines import limits
 from slidesage.outlines.formats import aperio, asap, dsa, geojson, masks
 from slidesage.outlines.shapes import Drawing
@@ -38,6 +38,7 @@ _PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"\xac\xed")
 """Zip and gzip, which QuPath offers on export, and its own .qpdata."""
 
 
+@collector_paused()
 def read_drawing(path: Path, name: str | None = None) -> Drawing:
     """`name` is what errors call the file, if not by its own."""
     try:
