@@ -43,6 +43,7 @@ def test_saving_again_creates_nothing_twice_and_a_bad_batch_changes_nothing(api,
         ({"polygons": square(5000, 10, 100)}, "outside the slide"),
         ({"polygons": [[[[0, 0], [5, 5], [9, 9]]]]}, "encloses no area"),
         ({"polygons": [[[[0, n] for n in range(50_001)]]]}, "50,000 vertices"),
+        ({"polygons": [[*square(10, 10, 100)[0], []]]}, "each ring three vertices"),
         ({"role": "outline"}, "needs a class"),
     ]:
         assert cause in api.refusal("PATCH", path, 422, json={"put": [first | bad], "delete": [second["id"]]})

@@ -22,7 +22,7 @@ def as_row(slide: Slide, given: RegionIn) -> Region:
     """What lies beyond the slide's edge stays in the drawing, and counts for nothing."""
     width, height = slide.survey.width_px, slide.survey.height_px
     if not (width and height):
-        raise ConflictError("The slide is being checked, or cannot be read. Save the region once it opens again.")
+        raise ConflictError(f"'{slide.name}' is being checked, or cannot be read. Save the region once it opens again.")
     shape, whole = shape_of(given.polygons), shapely.box(0, 0, width, height)
     if given.replaces:
         shape_of(given.replaces.polygons)

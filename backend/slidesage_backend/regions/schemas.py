@@ -13,7 +13,10 @@ MOST_REGIONS = 20_000
 MOST_VERTICES = 50_000
 
 
-def _within_limit(polygons: Polygons) -> Polygons:
+def _drawable(polygons: Polygons) -> Polygons:
+    """They go back to the viewer as they came."""
+    if not all(rings and all(len(ring) >= 3 for ring in rings) for rings in polygons):
+        raise ValueError("each part needs a ring, and each ring three vertices")
     if sum(len(ring) for rings in polygons for ring in rings) > MOST_VERTICES:
         raise ValueError(f"a region may have {MOST_VERTICES:,} vertices")
     return polygons
@@ -25,7 +28,7 @@ def _structure(text: str) -> str:
     return name
 
 
-Geometry = Annotated[Polygons, AfterValidator(_within_limit)]
+Geometry = Annotated[Polygons, AfterValidator(_drawable)]
 Structure = Annotated[Name, AfterValidator(_structure)]
 
 
