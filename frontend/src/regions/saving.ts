@@ -12,6 +12,10 @@ const RETRY_MS = 2000;
 const MOST_VERTICES = 100_000;
 const NOTICE = { id: "unsaved-regions", color: "red", autoClose: false, title: "Some regions are not saved" } as const;
 
+/** A window that had not heard of another's change would take it back with its own next one. */
+const otherWindows = new BroadcastChannel("saved-regions");
+otherWindows.onmessage = ({ data }: MessageEvent<Change[]>) => void takeIn(data).then(refreshResults);
+
 let sending = false;
 
 export function save(changes: Change[]) {
@@ -22,7 +26,7 @@ export function save(changes: Change[]) {
 async function sendAll() {
   if (sending) return;
   sending = true;
-  for (let batch = nextBatch(); batch.length; batch = nextBatch()) {
+  for (let batch = nextBatch(); batch.length; batch = nextBatch(batch[0]!.slideId)) {
     try {
       await send(batch);
       notifications.hide(NOTICE.id);
@@ -35,13 +39,18 @@ async function sendAll() {
   sending = false;
 }
 
-function nextBatch(): Change[] {
+/** Slides take turns, so that one that cannot be saved to does not hold up the others. */
+function nextBatch(lastSlide = ""): Change[] {
   const waiting = [...unsaved.get().values()].filter(({ refusal }) => !refusal);
+  const slides = [...new Set(waiting.map(({ slideId }) => slideId))];
+  const next = slides[(slides.indexOf(lastSlide) + 1) % slides.length];
   let vertices = 0;
-  return waiting.filter(({ slideId, region }, i) => {
-    vertices += [region, region?.replaces].flatMap((shape) => shape?.polygons.flat(2) ?? []).length;
-    return slideId === waiting[0]!.slideId && (i === 0 || vertices < MOST_VERTICES);
-  });
+  return waiting
+    .filter(({ slideId }) => slideId === next)
+    .filter(({ region }, i) => {
+      vertices += [region, region?.replaces].flatMap((shape) => shape?.polygons.flat(2) ?? []).length;
+      return i === 0 || vertices < MOST_VERTICES;
+    });
 }
 
 async function send(batch: Change[]) {
@@ -70,19 +79,28 @@ async function send(batch: Change[]) {
 const bearing = (region?: Region | null) => JSON.stringify([region?.role, region?.structure, region?.polygons]);
 
 async function confirm(batch: Change[], put: Region[]) {
-  const { queryKey } = regionsQuery(batch[0]!.slideId);
+  const now = new Map(put.map((region) => [region.id, region]));
+  const saved = batch.map((change) => ({ ...change, region: now.get(change.id) ?? null }));
+  otherWindows.postMessage(saved);
+  const dates = await takeIn(saved);
+  forget(batch);
+  refreshResults(dates);
+}
+
+/** Of one slide. Gives whether they may date a result, as anything but a label or a comment may. */
+async function takeIn(saved: Change[]): Promise<boolean> {
+  const { queryKey } = regionsQuery(saved[0]!.slideId);
   // An answer that is on its way would be from before the change.
   await queryClient.cancelQueries({ queryKey });
   const before = queryClient.getQueryData(queryKey);
-  const [earlier, now] = [before ?? [], put].map((regions) => new Map(regions.map((region) => [region.id, region])));
-  const saved = batch.map((change) => ({ ...change, region: now!.get(change.id) ?? null }));
+  const earlier = new Map(before?.map((region) => [region.id, region]));
   if (before) queryClient.setQueryData(queryKey, applied(before, saved));
   else await queryClient.refetchQueries({ queryKey });
-  forget(batch);
-  // Anything but a label or a comment may date a result.
-  if (saved.some(({ id, region }) => bearing(region) !== bearing(earlier!.get(id)))) {
-    void queryClient.invalidateQueries({ predicate: (query) => query.queryKey[0] !== queryKey[0] });
-  }
+  return saved.some(({ id, region }) => bearing(region) !== bearing(earlier.get(id)));
+}
+
+function refreshResults(due: boolean) {
+  if (due) void queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "regions" });
 }
 
 // What an earlier visit left unsaved.

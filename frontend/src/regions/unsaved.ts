@@ -52,6 +52,12 @@ export function applied(regions: Region[], changes: Iterable<Change>): Region[] 
   return [...byId.values()].filter((region) => region !== null);
 }
 
+// Another window has saved the region, or has changed it since. This one's copy, if it were sent, would undo that.
+window.addEventListener("storage", ({ key }) => {
+  const left = new Map(unsaved.get());
+  if (key?.startsWith(PREFIX) && left.delete(key.slice(PREFIX.length))) unsaved.set(left);
+});
+
 window.addEventListener("beforeunload", (event) => {
   if (unsaved.get().size) event.preventDefault();
 });
