@@ -38,6 +38,10 @@ def test_a_limit_is_previewed_on_the_tissue_and_taken_to_the_form(open_page, vie
     expect(kept).to_contain_text(f"Keeps {patches - 1} of this slide's {patches} patches")
     comes_to(lambda: len(extent(page, VEILED_MARKER)), 4)
     veiled = extent(page, VEILED_MARKER)
+    page.get_by_role("tab", name="Regions").click()
+    page.get_by_role("switch", name="Preview a limit").wait_for(state="detached")
+    expect(page.get_by_role("region", name="Legend")).to_contain_text("Left out: 1 of")
+    page.get_by_role("tab", name="Layers").click()
 
     choose(page, "Areas drawn to include or exclude", "Ignore them")
     expect(kept).to_contain_text(f"Keeps {patches} of")

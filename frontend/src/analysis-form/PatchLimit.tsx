@@ -46,7 +46,7 @@ export function PatchLimit({ readsText, settings, onChange }: SettingsProps & { 
         </>
       }
     >
-      <AreaFields limit={limit} onChange={(changed) => onChange({ limit: changed })} />
+      <AreaFields limit={limit} onChange={(changes) => onChange({ limit: { ...limit, ...changes } })} />
       <ConceptChoice
         offered={offered}
         concept={concept}

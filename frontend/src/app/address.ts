@@ -9,6 +9,9 @@ export function usePathParam(name: string): string {
   return value;
 }
 
+/** For a change that builds on a parameter's value: what has been rendered may be a change behind. */
+export const paramNow = (name: string) => new URLSearchParams(location.search).get(name) ?? undefined;
+
 /** The query string as state. A change replaces the entry in the history, so that Back leaves the screen. */
 export function useQueryParams<Name extends string>() {
   const [params, setParams] = useSearchParams();

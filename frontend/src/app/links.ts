@@ -6,8 +6,10 @@ export type Square = Pick<Schemas["Patch"], "x_px" | "y_px" | "side_px">;
 
 export const writePatch = ({ x_px, y_px, side_px }: Square) => [x_px, y_px, side_px].join("_");
 
-function withQuery(path: string, query: Record<string, string | undefined>): string {
-  const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
+export type Query = Record<string, string | number | undefined>;
+
+export function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 

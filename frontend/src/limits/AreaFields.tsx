@@ -12,7 +12,7 @@ const DRAWN = [
 
 interface Props {
   limit: Limit;
-  onChange: (limit: Limit) => void;
+  onChange: (changes: Partial<Limit>) => void;
   size?: "xs";
 }
 
@@ -27,7 +27,7 @@ export function AreaFields({ limit, onChange, size }: Props) {
     placeholder: limit[side].length ? undefined : "Choose layers",
     data: names.filter((name) => !other.includes(name)),
     value: limit[side],
-    onChange: (chosen: string[]) => onChange({ ...limit, [side]: chosen }),
+    onChange: (chosen: string[]) => onChange({ [side]: chosen }),
   });
   return (
     <>
@@ -37,7 +37,7 @@ export function AreaFields({ limit, onChange, size }: Props) {
         allowDeselect={false}
         data={DRAWN}
         value={limit.drawn}
-        onChange={(drawn) => drawn && onChange({ ...limit, drawn: drawn as Limit["drawn"] })}
+        onChange={(drawn) => drawn && onChange({ drawn: drawn as Limit["drawn"] })}
       />
       {names.length > 0 && (
         <>

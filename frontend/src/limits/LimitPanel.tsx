@@ -1,35 +1,36 @@
 import { Button, Loader, SegmentedControl, Stack, Switch, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
-import { useQueryParams } from "../app/address";
+import { paramNow, useQueryParams } from "../app/address";
 import { useCohort } from "../cohort/useCohort";
 import { Callout } from "../components/Callout";
 import { Hint } from "../components/Section";
 import type { Model } from "../viewer/context";
 import { PercentSlider } from "../viewer/layers/LookControls";
 import { useLayer } from "../viewer/layers/useLayer";
-import { useStage } from "../viewer/stage/context";
 import { count, number, roundedPercent } from "../wording";
 import { AreaFields } from "./AreaFields";
 import { ConceptChoice } from "./ConceptChoice";
-import { asPreviewed, keptBy, limitPreviewQuery, percentileOf, scoreOf } from "./kept";
+import { asPreviewed, percentileOf, scoreOf } from "./kept";
 import { limitBy, limitInAddress, limitOf, type ConceptLimit, type Limit, type Offered } from "./limit";
-import { Veil } from "./Veil";
+import { usePreview } from "./usePreview";
 
 const SIDES = [
   { value: "above", label: "Keep above" },
   { value: "below", label: "Keep below" },
 ];
 
-/** The address holds the limit, so that it stays on from slide to slide. */
 export function LimitPanel({ model }: { model: Model }) {
-  const [address, change] = useQueryParams<"limit">();
+  const [, change] = useQueryParams<"limit">();
   const { layer, params, change: changeLayer } = useLayer();
-  const limit = useMemo(() => limitInAddress(address.limit), [address.limit]);
+  const { limit } = usePreview(model.analysis);
   const offered = offeredBy(model.results);
   const show = (shown?: Limit) => change({ limit: shown ? JSON.stringify(shown) : null });
+
+  function amend(changes: (present: Limit) => Partial<Limit>) {
+    const present = limitInAddress(paramNow("limit"));
+    if (present) show({ ...present, ...changes(present) });
+  }
 
   function begin() {
     const own = limitOf(model.analysis.settings);
@@ -47,7 +48,7 @@ export function LimitPanel({ model }: { model: Model }) {
         checked={Boolean(limit)}
         onChange={({ target }) => (target.checked ? begin() : show())}
       />
-      {limit && <Previewed analysis={model.analysis} limit={limit} offered={offered} onChange={show} />}
+      {limit && <Previewed analysis={model.analysis} limit={limit} offered={offered} amend={amend} />}
     </Stack>
   );
 }
@@ -56,23 +57,23 @@ interface Props {
   analysis: Schemas["AnalysisOut"];
   limit: Limit;
   offered: Offered[];
-  onChange: (limit: Limit) => void;
+  amend: (changes: (present: Limit) => Partial<Limit>) => void;
 }
 
-function Previewed({ analysis, limit, offered, onChange }: Props) {
-  const [{ links }, { slide }] = [useCohort(), useStage()];
-  const { data: preview, error, isLoading } = useQuery(limitPreviewQuery(analysis, slide.id, limit));
-  const kept = useMemo(() => preview && keptBy(limit, preview), [limit, preview]);
+function Previewed({ analysis, limit, offered, amend }: Props) {
+  const { links } = useCohort();
+  const { preview, kept, error, isLoading } = usePreview(analysis);
   const { concept } = limit;
-  const change = (changes: Partial<ConceptLimit>) => onChange({ ...limit, concept: { ...concept!, ...changes } });
+  const change = (changes: Partial<ConceptLimit>) =>
+    amend(({ concept }) => ({ concept: concept && { ...concept, ...changes } }));
   return (
     <>
-      <AreaFields size="xs" limit={limit} onChange={onChange} />
+      <AreaFields size="xs" limit={limit} onChange={(changes) => amend(() => changes)} />
       <ConceptChoice
         size="xs"
         offered={offered}
         concept={concept}
-        onChange={(chosen) => onChange({ ...limit, concept: chosen })}
+        onChange={(chosen) => amend(() => ({ concept: chosen }))}
       />
       {concept && preview?.percentiles && (
         <>
@@ -94,7 +95,6 @@ function Previewed({ analysis, limit, offered, onChange }: Props) {
       )}
       {isLoading && <Loader size="xs" aria-label="Finding the patches" />}
       <Callout kind="problem">{error?.message}</Callout>
-      {preview && kept && <Veil squares={preview} kept={kept} />}
       {kept && <Share kept={kept} problem={preview?.problem} />}
       <Button
         component={Link}

@@ -2,8 +2,10 @@ import type { Schemas } from "../api/client";
 import { HAND, useViewer } from "../viewer/context";
 import { patchAt, usePatches } from "../viewer/layers/useLayer";
 import { useStage } from "../viewer/stage/context";
+import type { Point } from "../viewer/stage/geometry";
 import { Outline } from "../viewer/stage/Outline";
 import { usePointer } from "../viewer/stage/usePointer";
+import { useEnter } from "../viewer/tools/useEnter";
 import { useDraft, type Kind } from "./draft";
 
 const LOOKS: Record<Kind, { label: string; color: string }> = {
@@ -17,12 +19,12 @@ export function MarkingLayer({ analysisId }: { analysisId: string }) {
   const { draft, toggle } = useDraft(analysisId);
   const squareAt = (spot: Schemas["Spot"]) => (map && spot.slide_id === slide.id ? patchAt(map, spot) : undefined);
 
-  usePointer({
-    click(point, { shiftKey }) {
-      const square = tool === HAND && squareAt({ slide_id: slide.id, ...point });
-      if (square) toggle({ slide_id: slide.id, ...square }, shiftKey ? "counter_examples" : "examples");
-    },
-  });
+  function click(point: Point, { shiftKey }: { shiftKey: boolean }) {
+    const square = tool === HAND && squareAt({ slide_id: slide.id, ...point });
+    if (square) toggle({ slide_id: slide.id, ...square }, shiftKey ? "counter_examples" : "examples");
+  }
+  usePointer({ click });
+  useEnter(click);
 
   return (["examples", "counter_examples"] as const).flatMap((kind) =>
     (draft?.[kind] ?? []).map((spot) => {

@@ -4,6 +4,7 @@ import { HAND, useViewer } from "../viewer/context";
 import { useStage } from "../viewer/stage/context";
 import { viewOf, type View } from "../viewer/stage/geometry";
 import { usePointer } from "../viewer/stage/usePointer";
+import { useEnter } from "../viewer/tools/useEnter";
 import { choice, dragging, SELECT, useChoice } from "./choice";
 import { figuresAt, polygonsOf, type Figures } from "./figures";
 import { apart, contains, moved, vertexAt, type Polygons, type Vertex } from "./geometry";
@@ -42,8 +43,8 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
   }
 
   /** The smallest under the pointer, or else the one whose edge it is near. */
-  function select(point: Vertex, event: PointerEvent) {
-    const reach = reachOf(event) / viewOf(viewer).scale;
+  function select(point: Vertex, reach_px: number) {
+    const reach = reach_px / viewOf(viewer).scale;
     const isStructure = (figure: number) =>
       scene!.lookOf(figure) && outlines!.classes[outlines!.classOf[figure]!] !== "complete";
     const [hit] = [
@@ -93,7 +94,7 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
     click(point, event) {
       // With a model, the hand's click is for patches.
       const selects = tool === SELECT ? !handleAt(vertexAt(point), event) : tool === HAND && !model;
-      if (selects) select(vertexAt(point), event);
+      if (selects) select(vertexAt(point), reachOf(event));
     },
     doubleClick:
       tool === SELECT
@@ -104,6 +105,7 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
         : undefined,
   });
   useOnPinch(endDrag);
+  useEnter((point) => (tool === SELECT || (tool === HAND && !model)) && select(vertexAt(point), 0));
 
   if (!chosen) return null;
   const dots = ({ scale, box }: View) => (tool === SELECT && !dragged ? handlesOf(chosen, scale, box) : []);

@@ -88,11 +88,9 @@ function Controls() {
 }
 
 function Classes() {
-  const { outlines, superseded, structures, without, change } = useOutlines();
+  const { outlines, superseded, structures, without, showClass } = useOutlines();
   const { regions } = useRegions();
   const counts = useMemo(() => countsOf(regions, outlines, superseded), [regions, outlines, superseded]);
-  const toggle = (name: string) =>
-    without.includes(name) ? without.filter((other) => other !== name) : [...without, name];
   return (
     <Stack role="group" aria-label="Classes to show" gap={6}>
       {counts.map(([name, count]) => {
@@ -104,7 +102,7 @@ function Classes() {
               color={colour}
               iconColor="black"
               checked={!without.includes(name)}
-              onChange={() => change({ without: toggle(name).join(" ") })}
+              onChange={({ target }) => showClass(name, target.checked)}
             />
             <Hint>{number(count)}</Hint>
           </Group>

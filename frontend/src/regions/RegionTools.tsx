@@ -7,6 +7,7 @@ import {
   IconRectangle,
   IconScribble,
 } from "@tabler/icons-react";
+import { useEffect } from "react";
 import { useQueryParams } from "../app/address";
 import { useStore } from "../store";
 import { useViewer } from "../viewer/context";
@@ -14,7 +15,7 @@ import { useStage } from "../viewer/stage/context";
 import { viewOf } from "../viewer/stage/geometry";
 import { useCommands } from "../viewer/tools/commands";
 import { ToolButton } from "../viewer/tools/ToolButton";
-import { SELECT, useChoice } from "./choice";
+import { choice, DRAWING_TOOLS, SELECT, useChoice } from "./choice";
 import { moved } from "./geometry";
 import { histories, redo, undo } from "./history";
 import { reshaped } from "./region";
@@ -35,6 +36,11 @@ export function RegionTools() {
   const [, change] = useQueryParams<"tab">();
   const { chosen, put, remove } = useChoice();
   const history = useStore(histories)[slide.id];
+  // Putting the tool down gives up a redrawing, or the next new shape would take the selected one's place.
+  useEffect(() => {
+    const own = choice.get();
+    if (own?.redrawing && !DRAWING_TOOLS.includes(present)) choice.set({ ...own, redrawing: false });
+  }, [present]);
 
   function take(tool: string) {
     setTool(tool);

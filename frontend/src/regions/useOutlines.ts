@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useMemo } from "react";
-import { usePathParam } from "../app/address";
-import { readWhole, usePaneParams } from "../viewer/address";
+import { paramNow, usePathParam } from "../app/address";
+import { ofPane, readWhole, usePaneParams } from "../viewer/address";
 import type { Scope } from "../viewer/layers/layer";
 import { useStage } from "../viewer/stage/context";
 import { figureLike, type Outlines } from "./figures";
@@ -40,6 +40,10 @@ export function useOutlines() {
     measure,
     values: measure && values.data,
     without,
+    showClass: (name: string, shows: boolean) => {
+      const others = (paramNow(ofPane("without", pane))?.split(" ") ?? []).filter((other) => other !== name);
+      change({ without: (shows ? others : [...others, name]).join(" ") });
+    },
     opacity: readWhole(params["outline-opacity"], 0, 100) ?? (measure ? 65 : 100),
     threshold: readWhole(params["outline-threshold"], 0, 99) ?? 0,
     scope,

@@ -1,5 +1,6 @@
 import { Checkbox, NumberInput, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, api } from "../../api/client";
 import { inCohort } from "../../api/queries";
@@ -7,10 +8,19 @@ import { AdvancedPanel } from "../../components/AdvancedPanel";
 import { ActionDialog } from "../../components/dialogs";
 import { Hint } from "../../components/Section";
 import { useMorphometry } from "../links";
+import { segmentersQuery } from "../queries";
+
+/** So that a retrained segmenter can be told from the one before it. */
+function unused(name: string, taken: string[], number = 1): string {
+  const numbered = number > 1 ? `${name.slice(0, 240)} ${number}` : name;
+  return taken.includes(numbered) ? unused(name, taken, number + 1) : numbered;
+}
 
 export function TrainDialog({ onClose, onStarted }: { onClose: () => void; onStarted?: () => unknown }) {
   const { cohort } = useMorphometry();
-  const [name, setName] = useInputState(cohort.name);
+  const taken = useQuery(segmentersQuery).data?.map(({ name }) => name) ?? [];
+  const [typed, setName] = useState<string>();
+  const name = typed ?? unused(cohort.name, taken);
   const [quick, setQuick] = useInputState(false);
   const [mpp, setMpp] = useState<string | number>("");
   const body = { name, quick, mpp: Number(mpp) || undefined };
@@ -25,7 +35,13 @@ export function TrainDialog({ onClose, onStarted }: { onClose: () => void; onSta
       onClose={onClose}
     >
       <Hint>It learns afresh from this cohort's complete regions and corrections. Earlier segmenters are kept.</Hint>
-      <TextInput label="Name" maxLength={255} value={name} onChange={setName} data-autofocus />
+      <TextInput
+        label="Name"
+        maxLength={255}
+        value={name}
+        onChange={({ target }) => setName(target.value)}
+        data-autofocus
+      />
       <Checkbox
         label="Train it briefly"
         description="Minutes without a GPU, to see whether the outlines are enough."

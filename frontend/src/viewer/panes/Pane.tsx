@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import { slideQuery } from "../../api/queries";
 import { Notice } from "../../components/Notice";
+import { Veil } from "../../limits/Veil";
 import { MarkingLayer } from "../../marking/MarkingLayer";
 import { RegionLayers } from "../../regions/RegionLayers";
 import { STATUSES, type Slide } from "../../slides/statuses";
@@ -18,6 +19,7 @@ import { ScaleBar } from "../stage/ScaleBar";
 import { useDeepZoom } from "../stage/useDeepZoom";
 import { Ruler } from "../tools/Ruler";
 import classes from "../Viewer.module.css";
+import { Unreadable } from "./Unreadable";
 
 interface Props {
   pane: number;
@@ -57,6 +59,7 @@ function OpenPane({ pane, slide, titled, onOpen }: Props & { slide: Slide }) {
       {stage && (
         <>
           <MapLayer />
+          {model && <Veil analysis={model.analysis} />}
           {model && <MarkingLayer analysisId={model.analysis.id} />}
           <RegionLayers />
           <Ruler />
@@ -71,11 +74,7 @@ function OpenPane({ pane, slide, titled, onOpen }: Props & { slide: Slide }) {
             {slide.name}
           </Text>
         )}
-        {tilesFail && (
-          <Text role="alert" className={classes.card} size="sm" c="red">
-            Parts of the slide cannot be read. If its file was moved or replaced, the list of slides says what to do.
-          </Text>
-        )}
+        {tilesFail && <Unreadable slide={slide} />}
         {stage && model && <PatchCards model={model} />}
         {!loaded && !tilesFail && <Loader role="status" aria-label="Loading tissue" size="xs" />}
       </Stack>

@@ -1,7 +1,7 @@
 import { Button, CloseButton, Group, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useState } from "react";
 import { patchFactsQuery } from "../../api/results";
 import { writePatch, type Square } from "../../app/links";
 import { useDraft } from "../../marking/draft";
@@ -13,6 +13,7 @@ import { patchAt, squareOf, usePatches } from "../layers/useLayer";
 import { useStage } from "../stage/context";
 import { centreOf, positionOf, type Point } from "../stage/geometry";
 import { usePointer } from "../stage/usePointer";
+import { useEnter } from "../tools/useEnter";
 import classes from "../Viewer.module.css";
 import { SimilarDialog } from "./SimilarDialog";
 
@@ -37,17 +38,13 @@ export function PatchCards({ model }: { model: Model }) {
   }
   // With the position, or the address would be a link to the patch, and the view would fly there.
   const choose = (point: Point) => change({ patch: written(point) ?? null, at: writePosition(positionOf(viewer)) });
+  const click = (point: Point) => !draft && tool === HAND && choose(point);
   usePointer({
     hover: (point) => setHovered(written(point)),
     leave: () => setHovered(undefined),
-    click: (point) => !draft && tool === HAND && choose(point),
+    click,
   });
-  const chooseMiddle = useEffectEvent(() => choose(positionOf(viewer)));
-  useEffect(() => {
-    const listening = new AbortController();
-    viewer.canvas.addEventListener("keydown", ({ key }) => key === "Enter" && chooseMiddle(), listening);
-    return () => listening.abort();
-  }, [viewer]);
+  useEnter(click);
 
   const [chosen, pointed] = [readPatch(patch), hovered && rested !== patch ? readPatch(rested) : undefined];
   const like = chosen && { slide_id: slide.id, ...centreOf(chosen) };

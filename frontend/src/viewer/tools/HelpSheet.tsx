@@ -9,11 +9,11 @@ const GESTURES: [string, string][] = [
   ["Wheel", "Zoom"],
   ["Pinch", "Zoom and turn"],
   ["Click", "Choose a patch"],
-  ["Enter", "Choose the patch in the middle"],
+  ["Enter", "Click in the middle of the view"],
   ["H", "Hold to hide the overlays"],
 ];
 
-const NAMES: Record<string, string> = { "[plus]": "+", "shift+?": "?", mod: "Ctrl", escape: "Esc" };
+const NAMES: Record<string, string> = { "[plus]": "+", mod: "Ctrl", escape: "Esc" };
 
 const named = (part: string) => NAMES[part.toLowerCase()] ?? part[0]!.toUpperCase() + part.slice(1);
 

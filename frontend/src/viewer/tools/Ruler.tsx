@@ -6,6 +6,7 @@ import { useStage } from "../stage/context";
 import type { Point } from "../stage/geometry";
 import { area, distance, enclosed, length } from "../stage/lengths";
 import { usePointer } from "../stage/usePointer";
+import { useEnter } from "./useEnter";
 
 export const RULER = "ruler";
 export const AREA = "area";
@@ -22,6 +23,12 @@ export function Ruler() {
     },
     drag: (point) =>
       setDrawn(({ points, closed }) => ({ closed, points: [...(closed ? points : [points[0]!]), point] })),
+  });
+  // By the keyboard, a point at a time. Shift starts afresh.
+  useEnter((point, { shiftKey }) => {
+    if (tool !== RULER && tool !== AREA) return;
+    const goesOn = !shiftKey && closed === (tool === AREA) && (closed || points.length < 2);
+    setDrawn({ points: [...(goesOn ? points : []), point], closed: tool === AREA });
   });
 
   const reading =

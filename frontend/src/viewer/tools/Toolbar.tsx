@@ -30,7 +30,7 @@ export function Toolbar({ stages, panel, fullScreen }: { stages: Stage[]; panel:
     ...TOOLS.map(({ tool, ...named }) => ({ ...named, run: () => setTool(tool) })),
     { keys: ["i"], label: "Side panel", run: panel.toggle },
     { keys: ["f"], label: "Full screen", run: fullScreen.toggle },
-    { keys: ["shift+?", "?"], label: "This help", run: help.open },
+    { keys: ["?"], label: "This help", run: help.open },
   ]);
   const divider = <Divider orientation="vertical" m={4} />;
   return (

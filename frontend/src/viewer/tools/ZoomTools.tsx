@@ -21,7 +21,7 @@ export function ZoomTools() {
     { keys: ["u"], label: "Upright", run: () => moveTo(viewer, { degrees: 0 }) },
   ];
   useCommands("Moving", [
-    { keys: ["[plus]", "shift+[plus]", "="], label: "Zoom in", run: () => zoomBy(2) },
+    { keys: ["[plus]", "="], label: "Zoom in", run: () => zoomBy(2) },
     { keys: ["-"], label: "Zoom out", run: () => zoomBy(0.5) },
     { keys: ["0"], label: "Whole slide", run: whole },
     ...OBJECTIVES.map((times, i) => ({ keys: [`${i + 1}`], label: `${times}×`, run: () => zoomTo(times) })),

@@ -13,15 +13,20 @@ export interface Command {
 
 export const shortcuts = createStore<{ group: string; rows: [key: string, label: string][] }[]>([]);
 
+/** Which digits and signs need Shift differs: on a French keyboard, every digit does. */
+const onAnyKeyboard = (key: string) => (/^([^a-z]|\[plus\])$/.test(key) ? [key, `shift+${key}`] : [key]);
+
 /** The keys work, and are listed under `group`, for as long as the caller is there. */
 export function useCommands(group: string, commands: Command[]) {
   useHotkeys(
     commands.flatMap(({ keys, run }) =>
-      keys.map((key): HotkeyItem => [
-        key,
-        (event: KeyboardEvent) => isForTheSlide(event) && (event.preventDefault(), run()),
-        { preventDefault: false },
-      ]),
+      keys
+        .flatMap(onAnyKeyboard)
+        .map((key): HotkeyItem => [
+          key,
+          (event: KeyboardEvent) => isForTheSlide(event) && (event.preventDefault(), run()),
+          { preventDefault: false },
+        ]),
     ),
     [],
   );
