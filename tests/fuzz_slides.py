@@ -25,6 +25,7 @@ from slidesage.slides.finding import find_slides, name_of
 from slidesage.slides.isolation import Limits
 from slidesage.slides.scale import declared_scale
 from tests.support import slide_formats as formats
+from tests.support import vendor_formats as vendors
 
 _SCENE = formats.scene(512, 512)
 _HEADER_BYTES = 1500
@@ -41,6 +42,11 @@ _WRITERS: dict[str, Callable[[Path], object]] = {
     "a.svs": lambda path: formats.write_svs(path, _SCENE, iccprofile=formats.swapping_profile()),
     "a.mrxs": lambda path: formats.write_mrxs(path, _SCENE),
     "a.vms": lambda path: formats.write_vms(path, _SCENE),
+    "a.vmu": lambda path: vendors.write_vmu(path, _SCENE),
+    "a.ndpi": lambda path: vendors.write_ndpi(path, _SCENE),
+    "a.scn": lambda path: vendors.write_scn(path, _SCENE),
+    "a.bif": lambda path: vendors.write_bif(path, _SCENE),
+    "philips.tiff": lambda path: vendors.write_philips(path, _SCENE),
     "a.dcm": lambda path: formats.write_dicom(path.parent, _SCENE),
     "a.ome.tif": lambda path: formats.write_ome(path, _SCENE, compression="jpeg"),
     "pages.ome.tif": lambda path: formats.write_ome(path, _SCENE, "pages", compression="zlib"),

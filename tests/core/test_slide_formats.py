@@ -47,6 +47,11 @@ def content(data):
     return lambda path: path.write_bytes(data)
 
 
+def alpha_that_is_not_there(path):
+    tifffile.imwrite(path, SCENE, extratags=[(337, "H", 1, 2, True)], **IN_CM)
+    path.write_bytes(path.read_bytes().replace(b"\x51\1\3\0\1\0", b"\x52\1\3\0\1\0", 1))  # Tag 338, ExtraSamples.
+
+
 def label_as_a_level(path):
     with tifffile.TiffWriter(path) as file:
         file.write(SCENE, tile=(256, 256), **IN_CM)
@@ -81,6 +86,7 @@ WRITERS = {
     "imagescope.tif": tiff(description="Aperio Image Library\n|AppMag = 20|MPP = 0.5", metadata=None),
     "decimal-comma.tif": tiff(description="Aperio Image Library\n|AppMag = 20|MPP = 0,5", metadata=None),
     "unmarked-colours.tif": tiff(tile=(256, 256), photometric="minisblack", planarconfig="contig", **IN_CM),
+    "no-alpha.tif": alpha_that_is_not_there,
     "turned.tif": tiff(tile=(256, 256), extratags=[(274, "H", 1, 3, True)], **IN_CM),
     "label-marked-as-a-level.tif": label_as_a_level,
     "plain.png": picture(**DPI),

@@ -72,6 +72,6 @@ def as_rgb(samples: NDArray[Any], bits: int = 8, has_alpha: bool = False) -> Pix
     if bits > 8:
         samples = np.minimum(samples >> (bits - 8), 255)
     colours = samples[..., :3]
-    if has_alpha and (alpha := samples[..., 3:4]).min() < 255:
+    if has_alpha and (alpha := samples[..., 3:4]).min(initial=255) < 255:
         colours = 255 - ((255 - colours).astype(np.uint16) * alpha + 127) // 255
     return np.ascontiguousarray(colours, np.uint8)
