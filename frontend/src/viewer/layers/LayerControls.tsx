@@ -34,9 +34,7 @@ export function LayerControls() {
         data={layer.kind === "similar" ? [choiceOf(layer), ...layers.choices] : layers.choices}
         value={ofConcept ? CONCEPT + params.concept : layer.kind}
         onChange={(value) =>
-          value?.startsWith(CONCEPT)
-            ? showConcept(value.slice(CONCEPT.length))
-            : value && show({ layer: value })
+          value?.startsWith(CONCEPT) ? showConcept(value.slice(CONCEPT.length)) : value && show({ layer: value })
         }
         rightSection={isLoading ? <Loader size={14} /> : undefined}
       />
