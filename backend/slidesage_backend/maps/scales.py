@@ -12,7 +12,7 @@ from slidesage_backend.maps.schemas import CohortScale
 from slidesage_backend.results.stored import Stored
 
 _ENDS = (0.01, 0.99)
-_PATIENTS, _SLIDES, _ROWS = 40, 24, 32
+_PATIENTS, _SLIDES, _ROWS = 40, 12, 64
 
 
 def between_ends(sample: Floats) -> CohortScale:

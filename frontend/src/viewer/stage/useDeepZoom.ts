@@ -29,6 +29,18 @@ const OPTIONS: OpenSeadragon.Options = {
   tileRetryDelay: 2500,
 };
 
+/** Not through an `<img>`, whose decoded pixels the browser would keep for half a gigabyte of slides gone by. */
+async function tileAt(url: string): Promise<CanvasRenderingContext2D> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(response.statusText);
+  const bitmap = await createImageBitmap(await response.blob());
+  const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
+  const context = canvas.getContext("2d")!;
+  context.drawImage(bitmap, 0, 0);
+  bitmap.close();
+  return context;
+}
+
 /** Opens the slide in the element that gets `mount` as its ref. There is a `viewer` once it is open. */
 export function useDeepZoom({ id, width_px, height_px, tile_px, mpp }: Slide) {
   const [viewer, setViewer] = useState<OpenSeadragon.Viewer>();
@@ -45,6 +57,11 @@ export function useDeepZoom({ id, width_px, height_px, tile_px, mpp }: Slide) {
         // The levels below the last that fits one tile add nothing, and each would read the whole slide.
         minLevel: Math.min(Math.log2(tile_px), Math.ceil(Math.log2(Math.max(width_px!, height_px!)))),
         getTileUrl: (level: number, column: number, row: number) => urls.tile(id, level, column, row),
+        downloadTileStart: (job: OpenSeadragon.ImageJob) =>
+          void tileAt(job.src).then(
+            (context) => job.finish(context, null, "context2d"),
+            (error) => job.fail(String(error), null),
+          ),
       };
       // So that 40× can be reached on a coarse scan too.
       const maxZoomPixelRatio = Math.max(OPTIONS.maxZoomPixelRatio!, 4 * (mpp ?? 0));
