@@ -69,7 +69,7 @@ def as_text(content: bytes) -> str:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For parsing. Python would search the millions of new lists for cycles again and again, for most of the time."""
+    """For building large structures. Python would search their millions of lists for cycles again and again."""
     gc.disable()
     try:
         yield

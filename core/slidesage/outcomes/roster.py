@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from slidesage.files import collector_paused
 from slidesage.outcomes.mapping import Outcome
 from slidesage.outcomes.matching import candidate_owners, near_misses
 from slidesage.outcomes.targets import Observed
@@ -70,6 +71,7 @@ class Roster:
         )
 
 
+@collector_paused()
 def draw_up(outcomes: Sequence[Outcome], slides: Sequence[Candidate], by_column: bool) -> Roster:
     """Match slides to outcomes, and account for all that is left over in both directions."""
     owners = candidate_owners((slide.name for slide in slides), outcomes, by_column)
