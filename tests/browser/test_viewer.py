@@ -173,6 +173,8 @@ def test_ruler_touch_full_screen_and_the_next_slide(page, viewed):
     button(page, "Measure an area").click()
     drag(page, (0, 0), (200, 0), (200, 100), (0, 100))
     expect(measured).to_have_text("5,000 µm²")
+    drag(page, (0, 0), (200, 100), (200, 0), (0, 100))
+    expect(measured).to_have_text("2,500 µm²")
     assert position(page)[:2] == [X_PX + SIDE_PX // 2, Y_PX + SIDE_PX // 2], "the slide has stayed where it was"
 
     page.keyboard.press("Escape")

@@ -19,10 +19,27 @@ export function area(px2: number, mpp: number | null): string {
 
 export const distance = (from: Point, to: Point) => Math.hypot(to.x_px - from.x_px, to.y_px - from.y_px);
 
-/** In square pixels, by the shoelace formula. */
+/** In square pixels: all that the line goes round, also where it crosses itself. Summed in bands between vertices. */
 export function enclosed(ring: Point[]): number {
-  const twice = ring.reduce((sum, to, i) => sum + ring.at(i - 1)!.x_px * to.y_px - to.x_px * ring.at(i - 1)!.y_px, 0);
-  return Math.abs(twice) / 2;
+  const levels = [...new Set(ring.map(({ y_px }) => y_px))].sort((a, b) => a - b);
+  return levels.slice(1).reduce((sum, y, i) => sum + (y - levels[i]!) * widthAt(ring, (y + levels[i]!) / 2), 0);
+}
+
+function widthAt(ring: Point[], y: number): number {
+  const crossings: { x: number; turn: number }[] = [];
+  ring.forEach((to, i) => {
+    const from = ring.at(i - 1)!;
+    if (from.y_px < y === to.y_px < y) return;
+    const x = from.x_px + ((y - from.y_px) * (to.x_px - from.x_px)) / (to.y_px - from.y_px);
+    crossings.push({ x, turn: Math.sign(to.y_px - from.y_px) });
+  });
+  crossings.sort((a, b) => a.x - b.x);
+  let [width, turns] = [0, 0];
+  crossings.forEach(({ x, turn }, i) => {
+    if (turns) width += x - crossings[i - 1]!.x;
+    turns += turn;
+  });
+  return width;
 }
 
 /** A scale bar, as long as the largest of 1, 2 or 5 times a power of ten that fits. */
