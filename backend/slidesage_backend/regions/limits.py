@@ -83,10 +83,12 @@ def limits_of(
 
     `drawn` takes the regions that were drawn for this. `include` and `exclude` name layers or classes of outlines.
     """
+    limiting = regions_in(db, cohort_id, ("include", "exclude")) if drawn else {}
+    if not (limiting or include or exclude):
+        return {}
     cohort = outlines_of(db, cohort_id)
     if include or exclude:
         cohort.require_ready()
-    limiting = regions_in(db, cohort_id, ("include", "exclude")) if drawn else {}
     outlined = regions_in(db, cohort_id, ("outline", "rejected")) if include or exclude else {}
     _check_names(cohort, [region for regions in outlined.values() for region in regions], [*include, *exclude])
     files: dict[uuid.UUID, list[OutlineFile]] = {slide.id: [] for slide in cohort.slides}
