@@ -25,7 +25,7 @@ from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.encoders.service import recorded_machine
 from slidesage_backend.jobs.service import next_queued
 from slidesage_backend.jobs.sweeper import sweep
-from slidesage_backend.jobs.tables import Job
+from slidesage_backend.jobs.tables import UNDER_WAY, Job
 from slidesage_backend.results.downloads import downloads
 from slidesage_backend.results.service import results_of
 from slidesage_backend.site import Site
@@ -47,7 +47,7 @@ def run_jobs(site: Site) -> None:
             continue
         sweep(site)
         with site.reading() as db:
-            if not db.scalar(select(func.count()).where(Job.state.in_(["queued", "running"]))):
+            if not db.scalar(select(func.count()).where(Job.state.in_(UNDER_WAY))):
                 return
         time.sleep(0.2)
 

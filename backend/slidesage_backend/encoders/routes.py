@@ -18,7 +18,7 @@ from slidesage_backend.encoders import hub_token, service
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.folders.service import allowed_path
 from slidesage_backend.jobs import service as jobs
-from slidesage_backend.jobs.tables import Job, JobState
+from slidesage_backend.jobs.tables import UNDER_WAY, Job, JobState
 from slidesage_backend.schema import Input, Name, Output
 from slidesage_backend.site import Site
 
@@ -153,7 +153,7 @@ def _link(link: Path, folder: Path) -> Path:
 def _install(site: Site, spec: EncoderSpec) -> EncoderOut:
     with site.writing() as db:
         job = service.installations(db).get(spec.name)
-        if job is None or job.state not in ("queued", "running"):
+        if job is None or job.state not in UNDER_WAY:
             job = jobs.request(db, InstallEncoder(request=uuid.uuid4(), encoder=spec.name))
             db.flush()
         return _out(db, site, spec, job)

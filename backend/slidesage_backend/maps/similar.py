@@ -14,7 +14,7 @@ from slidesage_backend.tries.tables import Spot
 
 _SHOWN, _OF_A_PATIENT = 24, 2
 _NUMBERS_READ = 400_000_000
-"""1.6 GB of features, which take about two seconds."""
+"""1.6 GB of features."""
 
 
 def similarity_map(stored: Stored, like: Spot, patient: int, slide: int) -> PatchMap:

@@ -13,6 +13,7 @@ from slidesage_backend.artifacts.steps import Step
 from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.errors import ConflictError, NotFoundError
 from slidesage_backend.jobs.service import check_again, ensure, jobs_by_key
+from slidesage_backend.jobs.tables import UNDER_WAY
 from slidesage_backend.outcomes.service import mapping_of, outcomes_of
 from slidesage_backend.outcomes.tables import OutcomeSet
 from slidesage_backend.outlines.service import on_slide, outlined, outlines_of
@@ -32,7 +33,7 @@ def train(db: Session, cohort_id: uuid.UUID, segmenter: SavedSegmenter, settings
     """On the cohort's slides that have a complete region or corrections. Their outlines must have been fitted."""
     (cohort := outlines_of(db, cohort_id)).require_ready()
     keys = [step.key for step in cohort.fits.values()]
-    if any(job.state in ("queued", "running") for job in jobs_by_key(db, keys).values()):
+    if any(job.state in UNDER_WAY for job in jobs_by_key(db, keys).values()):
         raise ConflictError("Some outlines are still being checked. Try again once they are through.")
     fitted, made = outlined(db, keys), corrections_in(db, cohort_id)
     filed, slides, complete = set(cohort.slide_of.values()), [], 0

@@ -68,7 +68,7 @@ def find_endpoints(table: Table, time: str | None, event: str | None) -> tuple[l
     `time` and `event` are the user's choices, whatever they are called. Only endpoints that have them are given.
     """
     times, dates, events = _candidates(table, time, event)
-    start = _sole([name for name in dates if _START.search(words_of(name)) and name != time])
+    start = sole_of([name for name in dates if _START.search(words_of(name)) and name != time])
     ends = [name for name in dates if name != start and not re.search(r"birth|\bdob\b", words_of(name))]
     ways = [*_ways(table, times, None), *_ways(table, ends, start)]
     ways = [way for way in ways if way.time == time or not _completes_survival(way, ways)]
@@ -83,7 +83,7 @@ def find_endpoints(table: Table, time: str | None, event: str | None) -> tuple[l
 
     ways = [way for way in ways if time in (None, way.time)]
     sole = ways[0] if len(ways) == 1 else EndpointColumns("", time, None)
-    return found, replace(sole, event=event or _sole([one for one in events if _may_pair(sole.name, one)]))
+    return found, replace(sole, event=event or sole_of([one for one in events if _may_pair(sole.name, one)]))
 
 
 def _completes_survival(way: EndpointColumns, ways: list[EndpointColumns]) -> bool:
@@ -103,7 +103,7 @@ def _pairs(ways: list[EndpointColumns], events: list[str], given: str | None) ->
         if len(alike) > 1:
             own = words_of(way.time or "").split()
             alike = [given] if given and given in alike else [one for one in alike if words_of(one).split()[0] in own]
-        event = _sole(alike)
+        event = sole_of(alike)
         if event or (way.follow_up and (way.start or way.name == OVERALL)):
             rank = event is None, way.start is not None, not (namesakes and way.name), way.follow_up is not None
             yield rank, replace(way, name=way.name or endpoint_of.get(event or "", ""), event=event)
@@ -144,7 +144,7 @@ def _candidates(table: Table, time: str | None, event: str | None) -> tuple[list
 
 def _ways(table: Table, columns: list[str], start: str | None) -> list[EndpointColumns]:
     last_seen = [name for name in columns if _LAST_SEEN.search(words_of(name)) and not _OF_EVENT.search(words_of(name))]
-    follow_up = _sole(last_seen) or _sole([name for name in last_seen if "follow" in words_of(name)])
+    follow_up = sole_of(last_seen) or sole_of([name for name in last_seen if "follow" in words_of(name)])
     return [
         EndpointColumns(_endpoint(name), name, None, follow_up if _only_for_events(table, name) else None, start)
         for name in columns
@@ -177,5 +177,5 @@ def _may_pair(endpoint: str, column: str) -> bool:
     return own == endpoint or endpoint not in _ENDPOINTS or own not in _ENDPOINTS
 
 
-def _sole(names: list[str]) -> str | None:
+def sole_of(names: list[str]) -> str | None:
     return names[0] if len(names) == 1 else None

@@ -1,12 +1,11 @@
 """What a table's columns probably mean. A suggestion is made only where one reading stands out."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from slidesage.outcomes.barcodes import patient_barcode
 from slidesage.outcomes.cells import words_of
-from slidesage.outcomes.endpoint_names import OVERALL, EndpointColumns, find_endpoints
+from slidesage.outcomes.endpoint_names import OVERALL, EndpointColumns, find_endpoints, sole_of
 from slidesage.outcomes.tables import Table, read_table
 
 _PERSON = r"(patient|patienten|paciente|case|subject|participant|donor|individual|person|proband|pat|pt)"
@@ -48,7 +47,7 @@ def suggest_columns(table: Table, time: str | None = None, event: str | None = N
     endpoints, unpaired = find_endpoints(table, time, event)
     fitting = endpoints if len(endpoints) == 1 else [one for one in endpoints if one.name in ("", OVERALL)]
     chosen = fitting[0] if fitting else unpaired
-    slide = _sole(name for name in table.columns if re.fullmatch(_SLIDE_NAME, words_of(name)))
+    slide = sole_of([name for name in table.columns if re.fullmatch(_SLIDE_NAME, words_of(name))])
     return Suggestion(_patient(table), chosen.time, chosen.event, slide, chosen.follow_up, chosen.start, endpoints)
 
 
@@ -60,9 +59,5 @@ def _patient(table: Table) -> str | None:
         if len(found) > 1:
             found = [name for name in found if not all(map(_UUID.fullmatch, top.values(name)))]
         if found := [name for name in found if len(table.rows) < 5 or len(set(table.values(name))) > 1]:
-            return _sole(found)
+            return sole_of(found)
     return next((name for name in table.columns[:3] if top.rows and all(map(patient_barcode, top.values(name)))), None)
-
-
-def _sole(names: Iterable[str]) -> str | None:
-    return found[0] if len(found := list(names)) == 1 else None

@@ -15,6 +15,7 @@ import { useStage } from "../viewer/stage/context";
 import { viewOf } from "../viewer/stage/geometry";
 import { useCommands } from "../viewer/tools/commands";
 import { ToolButton } from "../viewer/tools/ToolButton";
+import { commandsOf, ToolChoice } from "../viewer/tools/ToolChoice";
 import { choice, DRAWING_TOOLS, SELECT, useChoice } from "./choice";
 import { moved } from "./geometry";
 import { histories, redo, undo } from "./history";
@@ -54,7 +55,7 @@ export function RegionTools() {
     put(reshaped(chosen, moved(chosen.polygons, [by.x, by.y])), `nudge ${chosen.id}`);
   }
   useCommands("Regions", [
-    ...TOOLS.map(({ tool, ...named }) => ({ ...named, run: () => take(tool) })),
+    ...commandsOf(TOOLS, take),
     // A Mac's delete key is Backspace, which takes back a vertex while a polygon is drawn.
     { keys: present === "polygon" ? ["Delete"] : ["Delete", "Backspace"], label: "Delete or reject", run: remove },
     { keys: ["mod+z"], label: "Undo", run: () => undo(slide.id) },
@@ -67,16 +68,7 @@ export function RegionTools() {
   ]);
   return (
     <>
-      {TOOLS.map(({ tool, label, keys, Icon }) => (
-        <ToolButton
-          key={tool}
-          label={label}
-          shortcut={keys[0]}
-          Icon={Icon}
-          on={tool === present}
-          onClick={() => take(tool)}
-        />
-      ))}
+      <ToolChoice tools={TOOLS} take={take} />
       <ToolButton
         label="Undo"
         shortcut="Ctrl Z"

@@ -3,7 +3,7 @@
  * around the view, in slices that leave the page free in between, and each frame only places the latest picture.
  */
 
-import type { Box, View } from "../viewer/stage/geometry";
+import { holds, widened, type Box, type View } from "../viewer/stage/geometry";
 import { extentOf, figuresIn, type Figures } from "./figures";
 
 export interface Look {
@@ -30,7 +30,6 @@ interface Picture {
 
 const MOST_IN_A_FRAME = 100;
 const SLICE_MS = 16;
-const MARGIN = 0.2;
 const MOST_PIXELS = 6_000_000;
 const ZOOM_LEEWAY = 1.2;
 /** On the screen, a figure smaller than the first is a dot, and one smaller than the second has no line around it. */
@@ -89,18 +88,14 @@ const largestFirst = (figures: Figures, some: number[]) =>
   some.sort((a, b) => extentOf(figures, b) - extentOf(figures, a));
 
 function suits({ scene, box, scale }: Picture, view: View, wanted: Scene): boolean {
-  const { left, top, right, bottom } = view.box;
-  const holds = box.left <= left && box.top <= top && box.right >= right && box.bottom >= bottom;
-  return scene === wanted && holds && Math.max(scale / view.scale, view.scale / scale) < ZOOM_LEEWAY;
+  return scene === wanted && holds(box, view.box) && Math.max(scale / view.scale, view.scale / scale) < ZOOM_LEEWAY;
 }
 
 function* pictured(scene: Scene, { box: inner, scale }: View): Generator<void, Picture> {
-  const [across, down] = [inner.right - inner.left, inner.bottom - inner.top].map(
-    (side) => side * (1 + 2 * MARGIN),
-  ) as [number, number];
+  const { left, top, right, bottom } = widened(inner);
+  const [across, down] = [right - left, bottom - top];
   const density = Math.min(scale * devicePixelRatio, Math.sqrt(MOST_PIXELS / (across * down)));
   const canvas = new OffscreenCanvas(Math.ceil(across * density), Math.ceil(down * density));
-  const [left, top] = [(inner.left + inner.right - across) / 2, (inner.top + inner.bottom - down) / 2];
   const box = { left, top, right: left + canvas.width / density, bottom: top + canvas.height / density };
   const context = canvas.getContext("2d", { willReadFrequently: true })!;
   context.setTransform(density, 0, 0, density, -left * density, -top * density);

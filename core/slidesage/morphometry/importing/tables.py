@@ -14,8 +14,6 @@ from slidesage.outcomes.cells import DecimalMark
 from slidesage.outlines.classes import classes_of
 from slidesage.wording import listed
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
-
 
 def import_features(
     files: Mapping[str, bytes], statistics: Sequence[str] = ("mean",), mark: DecimalMark | None = None

@@ -4,7 +4,7 @@
  */
 
 import type { Draw } from "../stage/CanvasLayer";
-import type { Box, View } from "../stage/geometry";
+import { holds, widened, type Box, type View } from "../stage/geometry";
 import type { Colouring } from "./colouring";
 import type { PatchMap } from "./layer";
 
@@ -19,7 +19,6 @@ interface Cells {
   rows: number;
 }
 
-const MARGIN = 0.2;
 const MOST_CELLS = 1_500_000;
 const SMOOTH_CELLS_A_PATCH = 7;
 /** How far the zoom may change before the picture is made again. */
@@ -40,14 +39,6 @@ export function drawSquares(squares: Squares, colouring: Colouring, smooth: bool
     context.imageSmoothingEnabled = smooth;
     context.drawImage(canvas, left, top, columns * size, rows * size);
   };
-}
-
-const holds = (outer: Box, inner: Box) =>
-  outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;
-
-function widened({ left, top, right, bottom }: Box): Box {
-  const [across, down] = [MARGIN * (right - left), MARGIN * (bottom - top)];
-  return { left: left - across, top: top - down, right: right + across, bottom: bottom + down };
 }
 
 /** About one for each pixel of the screen. They start at a patch's corner, and a whole number make up its side. */

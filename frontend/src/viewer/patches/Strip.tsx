@@ -19,10 +19,11 @@ export function Strip() {
   const { layer, map } = usePatches();
   // The map itself is painted first.
   const mayShow = useDeferredValue(map) === map;
-  return map && mayShow && <Peaks layer={layer} map={map} ramp={layer.map!.ramp} />;
+  return map && mayShow && <Peaks layer={layer} map={map} />;
 }
 
-function Peaks({ layer, map, ramp }: { layer: Layer; map: PatchMap; ramp: keyof typeof RAMPS }) {
+function Peaks({ layer, map }: { layer: Layer; map: PatchMap }) {
+  const { ramp, ends } = layer.map!;
   const { viewer, slide, pane } = useStage();
   const [{ patch: chosen }, change] = usePaneParams<"patch">(pane);
   const found = useMemo(() => peaks(map, ramp !== "amount"), [map, ramp]);
@@ -37,7 +38,7 @@ function Peaks({ layer, map, ramp }: { layer: Layer; map: PatchMap; ramp: keyof 
         return (
           <UnstyledButton
             key={patch}
-            aria-label={`Region ${rank + 1}${ramp === "amount" ? "" : `: ${layer.map!.ends[end]}`}`}
+            aria-label={`Region ${rank + 1}${ramp === "amount" ? "" : `: ${ends[end]}`}`}
             aria-current={chosen === writePatch(square)}
             className={classes.peak}
             style={ramp === "amount" ? {} : { borderBottom: `4px solid ${RAMPS[ramp].at(-end)}` }}

@@ -76,3 +76,14 @@ export function around({ viewport }: OpenSeadragon.Viewer, square: Square): Part
 
 export const rectangleOf = ({ viewport }: OpenSeadragon.Viewer, { x_px, y_px, side_px }: Square) =>
   viewport.imageToViewportRectangle(x_px, y_px, side_px, side_px);
+
+const MARGIN = 0.2;
+
+/** With a margin, so that a picture of it lasts for some panning. */
+export function widened({ left, top, right, bottom }: Box): Box {
+  const [across, down] = [MARGIN * (right - left), MARGIN * (bottom - top)];
+  return { left: left - across, top: top - down, right: right + across, bottom: bottom + down };
+}
+
+export const holds = (outer: Box, inner: Box) =>
+  outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;

@@ -10,6 +10,7 @@ import { useCommands } from "./commands";
 import { HelpSheet } from "./HelpSheet";
 import { AREA, RULER } from "./Ruler";
 import { ToolButton } from "./ToolButton";
+import { commandsOf, ToolChoice } from "./ToolChoice";
 import { ZoomTools } from "./ZoomTools";
 
 const TOOLS = [
@@ -24,10 +25,10 @@ export interface Toggle {
 }
 
 export function Toolbar({ stages, panel, fullScreen }: { stages: Stage[]; panel: Toggle; fullScreen: Toggle }) {
-  const { tool: present, setTool } = useViewer();
+  const { setTool } = useViewer();
   const [helping, help] = useDisclosure();
   useCommands("Tools", [
-    ...TOOLS.map(({ tool, ...named }) => ({ ...named, run: () => setTool(tool) })),
+    ...commandsOf(TOOLS, setTool),
     { keys: ["i"], label: "Side panel", run: panel.toggle },
     { keys: ["f"], label: "Full screen", run: fullScreen.toggle },
     { keys: ["?"], label: "This help", run: help.open },
@@ -45,16 +46,7 @@ export function Toolbar({ stages, panel, fullScreen }: { stages: Stage[]; panel:
       {divider}
       <ZoomTools />
       {divider}
-      {TOOLS.map(({ tool, label, keys, Icon }) => (
-        <ToolButton
-          key={tool}
-          label={label}
-          shortcut={keys[0]}
-          Icon={Icon}
-          on={tool === present}
-          onClick={() => setTool(tool)}
-        />
-      ))}
+      <ToolChoice tools={TOOLS} take={setTool} />
       {divider}
       <RegionTools />
       <Group ml="auto" gap={2} wrap="nowrap">
