@@ -15,6 +15,7 @@ from slidesage_backend.accounts import routes as accounts
 from slidesage_backend.accounts.access import Gate
 from slidesage_backend.accounts.service import owner_id, site_token
 from slidesage_backend.analyses import routes as analyses
+from slidesage_backend.bin import routes as bin_
 from slidesage_backend.cohorts import routes as cohorts
 from slidesage_backend.concepts import routes as concepts
 from slidesage_backend.dictionaries import routes as dictionaries
@@ -31,6 +32,7 @@ from slidesage_backend.maps import routes as maps
 from slidesage_backend.models import routes as models
 from slidesage_backend.morphometry import imports, joining, pictures
 from slidesage_backend.morphometry import routes as morphometry
+from slidesage_backend.operations import routes as operations
 from slidesage_backend.outcomes import routes as outcomes
 from slidesage_backend.outlines import routes as outlines
 from slidesage_backend.regions import routes as regions
@@ -53,6 +55,7 @@ _DOMAINS = (
     *(outcomes, concepts, dictionaries, encoders, models, analyses, limits),
     *(results, maps, scrutiny, patients, selected, tries, verdicts, studies),
     *(regions, outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),
+    *(bin_, operations),
 )
 
 

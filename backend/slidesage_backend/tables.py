@@ -3,6 +3,7 @@
 from slidesage_backend.accounts import tables as accounts
 from slidesage_backend.analyses import tables as analyses
 from slidesage_backend.artifacts import tables as artifacts
+from slidesage_backend.bin import tables as bin_
 from slidesage_backend.cohorts import tables as cohorts
 from slidesage_backend.concepts import tables as concepts
 from slidesage_backend.database import Base
@@ -12,6 +13,7 @@ from slidesage_backend.fusions import tables as fusions
 from slidesage_backend.jobs import tables as jobs
 from slidesage_backend.models import tables as models
 from slidesage_backend.morphometry import tables as morphometry
+from slidesage_backend.operations import tables as operations
 from slidesage_backend.outcomes import tables as outcomes
 from slidesage_backend.outlines import tables as outlines
 from slidesage_backend.regions import tables as regions
@@ -26,5 +28,6 @@ DOMAINS = (
     *(accounts, analyses, artifacts, cohorts, concepts, dictionaries, features, jobs),
     *(models, outcomes, slides, studies, tries, uploads, verdicts),
     *(regions, outlines, segmenters, morphometry, fusions),
+    *(bin_, operations),
 )
 METADATA = Base.metadata

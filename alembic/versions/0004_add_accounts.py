@@ -1,0 +1,8 @@
+"""Add accounts, their invitations, sessions and tokens."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass

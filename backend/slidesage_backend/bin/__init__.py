@@ -1,0 +1,1 @@
+"""What was deleted, until it is restored or purged."""
