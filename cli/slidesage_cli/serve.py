@@ -48,6 +48,9 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 def _announce(site: Site, gate: Gate, port: int, page: str, browser: bool) -> None:
     address = f"http://{next(iter(site.settings.allowed_hosts), '127.0.0.1')}:{port}{page}"
+    if site.settings.has_accounts:
+        print(f"SlideSage is running, with its data in {site.root}. Stop it with Ctrl+C.\n\n  {address}\n", flush=True)
+        return
     token = "$SLIDESAGE_TOKEN" if site.settings.token else gate.token
     print(
         f"SlideSage is running, with its data in {site.root}. Stop it with Ctrl+C.\n\n  {address}#token={token}\n",

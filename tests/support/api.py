@@ -3,14 +3,45 @@
 import base64
 import csv
 import io
+import uuid
 from dataclasses import asdict
 
 from slidesage.simulation.cohort import MAPPING
+from slidesage_backend.accounts.access import Gate
+from slidesage_backend.accounts.credentials import issue
+from slidesage_backend.accounts.service import open_account, owner_id, with_email
 
 
 class Api:
-    def __init__(self, http, token, wait_for):
+    def __init__(self, http, token, wait_for, site=None):
+        """Without a token, as on a server with accounts, this is the first administrator."""
         self.http, self.token, self.wait_for = http, token, wait_for
+        self.site = site or (http.app.state.gate.site if hasattr(http, "app") else None)
+        if token is None:
+            self.token = self._token_of("Admin", admin=True)
+
+    def as_person(self, name, admin=False):
+        """Someone else on the same server, whose address is the name in lower case, at example.org."""
+        return Api(self.http, self._token_of(name, admin), self.wait_for, self.site)
+
+    def _token_of(self, name, admin):
+        email = f"{name.lower().replace(' ', '.')}@example.org"
+        with self.site.writing() as db:
+            # On a laptop nobody may take the owner's place, as a server's first administrator does.
+            user = with_email(db, email) or open_account(db, email, name, admin and self.site.settings.has_accounts)
+            user.is_admin = admin
+            return issue(db, user.id, "token", None, "Tests")[1]
+
+    @property
+    def me(self):
+        return self.get("/session")
+
+    def sign_in(self, page):
+        """Give a browser a session of this person's."""
+        user_id = uuid.UUID(self.me["id"])
+        with self.site.writing() as db:
+            name, (_, secret) = Gate(self.site, owner_id(db), None).cookie(), issue(db, user_id, "session", None)
+        page.context.add_cookies([{"name": name, "value": secret, "domain": self.http.base_url.host, "path": "/api"}])
 
     def request(self, method, path, status=None, headers=None, **arguments):
         """The response, which must have this status, or else a successful one."""

@@ -30,7 +30,7 @@ def serving(data_dir, *slide_folders):
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
     try:
         with httpx2.Client(base_url=url, timeout=60, trust_env=False) as http:
-            yield SimpleNamespace(url=url, api=Api(http, app.state.gate.token, after_the_jobs))
+            yield SimpleNamespace(url=url, api=Api(http, app.state.gate.token, after_the_jobs, site))
     finally:
         server.should_exit = True
         thread.join()

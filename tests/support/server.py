@@ -8,11 +8,14 @@ import subprocess
 import sys
 import time
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cached_property
 from unittest.mock import patch
 
 import httpx2
 import psutil
 
+from slidesage_backend.settings import Settings
+from slidesage_backend.site import Site
 from slidesage_cli.main import main
 from tests.support.api import Api
 
@@ -60,6 +63,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = data_dir.with_name(f"serve-{self.port}.log")
         self.environment = os.environ | {f"SLIDESAGE_{name.upper()}": str(value) for name, value in settings.items()}
+        self._settings = settings
         self._options = ["--data-dir", data_dir, "--port", self.port, "--no-browser", *options]
 
     def start(self):
@@ -69,12 +73,16 @@ class Server:
 
         def announced():
             assert self.process.poll() is None, self.log.read_text()
-            return re.search(r"http://\S+#token=(\S+)", self.log.read_text())
+            return re.search(r"(?m)^  (https?://[^#\s]+(?:#token=(\S+))?)$", self.log.read_text())
 
-        self.link, token = wait_for(announced).group(0, 1)
-        self.api = Api(httpx2.Client(base_url=self.url, timeout=60, trust_env=False), token, wait_for)
+        self.link, token = wait_for(announced).groups()
+        self.api = Api(httpx2.Client(base_url=self.url, timeout=60, trust_env=False), token, wait_for, self.site)
         self.api.get("/health")
         return self
+
+    @cached_property
+    def site(self):
+        return Site(Settings(**self._settings | {"data_dir": self.data_dir}))
 
     def worker(self, queue):
         children = psutil.Process(self.process.pid).children()
