@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 from slidesage.arrays import Flags, Floats, Integers
 from slidesage.progress import Progress, tracked, unwatched
@@ -26,7 +26,7 @@ class Cutoffs:
     def bar(self, patients: Integers) -> Floats:
         """The least |r| that passes both thresholds, for each number of patients."""
         freedom = np.maximum(patients - 2, 1)
-        t = special.stdtrit(freedom, self.most_p / 2)
+        t = scipy.special.stdtrit(freedom, self.most_p / 2)
         return np.asarray(np.maximum(self.least_r, np.abs(t) / np.sqrt(t**2 + freedom)))
 
 
@@ -40,7 +40,7 @@ class Correlations:
     @property
     def p(self) -> Floats:
         """Two-sided, from Student's t."""
-        return np.asarray(special.betainc(np.maximum(self.patients - 2, 1) / 2, 0.5, 1 - self.r**2))
+        return np.asarray(scipy.special.betainc(np.maximum(self.patients - 2, 1) / 2, 0.5, 1 - self.r**2))
 
     def __getitem__(self, dimension: int) -> "Correlations":
         return Correlations(self.r[dimension], self.patients)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import special
+import scipy
 
 from slidesage.arrays import Floats
 from slidesage.morphometry.correlation import Correlations, Cutoffs, correlate, passing_by_chance, q_of, top_dimensions
@@ -83,7 +83,7 @@ class Explanation:
         known, positive = self.endpoint.known, self.endpoint.answers
         aurocs = np.array([auroc(positive, values) for values in self.vectors[known].T])
         spread = np.sqrt((len(positive) + 1) / (12 * positive.sum() * (~positive).sum()))
-        return aurocs, q_of(2 * special.ndtr(-np.abs(aurocs - 0.5) / spread))
+        return aurocs, q_of(2 * scipy.special.ndtr(-np.abs(aurocs - 0.5) / spread))
 
 
 def rounded(value: float) -> float | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import special
+import scipy
 
 from slidesage.arrays import Flags, Floats, Integers
 from slidesage.morphometry.endpoints import FOLDS
@@ -77,7 +77,7 @@ def auroc(positive: Flags, values: Floats) -> float:
 def interval(by_fold: Floats, inflation: float) -> Interval:
     """Nadeau and Bengio's, widened. Folds share their training patients, so more repeats hardly narrow it."""
     error = math.sqrt(inflation * by_fold.var(ddof=1) * (1 / len(by_fold) + 1 / (FOLDS - 1)))
-    mean, reach = float(by_fold.mean()), float(special.stdtrit(len(by_fold) - 1, 0.975)) * error
+    mean, reach = float(by_fold.mean()), float(scipy.special.stdtrit(len(by_fold) - 1, 0.975)) * error
     return Interval(mean, mean - reach, mean + reach)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, ndtr
+import scipy
 
 from slidesage.arrays import Flags, Floats, Integers
 from slidesage.outcomes.survival import Survival
@@ -42,7 +42,7 @@ class Fit:
         if not 0 < error < _WILDEST_ERROR:
             return None
         low, high = (math.exp(step * (value + side * Z_95 * error)) for side in (-1, 1))
-        return Effect(math.exp(step * value), low, high, float(2 * ndtr(-abs(value) / error)))
+        return Effect(math.exp(step * value), low, high, float(2 * scipy.special.ndtr(-abs(value) / error)))
 
 
 def cox(x: Floats, survival: Survival, strata: Integers) -> Fit:
@@ -61,7 +61,7 @@ def logistic(x: Floats, happened: Flags, strata: Integers) -> Fit:
 
     def likelihood(beta: Floats) -> tuple[float, Floats, Floats]:
         logit = design @ beta
-        chance = expit(logit)
+        chance = scipy.special.expit(logit)
         value = float(logit[happened].sum() - np.logaddexp(0, logit).sum())
         return value, design.T @ (happened - chance), design.T * (chance * (1 - chance)) @ design
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from slidesage.arrays import Floats
 from slidesage.errors import CohortError
@@ -68,7 +68,7 @@ def added_value(endpoint: Endpoint, covariates: Sequence[Grouping | Measure], se
         tested.events,
         len(endpoint) - len(tested),
         [*rows, Term(SCORE, None, both.effect(-1))],
-        float(ndtr(-z / inflation)),
+        float(scipy.special.ndtr(-z / inflation)),
         without,
         with_score,
         Estimate.of(gain, gain + inflation * (drawn_with - drawn_without - gain)),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtrc
+import scipy
 
 from slidesage.arrays import Floats
 from slidesage.multiplicity import holm, is_significant
@@ -54,4 +54,5 @@ def _shortcut(factor: Grouping | Measure, percentile: Floats, endpoint: Endpoint
         return None
     share = float(ranks @ design @ weights / (ranks @ ranks))
     beyond_chance = 1 - (1 - share) * (patients - 1) / (patients - 1 - freedom)
-    return Shortcut(factor, max(0, float(beyond_chance)), float(chdtrc(freedom, (patients - 1) * share)), within)
+    p = float(scipy.special.chdtrc(freedom, (patients - 1) * share))
+    return Shortcut(factor, max(0, float(beyond_chance)), p, within)

@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from slidesage.arrays import Flags
 
@@ -25,14 +25,14 @@ def stretched(mask: Flags, shape: tuple[int, ...]) -> Flags:
 
 
 def larger_than(mask: Flags, pixels: float) -> Flags:
-    labels, _ = ndimage.label(mask)
+    labels, _ = scipy.ndimage.label(mask)
     large: Flags = mask & (np.bincount(labels.ravel()) > pixels)[labels]
     return large
 
 
 def parts_with(mask: Flags, marked: Flags, share: float) -> Flags:
     """The connected parts of which more than this share is marked."""
-    labels, count = ndimage.label(mask)
+    labels, count = scipy.ndimage.label(mask)
     enough = np.bincount(labels[marked], minlength=count + 1) > share * np.bincount(labels.ravel())
     parts: Flags = mask & enough[labels]
     return parts

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from slidesage.arrays import Flags, Floats, Pixels
 from slidesage.slides.ink import cells_of, pen_marks
@@ -74,7 +74,7 @@ def find_tissue(overview: Pixels, mpp: float, settings: TissueSettings = USUAL) 
     grainy = (cells.grain > level.faintest_grain) & (cells.density > level.faintest_tint)
     stained = (_tinted(overview, glass, level.faintest_tint) | stretched(grainy, overview.shape)) & ~ink
     joined = closed(stained, level.gap_um / mpp)
-    holes = ndimage.binary_fill_holes(joined) & ~joined
+    holes = scipy.ndimage.binary_fill_holes(joined) & ~joined
     filled = joined | (holes & ~larger_than(holes, level.largest_filled_hole_mm2 * pixels_per_mm2))
     mask = larger_than(filled & ~ink, _SMALLEST_FRAGMENT_MM2 * pixels_per_mm2)
     return Tissue(mask, ink & ((overview[..., 0] | overview[..., 1] | overview[..., 2]) > _UNSCANNED_BLACK))

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy
 import shapely
 import tifffile
 from numpy.typing import NDArray
 from PIL import PngImagePlugin
-from scipy import ndimage
 
 from slidesage.arrays import Integers
 from slidesage.errors import OutlineError
@@ -36,7 +36,7 @@ def read(path: Path) -> Drawing:
     if changes > limits.MOST_VERTICES or len(values) > limits.MOST_OUTLINES:
         raise OutlineError("The mask has too much detail to trace. Save it smaller: it is stretched over the slide.")
     ranks = _ranks(labels, values)
-    windows = ndimage.find_objects(ranks)
+    windows = scipy.ndimage.find_objects(ranks)
     if sum(ranks[window].size for window in windows) > _MOST_CLASSES * ranks.size:  # Objects would be compact.
         raise _like_a_picture(values)
     draft = Draft()
