@@ -2,7 +2,7 @@
 
 import uuid
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,7 @@ from slidesage.wording import counted, listed
 from slidesage_backend.analyses.sources import Scan
 from slidesage_backend.artifacts import morphometry_steps as files
 from slidesage_backend.artifacts.files import FEATURES
+from slidesage_backend.caching import kept
 from slidesage_backend.errors import ConflictError, NotFoundError
 from slidesage_backend.fusions.plan import Result
 from slidesage_backend.fusions.tables import Fusion
@@ -124,7 +125,7 @@ def results_of(site: Site, fusion: Fusion) -> FusionResults:
     return FusionResults(site, Result(**fusion.result))
 
 
-@lru_cache(maxsize=8)
+@kept
 def stored_pool(folder: Path) -> tuple[Pooled, Floats]:
     """With its table of chance."""
     with np.load(folder / files.POOLED) as stored:

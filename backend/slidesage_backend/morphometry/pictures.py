@@ -1,6 +1,5 @@
 """Routes that say what the features are, and show them on real objects."""
 
-from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +16,7 @@ from slidesage.outlines.storage import load_outlines
 from slidesage.slides.reader import Slide
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.morphometry_steps import SAMPLES
+from slidesage_backend.caching import kept
 from slidesage_backend.errors import NotFoundError
 from slidesage_backend.morphometry.settings import DefinitionName, Splitting
 from slidesage_backend.outlines.routes import OutlinedSlide
@@ -101,7 +101,7 @@ def _sample(caller: Caller, outlined: OutlinedSlide, sample: int, how: Splitting
     return _crop(shown_slide(caller.site, slide), slide.survey.mpp, folder, sample, how.definition)
 
 
-@lru_cache(maxsize=32)
+@kept
 def _crop(slide: Slide, mpp: float, folder: Path, sample: int, definition: DefinitionName) -> Crop:
     """Kept, since a slider asks for the same objects many times a second."""
     samples = load_outlines(folder / SAMPLES).objects

@@ -1,7 +1,6 @@
 """A cohort's measurement, and its handcrafted features from either source."""
 
 import uuid
-from functools import lru_cache
 from pathlib import Path
 
 from sqlalchemy import select
@@ -11,6 +10,7 @@ from slidesage.errors import SlideSageError
 from slidesage.morphometry.aggregation import SlideTable
 from slidesage.morphometry.storage import load_table
 from slidesage_backend.artifacts.morphometry_steps import TABLE, ImportHandcrafted
+from slidesage_backend.caching import kept
 from slidesage_backend.cohorts.service import get_within
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.jobs.service import check_again
@@ -66,6 +66,6 @@ def stored_table(site: Site, key: str) -> SlideTable:
     return _loaded(site.artifact(key) / TABLE)
 
 
-@lru_cache(maxsize=8)
+@kept
 def _loaded(path: Path) -> SlideTable:
     return load_table(path)

@@ -2,7 +2,6 @@ import hashlib
 import uuid
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import lru_cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -15,6 +14,7 @@ from slidesage.outcomes.mapping import ColumnMapping, Outcome
 from slidesage.outcomes.suggestions import read_outcome_table
 from slidesage.outcomes.tables import Table
 from slidesage.outcomes.targets import Observed
+from slidesage_backend.caching import kept
 from slidesage_backend.outcomes import tables
 from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable, Patient
 from slidesage_backend.site import Site
@@ -34,7 +34,7 @@ def table_path(site: Site, table: OutcomeTable) -> Path:
     return site.cohort(table.cohort_id) / "tables" / str(table.id)
 
 
-@lru_cache(maxsize=2)
+@kept
 def parsed(path: Path, sheet: str | None) -> Table:
     """A stored table never changes, and it is read again at each choice of a column."""
     return read_outcome_table(path.read_bytes(), sheet)

@@ -2,7 +2,6 @@
 
 import math
 import uuid
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from slidesage.outlines.shapes import Outline, Outlines
 from slidesage.outlines.storage import load_outlines
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.morphometry_steps import OBJECTS, OUTLINES, PACKED, MeasureSlide
+from slidesage_backend.caching import kept
 from slidesage_backend.errors import NotFoundError
 from slidesage_backend.jobs.service import jobs_by_key
 from slidesage_backend.outlines.routes import OutlinedSlide, OwnCohort, outlined_slide
@@ -94,16 +94,16 @@ def get_measured_values(
     )
 
 
-@lru_cache(maxsize=2)
+@kept
 def stored_outlines(folder: Path) -> Outlines:
     return load_outlines(folder / OUTLINES)
 
 
-@lru_cache(maxsize=2)
+@kept
 def _objects(path: Path) -> ObjectTable:
     return load_objects(path)
 
 
-@lru_cache(maxsize=2)
+@kept
 def _rows(objects: Path, outlines: Path) -> list[int]:
     return rows_of(_objects(objects), stored_outlines(outlines).objects)

@@ -4,7 +4,7 @@ import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from slidesage.outcomes.survival import Curve
 from slidesage_backend.analyses.recipe import Result, views_of
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts import files
+from slidesage_backend.caching import kept
 from slidesage_backend.errors import ConflictError, NotFoundError
 from slidesage_backend.results.patches import Places, patch_jpeg
 from slidesage_backend.site import Site
@@ -36,9 +37,9 @@ class Stored:
         scans = [[self.recipe.sources[slide.id].scan for slide in one.slides] for one in self.recipe.roster.members]
         self.slide_ids = [[scan.id if scan else None for scan in own] for own in scans]
 
-    @cached_property
+    @property
     def measured(self) -> Measured:
-        return MEASURED.validate_json((self.site.artifact(self.result.profile) / files.MEASURED).read_bytes())
+        return _measured(self.site.artifact(self.result.profile))
 
     @cached_property
     def directions(self) -> dict[str, Floats]:
@@ -52,11 +53,11 @@ class Stored:
 
     @property
     def attended(self) -> Attended:
-        return _attended(self)
+        return _attended(self.site.artifact(self.result.attended))
 
     @property
     def ranking(self) -> Ranking:
-        return _ranking(self)
+        return _ranking(self.site.artifact(self.result.profile), self.recipe.settings.seed)
 
     def position(self, slide_id: uuid.UUID) -> tuple[int, int]:
         """Of the slide's patient, and of the slide among theirs."""
@@ -90,8 +91,8 @@ class Stored:
 
     def jpeg(self, patch: GalleryPatch) -> bytes:
         """The run's galleries are kept with it, so that its report outlives the slides. Others are read now."""
-        kept = self.site.artifact(self.result.profile) / files.gallery_image(patch)
-        return kept.read_bytes() if kept.exists() else patch_jpeg(self.scored.open(patch.patient, patch.slide), patch)
+        image = self.site.artifact(self.result.profile) / files.gallery_image(patch)
+        return image.read_bytes() if image.exists() else patch_jpeg(self.scored.open(patch.patient, patch.slide), patch)
 
     def jpeg_if_readable(self, patch: GalleryPatch) -> bytes | None:
         with suppress(SlideSageError):
@@ -124,17 +125,22 @@ class _Finished:
     analysis: Analysis = field(compare=False)
 
 
-@lru_cache(maxsize=32)
+@kept
 def _stored(site: Site, finished: _Finished) -> Stored:
     return Stored(site, finished.id, Result.model_validate(finished.analysis.result))
 
 
-@lru_cache(maxsize=2)
-def _attended(stored: Stored) -> Attended:
-    return Attended.load(stored.site.artifact(stored.result.attended))
+@kept
+def _measured(profile: Path) -> Measured:
+    return MEASURED.validate_json((profile / files.MEASURED).read_bytes())
 
 
-@lru_cache(maxsize=1)
-def _ranking(stored: Stored) -> Ranking:
-    found = stored.measured.assessment
-    return Ranking(found.score, np.array(found.fold), stored.recipe.settings.seed)
+@kept
+def _attended(folder: Path) -> Attended:
+    return Attended.load(folder)
+
+
+@kept
+def _ranking(profile: Path, seed: int) -> Ranking:
+    found = _measured(profile).assessment
+    return Ranking(found.score, np.array(found.fold), seed)
