@@ -15,9 +15,9 @@ import cv2
 import numpy as np
 import shapely
 import tifffile
-from morphometry_plain import plain_compartments, plain_features
 from skimage import draw
 
+from benchmarks.morphometry_plain import plain_compartments, plain_features
 from slidesage.arrays import Floats, Pixels
 from slidesage.figures.spreadsheets import as_csv
 from slidesage.morphometry.definitions import STANDARD

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from morphometry import write_large_biopsy
 from PIL import Image
 
+from benchmarks.morphometry import write_large_biopsy
 from slidesage.devices import choose_device
 from slidesage.encoders.weights import fetch
 from slidesage.outlines.fitting import fit_to_slide

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Page, expect
-from serving import browsing, call, serving
 
+from benchmarks.serving import browsing, call, serving
 from slidesage.simulation.drawing import draw_tile
 from slidesage.simulation.slide_files import write_slide
 from slidesage_backend.accounts.service import owner_id

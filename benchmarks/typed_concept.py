@@ -14,8 +14,8 @@ from pathlib import Path
 
 import httpx2
 import numpy as np
-from serving import DIMENSIONS, call, explain_given_model, serving, write_encoder
 
+from benchmarks.serving import DIMENSIONS, call, explain_given_model, serving, write_encoder
 from slidesage.concepts.named import SHIPPED
 from slidesage.figures.spreadsheets import as_csv
 from slidesage.simulation.drawing import draw_tile

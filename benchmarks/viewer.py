@@ -13,10 +13,10 @@ from pathlib import Path
 import httpx2
 import numpy as np
 import psutil
-from large_slides import write_repeated_tiles
 from playwright.sync_api import Page, expect
-from serving import DIMENSIONS, browsing, call, explain_given_model, serving, write_encoder
 
+from benchmarks.large_slides import write_repeated_tiles
+from benchmarks.serving import DIMENSIONS, browsing, call, explain_given_model, serving, write_encoder
 from slidesage.figures.spreadsheets import as_csv
 
 WIDTH_PX, HEIGHT_PX, SIDE_PX, OUTLINES, SLIDES = 100_000, 80_000, 400, 20_000, 51
