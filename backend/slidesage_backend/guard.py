@@ -2,9 +2,12 @@
 
 from urllib.parse import urlsplit
 
+from fastapi import FastAPI
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from slidesage_backend.settings import Settings
 
 DOCS_PATH = "/api/docs"
 
@@ -14,6 +17,10 @@ _POLICY = (
     "frame-ancestors 'none'; base-uri 'none'"
 )
 _MOST_JSON_BYTES = 5_000_000
+
+
+def protect(app: FastAPI, settings: Settings) -> None:
+    app.add_middleware(Guard, allowed_hosts=settings.allowed_hosts)
 
 
 class Guard:
@@ -32,7 +39,7 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 # Swagger's page starts itself with an inline script, and shows none of users' text.
                 inline = "; script-src 'self' 'unsafe-inline'" if scope["path"] == DOCS_PATH else ""
-                headers["Content-Security-Policy"] = _POLICY + inline
+                headers.setdefault("Content-Security-Policy", _POLICY + inline)
                 headers["X-Content-Type-Options"] = "nosniff"
                 headers["Referrer-Policy"] = "same-origin"
                 headers.setdefault("Cache-Control", "no-cache" if scope["path"].startswith("/assets/") else "no-store")

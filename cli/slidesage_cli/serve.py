@@ -1,7 +1,9 @@
 """`slidesage serve`."""
 
+import gc
 import getpass
 import os
+import shlex
 import signal
 import socket
 import sys
@@ -13,13 +15,15 @@ import uvicorn
 
 from slidesage.errors import SlideSageError
 from slidesage_backend.accounts.access import Gate
+from slidesage_backend.accounts.service import awaits_administrator
 from slidesage_backend.app import create_app
 from slidesage_backend.jobs.broker import Broker
 from slidesage_backend.jobs.sweeper import sweeping
+from slidesage_backend.settings import USUAL_PORT
 from slidesage_backend.site import Site
 from slidesage_cli.workers import check_device, supervised
 
-_USUAL_PORTS = range(8642, 8662)
+_USUAL_PORTS = range(USUAL_PORT, USUAL_PORT + 20)
 
 
 def serve(site: Site, host: str, port: int | None, *, browser: bool, workers: bool, page: str = "/") -> None:
@@ -28,10 +32,16 @@ def serve(site: Site, host: str, port: int | None, *, browser: bool, workers: bo
     app, broker = create_app(site), Broker(site)
     broker.check()
     listener = _listen(host, port)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio does so only for sockets that it made.
     _announce(site, app.state.gate, listener.getsockname()[1], page, browser)
     # Without an access log, since addresses can hold file names, and file names patients'.
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=3))
+    # Proxies' headers are left to the guard.
+    config = uvicorn.Config(
+        app, log_level="warning", access_log=False, proxy_headers=False, timeout_graceful_shutdown=3
+    )
+    server = uvicorn.Server(config)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.freeze()  # Or each full collection would go through all the program's code, while every request waits.
     with sweeping(site, broker), supervised(site) if workers else nullcontext(), suppress(KeyboardInterrupt):
         server.run([listener])
 
@@ -47,23 +57,26 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 
 def _announce(site: Site, gate: Gate, port: int, page: str, browser: bool) -> None:
-    address = f"http://{next(iter(site.settings.allowed_hosts), '127.0.0.1')}:{port}{page}"
-    if site.settings.has_accounts:
-        print(f"SlideSage is running, with its data in {site.root}. Stop it with Ctrl+C.\n\n  {address}\n", flush=True)
-        return
+    address = site.settings.origin(port) + page
     token = "$SLIDESAGE_TOKEN" if site.settings.token else gate.token
-    print(
-        f"SlideSage is running, with its data in {site.root}. Stop it with Ctrl+C.\n\n  {address}#token={token}\n",
-        flush=True,
-    )
-    if not _has_screen():
-        if not site.settings.allowed_hosts:
-            tunnel = f"ssh -N -L {port}:127.0.0.1:{port} {getpass.getuser()}@{socket.gethostname()}"
-            print(
-                f"This machine has no screen. On your own, run this and then open the link:\n\n  {tunnel}\n", flush=True
-            )
+    link = f"{address}#token={token}" if gate.token else address
+    print(f"SlideSage is running, with its data in {site.root}. Stop it with Ctrl+C.\n\n  {link}\n", flush=True)
+    if site.settings.has_accounts:
+        _explain_accounts(site)
+    elif not _has_screen():
+        tunnel = f"ssh -N -L {port}:127.0.0.1:{port} {getpass.getuser()}@{socket.gethostname()}"
+        print(f"This machine has no screen. On your own, run this and then open the link:\n\n  {tunnel}\n", flush=True)
     elif browser:
         threading.Thread(target=webbrowser.open, args=[f"{address}#token={gate.issue_ticket()}"], daemon=True).start()
+
+
+def _explain_accounts(site: Site) -> None:
+    if site.settings.token:
+        print("SLIDESAGE_TOKEN is not used: on a server with accounts, each person makes API tokens.\n", flush=True)
+    with site.reading() as db:
+        if awaits_administrator(db):
+            command = f"slidesage invite EMAIL --admin --data-dir {shlex.quote(str(site.root))}"
+            print(f"Nobody can sign in yet. Invite the first administrator:\n\n  {command}\n", flush=True)
 
 
 def _has_screen() -> bool:

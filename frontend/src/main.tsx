@@ -1,6 +1,7 @@
 import "@mantine/core/styles.css";
 import "@mantine/notifications/styles.css";
 import "./app/base.css";
+import "./app/styleNonce";
 
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";

@@ -1,10 +1,12 @@
-"""The installation's first user, who owns everything on a laptop."""
+"""Accounts, and the first of them, which owns everything on a laptop."""
 
+import re
 import uuid
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from slidesage.errors import SlideSageError
 from slidesage.files import write_secret
 from slidesage_backend.accounts.credentials import new_secret, revoke
 from slidesage_backend.accounts.tables import Credential, User
@@ -30,6 +32,18 @@ def site_token(site: Site) -> str | None:
     if not path.exists():
         write_secret(path, new_secret())
     return path.read_text().strip()
+
+
+def as_email(typed: str) -> str:
+    """ASCII only: other letters can look like someone else's, or become them in lower case."""
+    if len(email := typed.strip()) > 254 or not re.fullmatch(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+", email, re.ASCII):
+        raise SlideSageError("That is not an email address. Give one, in the form name@example.org.")
+    return email.lower()
+
+
+def awaits_administrator(db: Session) -> bool:
+    """Until then, nobody can sign in to a server."""
+    return db.scalar(select(User.id).where(User.email.is_not(None)).limit(1)) is None
 
 
 def with_email(db: Session, email: str) -> User | None:
