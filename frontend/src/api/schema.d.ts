@@ -32,10 +32,10 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Check Session
-         * @description 401 unless signed in.
+         * Get Session
+         * @description Who is signed in.
          */
-        get: operations["check_session"];
+        get: operations["get_session"];
         put?: never;
         /**
          * Sign In
@@ -4529,6 +4529,30 @@ export interface components {
             /** Slides */
             slides: string[];
         };
+        /** Me */
+        Me: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Email
+             * @description The owner of a laptop has none.
+             */
+            email: string | null;
+            /** Is Admin */
+            is_admin: boolean;
+            /** Has Password */
+            has_password: boolean;
+            /**
+             * Has Accounts
+             * @description False on a laptop, where there is nobody else.
+             */
+            has_accounts: boolean;
+        };
         /** Meaning */
         "Meaning-Input": {
             /**
@@ -6217,7 +6241,7 @@ export interface operations {
             };
         };
     };
-    check_session: {
+    get_session: {
         parameters: {
             query?: never;
             header?: never;
@@ -6227,11 +6251,13 @@ export interface operations {
         requestBody?: never;
         responses: {
             /** @description Successful Response */
-            204: {
+            200: {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
             };
             /** @description What is wrong, and the way out */
             "4XX": {
