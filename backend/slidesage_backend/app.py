@@ -1,26 +1,24 @@
 """The web application: the REST API under /api/v1, and the built frontend everywhere else."""
 
-import errno
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
-from fastapi.staticfiles import StaticFiles
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.responses import FileResponse
 from fastapi_offline import FastAPIOffline
 
-from slidesage.errors import SlideSageError
 from slidesage_backend.accounts import routes as accounts
 from slidesage_backend.accounts.access import Gate
 from slidesage_backend.accounts.service import owner_id, site_token
 from slidesage_backend.analyses import routes as analyses
+from slidesage_backend.assets import Assets
+from slidesage_backend.audit import routes as audit
 from slidesage_backend.bin import routes as bin_
 from slidesage_backend.cohorts import routes as cohorts
 from slidesage_backend.concepts import routes as concepts
 from slidesage_backend.dictionaries import routes as dictionaries
 from slidesage_backend.encoders import routes as encoders
-from slidesage_backend.errors import NotFoundError, RequestError
+from slidesage_backend.errors import NotFoundError
 from slidesage_backend.example import routes as example
 from slidesage_backend.features import routes as features
 from slidesage_backend.folders import routes as folders
@@ -35,11 +33,16 @@ from slidesage_backend.morphometry import routes as morphometry
 from slidesage_backend.operations import routes as operations
 from slidesage_backend.outcomes import routes as outcomes
 from slidesage_backend.outlines import routes as outlines
+from slidesage_backend.problems import answer_with_problems
 from slidesage_backend.regions import routes as regions
 from slidesage_backend.results import patients, scrutiny, selected
 from slidesage_backend.results import routes as results
+from slidesage_backend.retries.middleware import KeepAnswers, replay
+from slidesage_backend.retries.service import AnsweredBefore, once_per_key
 from slidesage_backend.schema import Problem
 from slidesage_backend.segmenters import routes as segmenters
+from slidesage_backend.sharing import routes as sharing
+from slidesage_backend.sharing.admission import admit
 from slidesage_backend.site import Site
 from slidesage_backend.slides import images
 from slidesage_backend.slides import routes as slides
@@ -51,11 +54,11 @@ from slidesage_backend.verdicts import routes as verdicts
 FRONTEND = Path(__file__).with_name("static")
 
 _DOMAINS = (
-    *(accounts, cohorts, example, uploads, folders, slides, images, features),
+    *(cohorts, sharing, example, uploads, folders, slides, images, features),
     *(outcomes, concepts, dictionaries, encoders, models, analyses, limits),
     *(results, maps, scrutiny, patients, selected, tries, verdicts, studies),
     *(regions, outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),
-    *(bin_, operations),
+    *(bin_, audit, operations),
 )
 
 
@@ -64,7 +67,7 @@ def create_app(site: Site) -> FastAPI:
     with site.writing() as db:
         app.state.gate = Gate(site, owner_id(db), site_token(site))
     app.add_middleware(Guard, allowed_hosts=site.settings.allowed_hosts)
-    app.mount("/assets", StaticFiles(directory=FRONTEND / "assets", check_dir=False))
+    app.mount("/assets", Assets(directory=FRONTEND / "assets", check_dir=False))
     app.add_api_route("/{page:path}", _page, include_in_schema=False)
     return app
 
@@ -85,12 +88,14 @@ def api() -> FastAPI:
         prefix="/api/v1", responses={"4XX": {"model": Problem, "description": "What is wrong, and the way out"}}
     )
     v1.add_api_route("/health", health, tags=["Session"])
+    v1.include_router(accounts.router)
+    before = [Depends(admit, scope="function"), Depends(once_per_key, scope="function")]
     for domain in _DOMAINS:
-        v1.include_router(domain.router)
+        v1.include_router(domain.router, dependencies=before)
     app.include_router(v1)
-    app.exception_handler(SlideSageError)(_user_error)
-    app.exception_handler(RequestValidationError)(_invalid_request)
-    app.exception_handler(OSError)(_disk_error)
+    answer_with_problems(app)
+    app.add_middleware(KeepAnswers)
+    app.exception_handler(AnsweredBefore)(replay)
     return app
 
 
@@ -104,21 +109,3 @@ def _page(page: str) -> FileResponse:
     if page.startswith("api/"):
         raise NotFoundError("route")
     return FileResponse(FRONTEND / "index.html")
-
-
-async def _user_error(request: Request, error: SlideSageError) -> JSONResponse:
-    status = error.status if isinstance(error, RequestError) else 422
-    return JSONResponse({"detail": str(error)}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
-
-
-async def _invalid_request(request: Request, error: RequestValidationError) -> JSONResponse:
-    faults = (
-        f"{'.'.join(map(str, fault['loc'][1:] or fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5]
-    )
-    return JSONResponse({"detail": " ".join(faults)}, 422)
-
-
-async def _disk_error(request: Request, error: OSError) -> JSONResponse:
-    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-        raise error
-    return JSONResponse({"detail": "The server's disk is full. Free some space, and try again."}, 507)

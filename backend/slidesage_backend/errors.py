@@ -1,14 +1,19 @@
 """Errors of the API, on top of those of the science."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
+
 from slidesage.errors import SlideSageError
 
 
 class RequestError(SlideSageError):
     status = 400
+    headers: Mapping[str, str] | None = None
 
 
 class NotSignedInError(RequestError):
     status = 401
+    headers = MappingProxyType({"WWW-Authenticate": "Bearer"})
 
 
 class ForbiddenError(RequestError):

@@ -3,6 +3,7 @@
 from slidesage_backend.accounts import tables as accounts
 from slidesage_backend.analyses import tables as analyses
 from slidesage_backend.artifacts import tables as artifacts
+from slidesage_backend.audit import tables as audit
 from slidesage_backend.bin import tables as bin_
 from slidesage_backend.cohorts import tables as cohorts
 from slidesage_backend.concepts import tables as concepts
@@ -17,7 +18,9 @@ from slidesage_backend.operations import tables as operations
 from slidesage_backend.outcomes import tables as outcomes
 from slidesage_backend.outlines import tables as outlines
 from slidesage_backend.regions import tables as regions
+from slidesage_backend.retries import tables as retries
 from slidesage_backend.segmenters import tables as segmenters
+from slidesage_backend.sharing import tables as sharing
 from slidesage_backend.slides import tables as slides
 from slidesage_backend.studies import tables as studies
 from slidesage_backend.tries import tables as tries
@@ -28,6 +31,6 @@ DOMAINS = (
     *(accounts, analyses, artifacts, cohorts, concepts, dictionaries, features, jobs),
     *(models, outcomes, slides, studies, tries, uploads, verdicts),
     *(regions, outlines, segmenters, morphometry, fusions),
-    *(bin_, operations),
+    *(sharing, audit, retries, bin_, operations),
 )
 METADATA = Base.metadata

@@ -14,8 +14,8 @@ from slidesage.outcomes.roster import Candidate
 from slidesage.outcomes.targets import Observed
 from slidesage.wording import listed
 from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.cohorts.tables import Cohort
-from slidesage_backend.models.service import get_model
+from slidesage_backend.errors import NotFoundError
+from slidesage_backend.models.tables import Model
 
 
 class FrozenModel(BaseModel):
@@ -71,7 +71,8 @@ class FrozenModel(BaseModel):
 def frozen_model(db: Session, analysis: Analysis) -> FrozenModel | None:
     if analysis.settings.model is None:
         return None
-    model = get_model(db, db.get_one(Cohort, analysis.cohort_id).owner_id, analysis.settings.model)
+    if (model := db.get(Model, analysis.settings.model)) is None:
+        raise NotFoundError("model")
     card, meaning = model.card, model.meaning
     if card is None:
         raise ModelError(

@@ -18,7 +18,9 @@ from slidesage_backend.cohorts.service import all_within, get_cohort, get_visibl
 from slidesage_backend.encoders.service import check_offered, recorded_machine
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.limits.wording import limited_to
+from slidesage_backend.models.service import get_model
 from slidesage_backend.outcomes.schemas import Counts
+from slidesage_backend.paging import Paging
 from slidesage_backend.studies.comparisons import request_comparisons, studies_with
 from slidesage_backend.tries.service import copy_tries
 
@@ -30,7 +32,7 @@ def preview_analysis(cohort_id: uuid.UUID, body: Draft, caller: Caller) -> Analy
     """Who would be analysed, what it would cost, and whether it can start. Nothing is stored."""
     _check_encoders(caller, body)
     with caller.site.reading() as db:
-        selection = _apply(db, Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id), body)
+        selection = _apply(db, caller, Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id), body)
         cost = estimate(db, recorded_machine(caller.site), selection)
     problem = None
     try:
@@ -54,17 +56,17 @@ def create_analysis(cohort_id: uuid.UUID, body: AnalysisIn, caller: Caller) -> A
     _check_encoders(caller, body)
     with caller.site.writing() as db:
         analysis = Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id, name=body.name)
-        _apply(db, analysis, body)
+        _apply(db, caller, analysis, body)
         db.add(analysis)
         db.flush()
         return analysis_out(db, caller.site, analysis)
 
 
 @router.get("/cohorts/{cohort_id}/analyses")
-def list_analyses(cohort_id: uuid.UUID, caller: Caller) -> list[AnalysisOut]:
+def list_analyses(cohort_id: uuid.UUID, caller: Caller, page: Paging) -> list[AnalysisOut]:
     with caller.site.reading() as db:
         analyses = all_within(db, get_cohort(db, caller.user_id, cohort_id).id, Analysis)
-        return [analysis_out(db, caller.site, analysis) for analysis in analyses]
+        return [analysis_out(db, caller.site, analysis) for analysis in page.of(analyses)]
 
 
 @router.get("/analyses/{analysis_id}")
@@ -85,7 +87,7 @@ def change_analysis(analysis_id: uuid.UUID, body: AnalysisIn, caller: Caller) ->
         if (body.outcome_set_id, body.settings) != (analysis.outcome_set_id, analysis.settings):
             if analysis.state == "running":
                 raise ConflictError("The analysis is running. Cancel it before changing its settings.")
-            _apply(db, analysis, body)
+            _apply(db, caller, analysis, body)
         return analysis_out(db, caller.site, analysis)
 
 
@@ -110,7 +112,7 @@ def run_again(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
         selection = select_inputs(db, original)
     orchestration.check_ready(caller.site, original.cohort_id, selection)
     with caller.site.writing() as db:
-        same = {name: getattr(original, name) for name in ("cohort_id", "outcome_set_id", "questions")}
+        same = {name: getattr(original, name) for name in ("cohort_id", "author_id", "outcome_set_id", "questions")}
         db.add(again := Analysis(name=f"{original.name[:240]}, run again", **same))
         again.settings = original.settings.model_copy(update={"repeat": Repeat(of=original.id, run=uuid.uuid4())})
         orchestration.start(db, caller.site, again)
@@ -145,8 +147,14 @@ def _check_encoders(caller: Caller, draft: Draft, before: AnalysisSettings | Non
         check_offered(caller.site, name)
 
 
-def _apply(db: Session, analysis: Analysis, draft: Draft) -> Selection:
+def _apply(db: Session, caller: Caller, analysis: Analysis, draft: Draft) -> Selection:
     """Raises where the draft names an outcome, features, a model or a concept that is not the cohort's to use."""
-    analysis.outcome_set_id, analysis.settings = draft.outcome_set_id, draft.settings
+    if (model := draft.settings.model) and not (analysis.stored_settings and analysis.settings.model == model):
+        get_model(db, caller.user_id, model)  # A model is private, until its owner uses it here.
+    analysis.author_id, analysis.outcome_set_id, analysis.settings = (
+        caller.user_id,
+        draft.outcome_set_id,
+        draft.settings,
+    )
     with db.no_autoflush:
         return select_inputs(db, analysis)

@@ -1,5 +1,6 @@
 """Which patients, slides, encoders and concepts an analysis takes, as the cohort stands now."""
 
+import uuid
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -67,6 +68,7 @@ class Selection:
     table: InputFile | None
     areas: dict[str, SlideLimit]
     """Of those sources that areas limit."""
+    features_of: uuid.UUID | None
 
     @property
     def still_checking(self) -> int:
@@ -115,15 +117,17 @@ def select_inputs(db: Session, analysis: Analysis) -> Selection:
     if settings.text_only and (scorer or model or not terms):
         raise ConceptError("A text-only model is trained on one encoder that reads text, and on at least one term.")
     cohort = db.get_one(Cohort, analysis.cohort_id)
+    author_id = analysis.author_id or cohort.owner_id
     return Selection(
         *(settings, predictor, imported, scorer, concept_encoder, model, roster, sources, terms, examples),
         templates=for_stain(settings.templates, cohort.stain),
-        dictionary=dictionary_with(db, cohort.owner_id, terms, settings.templates),
-        uncurated=uncurated_source(db, cohort.owner_id, terms),
+        dictionary=dictionary_with(db, author_id, terms, settings.templates),
+        uncurated=uncurated_source(db, author_id, terms),
         sites=sites,
         time_unit=mapping.time_unit if mapping else None,
         table=table,
         areas={source: own for source, own in areas.items() if source in sources},
+        features_of=cohort.features_of,
     )
 
 

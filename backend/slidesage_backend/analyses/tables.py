@@ -16,6 +16,8 @@ class Analysis(OfCohort):
     __tablename__ = "analysis"
 
     name: Mapped[str]
+    author_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("user.id"))
+    """Who chose its settings, and whose dictionaries its terms may be from. Without one, the cohort's maker."""
     outcome_set_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("outcome_set.id", ondelete="CASCADE"))
     stored_settings: Mapped[Json] = mapped_column("settings")
     state: Mapped[AnalysisState] = mapped_column(Text, default="new", index=True)

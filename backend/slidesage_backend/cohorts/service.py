@@ -7,15 +7,19 @@ from typing import TypeVar
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from slidesage_backend.accounts.service import owner_id
+from slidesage_backend.audit.service import record
 from slidesage_backend.cohorts.tables import Cohort, OfCohort
 from slidesage_backend.errors import NotFoundError
+from slidesage_backend.sharing.tables import Membership, Role, roles_from
 
 Row = TypeVar("Row", bound=OfCohort)
 
 
-def visible_to(user_id: uuid.UUID) -> Select[uuid.UUID]:
-    """The ids of the user's cohorts. Every check of access goes through here."""
-    return select(Cohort.id).where(Cohort.owner_id == user_id)
+def visible_to(user_id: uuid.UUID, at_least: Role = "viewer") -> Select[uuid.UUID]:
+    """The ids of the user's cohorts. Every route finds its rows through here."""
+    own = select(Cohort.id).join(Membership).where(Membership.user_id == user_id)
+    return own if at_least == "viewer" else own.where(Membership.role.in_(roles_from(at_least)))
 
 
 def get_cohort(db: Session, user_id: uuid.UUID, cohort_id: uuid.UUID) -> Cohort:
@@ -26,8 +30,10 @@ def get_cohort(db: Session, user_id: uuid.UUID, cohort_id: uuid.UUID) -> Cohort:
 
 
 def create_cohort(db: Session, user_id: uuid.UUID, name: str) -> Cohort:
-    db.add(cohort := Cohort(owner_id=user_id, name=name))
+    """The first user's features are nobody's by name, as are those that the commands make."""
+    db.add(cohort := Cohort(owner_id=user_id, name=name, features_of=None if user_id == owner_id(db) else user_id))
     db.flush()
+    record(db, user_id, "changed", "create cohort", name, cohort.id)
     return cohort
 
 

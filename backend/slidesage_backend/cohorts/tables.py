@@ -14,6 +14,9 @@ class Cohort(Entity):
     __tablename__ = "cohort"
 
     owner_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("user.id"), index=True)
+    """Who made it. Who may see it is up to its memberships."""
+    features_of: Mapped[uuid.UUID | None]
+    """Cohorts share a slide's features only where this is the same, so nobody learns which slides others have."""
     name: Mapped[str]
     stain: Mapped[str] = mapped_column(default=USUAL_STAIN)
     """It takes the place of H&E in the templates."""

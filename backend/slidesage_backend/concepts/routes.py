@@ -13,6 +13,7 @@ from slidesage_backend.cohorts.service import all_within, get_cohort, get_visibl
 from slidesage_backend.concepts import service
 from slidesage_backend.concepts.tables import Concept
 from slidesage_backend.errors import NotFoundError
+from slidesage_backend.paging import Paging
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, read_body
 from slidesage_backend.slides.images import Jpeg, cached_jpeg
 
@@ -33,10 +34,10 @@ class ConceptOut(Output):
 
 
 @router.get("/cohorts/{cohort_id}/concepts")
-def list_concepts(cohort_id: uuid.UUID, caller: Caller) -> list[ConceptOut]:
+def list_concepts(cohort_id: uuid.UUID, caller: Caller, page: Paging) -> list[ConceptOut]:
     with caller.site.reading() as db:
         concepts = all_within(db, get_cohort(db, caller.user_id, cohort_id).id, Concept)
-        return [ConceptOut.model_validate(concept) for concept in concepts]
+        return [ConceptOut.model_validate(concept) for concept in page.of(concepts)]
 
 
 @router.post("/cohorts/{cohort_id}/concepts")
@@ -77,5 +78,7 @@ def get_example(concept_id: uuid.UUID, image: str, caller: Caller) -> Jpeg:
 def delete_concept(concept_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         concept = get_visible(db, caller.user_id, Concept, concept_id)
-        refuse_if_used(db, "this concept", lambda analysis: concept.id in analysis.settings.example_concepts)
+        refuse_if_used(
+            db, caller.user_id, "this concept", lambda analysis: concept.id in analysis.settings.example_concepts
+        )
         service.delete_concept(db, caller.site, concept)

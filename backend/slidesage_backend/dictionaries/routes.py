@@ -12,6 +12,7 @@ from slidesage_backend.accounts.access import Caller
 from slidesage_backend.dictionaries import service
 from slidesage_backend.dictionaries.tables import SavedDictionary
 from slidesage_backend.errors import NotFoundError
+from slidesage_backend.paging import Paging
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, attachment, read_body
 
 router = APIRouter(prefix="/dictionaries", tags=["Concepts"])
@@ -36,10 +37,10 @@ class DictionaryOut(Output):
 
 
 @router.get("")
-def list_dictionaries(caller: Caller) -> list[DictionaryOut]:
+def list_dictionaries(caller: Caller, page: Paging) -> list[DictionaryOut]:
     """The paper's comes first. To use one, give its terms and templates in an analysis's settings."""
     with caller.site.reading() as db:
-        return [_out(*entry) for entry in service.dictionaries_of(db, caller.user_id).items()]
+        return page.of([_out(*entry) for entry in service.dictionaries_of(db, caller.user_id).items()])
 
 
 @router.post("")

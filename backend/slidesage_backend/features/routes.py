@@ -16,6 +16,7 @@ from slidesage_backend.features import service
 from slidesage_backend.features.schemas import FeatureSetIn, FeatureSetOut, feature_set_out
 from slidesage_backend.features.tables import FeatureFile, FeatureSet
 from slidesage_backend.folders.service import allowed_path, is_allowed
+from slidesage_backend.paging import Paging
 from slidesage_backend.slides.schemas import ImportIn
 from slidesage_backend.uploads.tables import Upload
 
@@ -34,10 +35,10 @@ def create_feature_set(cohort_id: uuid.UUID, body: FeatureSetIn, caller: Caller)
 
 
 @router.get("/cohorts/{cohort_id}/feature-sets")
-def list_feature_sets(cohort_id: uuid.UUID, caller: Caller) -> list[FeatureSetOut]:
+def list_feature_sets(cohort_id: uuid.UUID, caller: Caller, page: Paging) -> list[FeatureSetOut]:
     with caller.site.reading() as db:
         feature_sets = all_within(db, get_cohort(db, caller.user_id, cohort_id).id, FeatureSet)
-        return [feature_set_out(db, feature_set) for feature_set in feature_sets]
+        return [feature_set_out(db, feature_set) for feature_set in page.of(feature_sets)]
 
 
 @router.put("/feature-sets/{feature_set_id}")
@@ -81,7 +82,9 @@ def remove_feature_file(file_id: uuid.UUID, caller: Caller) -> None:
 def delete_feature_set(feature_set_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         feature_set = get_visible(db, caller.user_id, FeatureSet, feature_set_id)
-        refuse_if_used(db, "these features", lambda analysis: analysis.settings.features == feature_set.id)
+        refuse_if_used(
+            db, caller.user_id, "these features", lambda analysis: analysis.settings.features == feature_set.id
+        )
         db.delete(feature_set)
     clean_up(caller.site)
 

@@ -17,6 +17,7 @@ from slidesage_backend.fusions.settings import FusionSettings
 from slidesage_backend.fusions.tables import Fusion
 from slidesage_backend.outcomes.schemas import Counts
 from slidesage_backend.outlines.routes import OwnCohort
+from slidesage_backend.paging import Paging
 from slidesage_backend.runs import service as runs
 from slidesage_backend.runs.schemas import RunOut
 from slidesage_backend.schema import Input, Name, Output
@@ -75,9 +76,9 @@ def create_fusion(cohort: OwnCohort, body: FusionIn, caller: Caller) -> FusionOu
 
 
 @router.get("/cohorts/{cohort_id}/fusions")
-def list_fusions(cohort: OwnCohort, caller: Caller) -> list[FusionOut]:
+def list_fusions(cohort: OwnCohort, caller: Caller, page: Paging) -> list[FusionOut]:
     with caller.site.reading() as db:
-        return [_out(db, caller.site, fusion) for fusion in all_within(db, cohort, Fusion)]
+        return [_out(db, caller.site, fusion) for fusion in page.of(all_within(db, cohort, Fusion))]
 
 
 @router.get("/fusions/{fusion_id}")

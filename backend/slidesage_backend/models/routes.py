@@ -17,6 +17,7 @@ from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.folders.service import allowed_path
 from slidesage_backend.models import service
 from slidesage_backend.models.tables import Model
+from slidesage_backend.paging import Paging
 from slidesage_backend.results.access import Finished
 from slidesage_backend.results.downloads import model_zip
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, read_body
@@ -56,11 +57,10 @@ class ModelOut(Output):
 
 
 @router.get("/models")
-def list_models(caller: Caller) -> list[ModelOut]:
+def list_models(caller: Caller, page: Paging) -> list[ModelOut]:
     with caller.site.reading() as db:
-        return [
-            _out(m) for m in db.scalars(select(Model).filter_by(owner_id=caller.user_id).order_by(Model.created_at))
-        ]
+        own = select(Model).filter_by(owner_id=caller.user_id).order_by(Model.created_at)
+        return list(map(_out, db.scalars(page.cut(db, own))))
 
 
 @router.post("/models/upload", status_code=201, openapi_extra=RAW_BODY)
@@ -111,7 +111,7 @@ def change_model(model_id: uuid.UUID, body: ModelIn, caller: Caller) -> ModelOut
 def delete_model(model_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         model = service.get_model(db, caller.user_id, model_id)
-        refuse_if_used(db, "this model", lambda analysis: analysis.settings.model == model.id)
+        refuse_if_used(db, caller.user_id, "this model", lambda analysis: analysis.settings.model == model.id)
         db.delete(model)
     clean_up(caller.site)
 

@@ -19,6 +19,7 @@ from slidesage_backend.morphometry.settings import Statistic
 from slidesage_backend.morphometry.tables import HandcraftedTable
 from slidesage_backend.outlines.files import discard_upload, store_upload
 from slidesage_backend.outlines.routes import OwnCohort
+from slidesage_backend.paging import Paging
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, read_body
 
 router = APIRouter(tags=["Morphometry"])
@@ -52,9 +53,9 @@ def create_handcrafted_table(cohort: OwnCohort, body: HandcraftedTableIn, caller
 
 
 @router.get("/cohorts/{cohort_id}/handcrafted-tables")
-def list_handcrafted_tables(cohort: OwnCohort, caller: Caller) -> list[HandcraftedTableOut]:
+def list_handcrafted_tables(cohort: OwnCohort, caller: Caller, page: Paging) -> list[HandcraftedTableOut]:
     with caller.site.reading() as db:
-        return [_out(table) for table in all_within(db, cohort, HandcraftedTable)]
+        return [_out(table) for table in page.of(all_within(db, cohort, HandcraftedTable))]
 
 
 @router.post("/handcrafted-tables/{table_id}/files", openapi_extra=RAW_BODY)

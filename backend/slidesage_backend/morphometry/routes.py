@@ -30,9 +30,9 @@ def change_measurement(cohort: OwnCohort, body: MeasurementSettings, caller: Cal
     """Its results stay, marked as out of date, until it is started again and finishes."""
     body.checked_thresholds()
     with caller.site.writing() as db:
-        if body.segmenter:
-            get_segmenter(db, caller.user_id, body.segmenter)
         measurement = service.measurement_of(db, cohort)
+        if body.segmenter and body.segmenter != measurement.settings.segmenter:
+            get_segmenter(db, caller.user_id, body.segmenter)
         if measurement.state == "running" and body != measurement.settings:
             raise ConflictError("The slides are being measured. Cancel that before changing the settings.")
         measurement.stored_settings = body.model_dump(mode="json")

@@ -15,6 +15,7 @@ from slidesage_backend.errors import ConflictError
 from slidesage_backend.outcomes import previews, schemas, service, tables
 from slidesage_backend.outcomes.schemas import OutcomeSetIn, OutcomeSetOut, OutcomeSource, TableContents
 from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable, Patient
+from slidesage_backend.paging import Paging
 from slidesage_backend.schema import RAW_BODY, Name, read_body
 
 router = APIRouter(tags=["Outcomes"])
@@ -34,10 +35,10 @@ async def upload_table(cohort_id: uuid.UUID, name: Name, request: Request, calle
 
 
 @router.get("/cohorts/{cohort_id}/tables")
-def list_tables(cohort_id: uuid.UUID, caller: Caller) -> list[schemas.TableOut]:
+def list_tables(cohort_id: uuid.UUID, caller: Caller, page: Paging) -> list[schemas.TableOut]:
     with caller.site.reading() as db:
         stored = all_within(db, get_cohort(db, caller.user_id, cohort_id).id, OutcomeTable)
-        return [schemas.TableOut.model_validate(table) for table in stored]
+        return [schemas.TableOut.model_validate(table) for table in page.of(stored)]
 
 
 @router.get("/tables/{table_id}")
@@ -77,10 +78,10 @@ def confirm_outcomes(cohort_id: uuid.UUID, body: OutcomeSetIn, caller: Caller) -
 
 
 @router.get("/cohorts/{cohort_id}/outcome-sets")
-def list_outcome_sets(cohort_id: uuid.UUID, caller: Caller) -> list[OutcomeSetOut]:
+def list_outcome_sets(cohort_id: uuid.UUID, caller: Caller, page: Paging) -> list[OutcomeSetOut]:
     with caller.site.reading() as db:
         outcome_sets = all_within(db, get_cohort(db, caller.user_id, cohort_id).id, OutcomeSet)
-        return [OutcomeSetOut.model_validate(outcome_set) for outcome_set in outcome_sets]
+        return [OutcomeSetOut.model_validate(outcome_set) for outcome_set in page.of(outcome_sets)]
 
 
 @router.put("/outcome-sets/{outcome_set_id}")
@@ -100,7 +101,7 @@ def replace_outcomes(outcome_set_id: uuid.UUID, body: OutcomeSetIn, caller: Call
 def delete_outcome_set(outcome_set_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         outcome_set = get_visible(db, caller.user_id, OutcomeSet, outcome_set_id)
-        refuse_if_used(db, "this outcome", lambda analysis: analysis.outcome_set_id == outcome_set.id)
+        refuse_if_used(db, caller.user_id, "this outcome", lambda analysis: analysis.outcome_set_id == outcome_set.id)
         db.delete(outcome_set)
         db.flush()
         without_outcome = Patient.id.not_in(select(tables.Outcome.patient_id))

@@ -8,6 +8,7 @@ from slidesage.outlines.storage import as_geojson
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.outlines.routes import outlined_slide
+from slidesage_backend.paging import Paging
 from slidesage_backend.regions import overlay_routes, saving, scores
 from slidesage_backend.regions.export import exported
 from slidesage_backend.regions.schemas import RegionChanges, RegionOut, region_out
@@ -22,9 +23,9 @@ router.include_router(scores.router)
 
 
 @router.get("/slides/{slide_id}/regions")
-def list_regions(slide_id: uuid.UUID, caller: Caller) -> list[RegionOut]:
+def list_regions(slide_id: uuid.UUID, caller: Caller, page: Paging) -> list[RegionOut]:
     with caller.site.reading() as db:
-        return [region_out(region) for region in regions_on(db, get_slide(db, caller.user_id, slide_id).id)]
+        return list(map(region_out, page.of(regions_on(db, get_slide(db, caller.user_id, slide_id).id))))
 
 
 @router.patch("/slides/{slide_id}/regions")

@@ -20,9 +20,11 @@ from slidesage_backend.errors import ConflictError
 from slidesage_backend.morphometry.tables import Measurement
 from slidesage_backend.outlines.routes import OwnCohort
 from slidesage_backend.outlines.service import request_fits
+from slidesage_backend.paging import Paging
 from slidesage_backend.schema import RAW_BODY, Input, Name, Output, read_body
 from slidesage_backend.segmenters import service
 from slidesage_backend.segmenters.tables import SavedSegmenter
+from slidesage_backend.sharing.service import role_in
 
 router = APIRouter(tags=["Segmenters"])
 
@@ -63,10 +65,10 @@ class SegmenterOut(Output):
 
 
 @router.get("/segmenters")
-def list_segmenters(caller: Caller) -> list[SegmenterOut]:
+def list_segmenters(caller: Caller, page: Paging) -> list[SegmenterOut]:
     with caller.site.reading() as db:
         own = select(SavedSegmenter).filter_by(owner_id=caller.user_id).order_by(SavedSegmenter.created_at)
-        return [_out(segmenter) for segmenter in db.scalars(own)]
+        return [_out(segmenter) for segmenter in db.scalars(page.cut(db, own))]
 
 
 @router.post("/cohorts/{cohort_id}/segmenters", status_code=201)
@@ -109,6 +111,10 @@ def delete_segmenter(segmenter_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         segmenter = service.get_segmenter(db, caller.user_id, segmenter_id)
         if used := next((m for m in db.scalars(select(Measurement)) if m.settings.segmenter == segmenter.id), None):
+            if role_in(db, caller.user_id, used.cohort_id) is None:
+                raise ConflictError(
+                    "A cohort that is no longer shared with you uses this segmenter, so it has to stay."
+                )
             cohort = db.get_one(Cohort, used.cohort_id).name
             raise ConflictError(f"The cohort '{cohort}' is measured with this segmenter. Change that first.")
         db.delete(segmenter)

@@ -3,7 +3,7 @@ from datetime import UTC
 
 from fastapi import APIRouter
 from pydantic import AwareDatetime
-from sqlalchemy import func
+from sqlalchemy import func, select
 
 from slidesage.errors import SlideSageError
 from slidesage.wording import listed
@@ -14,6 +14,7 @@ from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.cohorts.service import get_cohort
 from slidesage_backend.folders.service import allowed_slides
 from slidesage_backend.jobs.tables import UNDER_WAY, Job
+from slidesage_backend.paging import Paging
 from slidesage_backend.site import Site
 from slidesage_backend.slides import masks, relinking, scales, service
 from slidesage_backend.slides.files import state_of
@@ -28,9 +29,11 @@ router.include_router(scales.router)
 
 
 @router.get("/cohorts/{cohort_id}/slides")
-def list_slides(cohort_id: uuid.UUID, caller: Caller) -> list[SlideOut]:
+def list_slides(cohort_id: uuid.UUID, caller: Caller, page: Paging) -> list[SlideOut]:
     with caller.site.reading() as db:
-        return slides_out(db, service.of_cohort(get_cohort(db, caller.user_id, cohort_id).id))
+        every = service.of_cohort(get_cohort(db, caller.user_id, cohort_id).id)
+        wanted = page.cut(db, every.with_only_columns(Slide.id).order_by(Slide.name, Slide.id))
+        return slides_out(db, select(Slide).where(Slide.id.in_(wanted)))
 
 
 @router.get("/cohorts/{cohort_id}/slides/changes")

@@ -17,6 +17,7 @@ from slidesage_backend.features.service import files_of, shared_space
 from slidesage_backend.features.tables import FeatureSet
 from slidesage_backend.outcomes.tables import OutcomeSet
 from slidesage_backend.schema import Input, Name
+from slidesage_backend.sharing.service import require_role
 
 _DECIDED = {"concept_encoder": None, "text_only": False, "model": None}
 
@@ -39,6 +40,7 @@ def designed(
     readers = [spec for spec in encoders if spec.reads_text and design.settings.terms]
     for outcome_set_id in dict.fromkeys(design.outcome_sets):
         cohort_id = get_visible(db, user_id, OutcomeSet, outcome_set_id).cohort_id
+        require_role(db, user_id, cohort_id, "editor")
         imported = _imported(db, cohort_id)
         examples = [] if readers else [concept.id for concept in all_within(db, cohort_id, Concept) if concept.images]
         for spec in encoders:
@@ -56,6 +58,7 @@ def designed(
                 analysis = Analysis(
                     cohort_id=cohort_id, outcome_set_id=outcome_set_id, name=f"{name[:120]}: {spec.title}{suffix}"[:255]
                 )
+                analysis.author_id = user_id
                 analysis.settings = design.settings.model_copy(update=_DECIDED | shared | own)
                 yield analysis
 

@@ -1,8 +1,9 @@
 import uuid
 from collections.abc import Sequence
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, BackgroundTasks, Request, Response
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from slidesage.errors import CohortError, SlideSageError
 from slidesage_backend.accounts.access import Caller
@@ -12,11 +13,17 @@ from slidesage_backend.analyses.selection import Selection, select_inputs
 from slidesage_backend.analyses.status import is_out_of_date
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.audit.recording import note_view
+from slidesage_backend.audit.service import record
+from slidesage_backend.audit.tables import Action
 from slidesage_backend.cohorts.service import get_visible
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.encoders.service import check_offered, recorded_machine
 from slidesage_backend.errors import NotFoundError
+from slidesage_backend.paging import Paging
 from slidesage_backend.schema import Input, Name, attachment
+from slidesage_backend.sharing.service import require_role
+from slidesage_backend.sharing.subjects import Address
 from slidesage_backend.studies import schemas, service
 from slidesage_backend.studies.comparisons import request_comparisons
 from slidesage_backend.studies.design import designed
@@ -31,10 +38,10 @@ class StudyName(Input):
 
 
 @router.get("")
-def list_studies(caller: Caller) -> list[schemas.StudySummary]:
+def list_studies(caller: Caller, page: Paging) -> list[schemas.StudySummary]:
     with caller.site.reading() as db:
         studies = db.scalars(select(Study).filter_by(owner_id=caller.user_id).order_by(Study.created_at.desc()))
-        return list(map(schemas.study_summary, studies))
+        return list(map(schemas.study_summary, page.of(studies.all())))
 
 
 @router.post("/preview")
@@ -63,6 +70,7 @@ def create_study(body: StudyIn, caller: Caller) -> StudyOut:
         db.flush()
         for analysis in new:
             orchestration.start(db, caller.site, analysis)
+        _record(db, caller, "changed", "add to a study", study.analyses)
         request_comparisons(db, [study])
         return study_out(db, caller.site, study)
 
@@ -85,18 +93,23 @@ def start_study(study_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.reading() as db:
         analyses = service.get_study(db, caller.user_id, study_id).analyses
         due = [a for a in analyses if a.state != "running" and (a.state != "done" or is_out_of_date(db, a))]
+        _require_editor(db, caller, due)
     _ready(caller, due)
     with caller.site.writing() as db:
         for analysis in due:
             orchestration.start(db, caller.site, get_visible(db, caller.user_id, Analysis, analysis.id))
+        _record(db, caller, "changed", "start analysis", due)
         request_comparisons(db, [service.get_study(db, caller.user_id, study_id)])
 
 
 @router.post("/{study_id}/cancel", status_code=204)
 def cancel_study(study_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
-        for analysis in service.get_study(db, caller.user_id, study_id).analyses:
+        running = [a for a in service.get_study(db, caller.user_id, study_id).analyses if a.state == "running"]
+        _require_editor(db, caller, running)
+        for analysis in running:
             orchestration.cancel(db, analysis)
+        _record(db, caller, "changed", "cancel analysis", running)
 
 
 @router.delete("/{study_id}", status_code=204)
@@ -108,11 +121,15 @@ def delete_study(study_id: uuid.UUID, caller: Caller) -> None:
 
 
 @router.get("/{study_id}/results")
-def get_study_results(study_id: uuid.UUID, caller: Caller) -> schemas.StudyResultsOut:
+def get_study_results(
+    study_id: uuid.UUID, request: Request, afterwards: BackgroundTasks, caller: Caller
+) -> schemas.StudyResultsOut:
     """Of the analyses that have finished so far."""
     with caller.site.reading() as db:
         results = service.study_results(db, caller.site, study := service.get_study(db, caller.user_id, study_id))
         stale = any(a.state != "running" and is_out_of_date(db, a) for a in study.analyses)
+        for analysis in study.analyses:
+            note_view(request, caller, Address("analyses", str(analysis.id)), afterwards)
     return schemas.study_results_out(results, stale)
 
 
@@ -120,10 +137,23 @@ def get_study_results(study_id: uuid.UUID, caller: Caller) -> schemas.StudyResul
 def download_of_study(study_id: uuid.UUID, name: str, caller: Caller) -> Response:
     """One of the results' `downloads`."""
     with caller.site.reading() as db:
-        results = service.study_results(db, caller.site, service.get_study(db, caller.user_id, study_id))
+        results = service.study_results(db, caller.site, study := service.get_study(db, caller.user_id, study_id))
     if (make := results.downloads.get(name)) is None:
         raise NotFoundError("download")
+    with caller.site.writing() as db:
+        _record(db, caller, "exported", "download of a study", study.analyses)
     return attachment(name, make())
+
+
+def _require_editor(db: Session, caller: Caller, analyses: Sequence[Analysis]) -> None:
+    for analysis in analyses:
+        require_role(db, caller.user_id, analysis.cohort_id, "editor")
+
+
+def _record(db: Session, caller: Caller, action: Action, what: str, analyses: Sequence[Analysis]) -> None:
+    """A study is private, but each cohort's owners learn what was done with theirs."""
+    for analysis in analyses:
+        record(db, caller.user_id, action, what, analysis.name, analysis.cohort_id)
 
 
 def _designed(caller: Caller, name: str, draft: StudyDraft) -> list[Analysis]:

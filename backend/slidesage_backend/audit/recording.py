@@ -1,0 +1,65 @@
+"""From a request to its entry."""
+
+import logging
+import uuid
+from contextlib import suppress
+
+from cachetools import TTLCache
+from fastapi import BackgroundTasks, Request
+from fastapi.concurrency import run_in_threadpool
+from sqlalchemy.exc import OperationalError
+
+from slidesage_backend.accounts.access import Caller
+from slidesage_backend.audit.tables import Action, AuditEntry
+from slidesage_backend.errors import NotFoundError
+from slidesage_backend.sharing.subjects import Address, Subject
+
+_SAME_VIEW_S = 600
+_recent_views: TTLCache[object, None] = TTLCache(50_000, _SAME_VIEW_S)
+
+_log = logging.getLogger(__name__)
+
+
+async def entry_for(request: Request, caller: Caller, action: Action, subject: Subject | None) -> AuditEntry:
+    route = request.scope["route"]
+    entry = _entry(request, caller, action, route.name.replace("_", " "), subject)
+    with suppress(ValueError, TypeError, KeyError, AttributeError):  # A body of another shape names no slides.
+        if route.body_field:
+            entry.slide_ids = [str(uuid.UUID(one)) for one in (await request.json())["slide_ids"]]
+    return entry
+
+
+def note_view(request: Request, caller: Caller, address: Address, afterwards: BackgroundTasks) -> None:
+    """Once the answer has gone. A slide's thousand tiles are one view, and so is a screen that keeps itself fresh."""
+    position = request.path_params.get("position")
+    view = caller.user_id, address, request.path_params.get("slide_id"), position
+
+    def store() -> None:
+        with suppress(NotFoundError), caller.site.writing() as db:
+            subject = address.look_up(db)
+            db.add(_entry(request, caller, "viewed", "patient" if position else subject.kind, subject))
+
+    async def once() -> None:
+        if view not in _recent_views:
+            _recent_views[view] = None
+            try:
+                await run_in_threadpool(store)
+            except OperationalError:
+                _recent_views.pop(view, None)
+                _log.error("A view could not be written to the audit log. The next request will try again.")
+
+    afterwards.add_task(once)
+
+
+def _entry(request: Request, caller: Caller, action: Action, what: str, subject: Subject | None) -> AuditEntry:
+    slide_id = request.path_params.get("slide_id")
+    return AuditEntry(
+        user_id=caller.user_id,
+        action=action,
+        what=what,
+        name=subject.name if subject else None,
+        cohort_id=subject.cohort_id if subject else None,
+        slide_ids=[slide_id] if slide_id else [],
+        request=f"{request.method} {request.scope['path']}",
+        address=request.client.host if request.client else None,
+    )

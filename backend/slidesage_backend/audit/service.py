@@ -1,0 +1,18 @@
+import uuid
+
+from sqlalchemy.orm import Session
+
+from slidesage_backend.audit.tables import Action, AuditEntry
+
+
+def record(
+    db: Session,
+    user_id: uuid.UUID | None,
+    action: Action,
+    what: str,
+    name: str | None = None,
+    cohort_id: uuid.UUID | None = None,
+    address: str | None = None,
+) -> None:
+    """For what the routes' own check cannot record. `name` is never a patient's, a slide's or a file's."""
+    db.add(AuditEntry(user_id=user_id, action=action, what=what, name=name, cohort_id=cohort_id, address=address))

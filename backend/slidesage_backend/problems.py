@@ -1,0 +1,65 @@
+"""Every error leaves as `{"detail": "a sentence"}`."""
+
+import errno
+from collections.abc import Mapping
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from sqlalchemy import exc
+from starlette.exceptions import HTTPException
+
+from slidesage.errors import SlideSageError
+from slidesage_backend.errors import RequestError, unexpected
+
+_DISK_FULL = "The server's disk is full. Free some space, and try again."
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    """A sentence may quote a request's text, and half a surrogate pair cannot be sent."""
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
+
+
+def answer_with_problems(app: FastAPI) -> None:
+    app.exception_handler(SlideSageError)(_user_error)
+    app.exception_handler(RequestValidationError)(_invalid_request)
+    app.exception_handler(HTTPException)(_protocol_error)
+    app.exception_handler(OSError)(_disk_error)
+    app.exception_handler(exc.OperationalError)(_database_error)
+    app.exception_handler(exc.TimeoutError)(_database_error)
+    app.exception_handler(Exception)(_own_fault)
+
+
+async def _user_error(request: Request, error: SlideSageError) -> JSONResponse:
+    if isinstance(error, RequestError):
+        return problem(error.status, str(error), error.headers)
+    return problem(422, str(error))
+
+
+async def _invalid_request(request: Request, error: RequestValidationError) -> JSONResponse:
+    faults = (
+        f"{'.'.join(map(str, fault['loc'][1:] or fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5]
+    )
+    return problem(422, " ".join(faults))
+
+
+async def _protocol_error(request: Request, error: HTTPException) -> JSONResponse:
+    return problem(error.status_code, f"{error.detail}. The routes are listed at /api/docs.", error.headers)
+
+
+async def _disk_error(request: Request, error: OSError) -> JSONResponse:
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        raise error
+    return problem(507, _DISK_FULL)
+
+
+async def _database_error(request: Request, error: Exception) -> JSONResponse:
+    cause = getattr(error, "orig", None)
+    if getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL" or getattr(cause, "sqlstate", None) == "53100":
+        return problem(507, _DISK_FULL)
+    return problem(503, "The server's database does not answer. Try again in a moment.", {"Retry-After": "2"})
+
+
+async def _own_fault(request: Request, error: Exception) -> JSONResponse:
+    """It is logged all the same."""
+    return problem(500, unexpected(error))
