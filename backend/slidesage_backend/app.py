@@ -4,7 +4,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import APIRouter, Depends, FastAPI
-from fastapi.responses import FileResponse
 from fastapi_offline import FastAPIOffline
 
 from slidesage_backend.accounts import routes as accounts
@@ -18,13 +17,12 @@ from slidesage_backend.cohorts import routes as cohorts
 from slidesage_backend.concepts import routes as concepts
 from slidesage_backend.dictionaries import routes as dictionaries
 from slidesage_backend.encoders import routes as encoders
-from slidesage_backend.errors import NotFoundError
 from slidesage_backend.example import routes as example
 from slidesage_backend.features import routes as features
 from slidesage_backend.folders import routes as folders
 from slidesage_backend.fusions import findings
 from slidesage_backend.fusions import routes as fusions
-from slidesage_backend.guard import DOCS_PATH, Guard
+from slidesage_backend.guard import protect
 from slidesage_backend.limits import routes as limits
 from slidesage_backend.maps import routes as maps
 from slidesage_backend.models import routes as models
@@ -33,6 +31,7 @@ from slidesage_backend.morphometry import routes as morphometry
 from slidesage_backend.operations import routes as operations
 from slidesage_backend.outcomes import routes as outcomes
 from slidesage_backend.outlines import routes as outlines
+from slidesage_backend.pages import SWAGGER_FILES, add_pages
 from slidesage_backend.problems import answer_with_problems
 from slidesage_backend.regions import routes as regions
 from slidesage_backend.results import patients, scrutiny, selected
@@ -53,6 +52,12 @@ from slidesage_backend.verdicts import routes as verdicts
 
 FRONTEND = Path(__file__).with_name("static")
 
+_INTRODUCTION = """
+Send an API token (Your account, in the user menu), or on a laptop the token of the printed link, as
+`Authorization: Bearer TOKEN`. A POST that is sent again with the same `Idempotency-Key` takes effect once.
+Lists take `limit` and `offset`. Every error is `{"detail": "a sentence"}`.
+"""
+
 _DOMAINS = (
     *(cohorts, sharing, example, uploads, folders, slides, images, features),
     *(outcomes, concepts, dictionaries, encoders, models, analyses, limits),
@@ -66,9 +71,9 @@ def create_app(site: Site) -> FastAPI:
     app = api()
     with site.writing() as db:
         app.state.gate = Gate(site, owner_id(db), site_token(site))
-    app.add_middleware(Guard, allowed_hosts=site.settings.allowed_hosts)
+    protect(app, site.settings)
     app.mount("/assets", Assets(directory=FRONTEND / "assets", check_dir=False))
-    app.add_api_route("/{page:path}", _page, include_in_schema=False)
+    add_pages(app, FRONTEND)
     return app
 
 
@@ -77,10 +82,10 @@ def api() -> FastAPI:
     app = FastAPIOffline(
         title="SlideSage",
         version=version("slidesage"),
-        description="Send the token that `slidesage serve` prints as `Authorization: Bearer TOKEN`.",
-        docs_url=DOCS_PATH,
+        description=_INTRODUCTION,
+        docs_url=None,
         redoc_url=None,
-        static_url="/api/swagger",
+        static_url=SWAGGER_FILES,
         openapi_url="/api/openapi.json",
         generate_unique_id_function=lambda route: route.name,
     )
@@ -102,10 +107,3 @@ def api() -> FastAPI:
 async def health() -> dict[str, str]:
     """Open to all."""
     return {"status": "ok"}
-
-
-def _page(page: str) -> FileResponse:
-    """Every screen is the same page, which reads its own address."""
-    if page.startswith("api/"):
-        raise NotFoundError("route")
-    return FileResponse(FRONTEND / "index.html")
