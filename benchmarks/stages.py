@@ -10,8 +10,8 @@ from sqlalchemy import func, select
 
 from slidesage.simulation.cohort import PATIENTS
 from slidesage_backend.artifacts.tables import Artifact
-from slidesage_backend.jobs.service import next_queued
 from slidesage_backend.jobs.tables import Job
+from slidesage_backend.jobs.turns import next_queued
 from slidesage_backend.site import Site
 from slidesage_cli.demo import begin_example
 from slidesage_cli.opening import open_output

@@ -23,9 +23,9 @@ from slidesage_backend.analyses.status import Stage, stages
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.encoders.service import recorded_machine
-from slidesage_backend.jobs.service import next_queued
 from slidesage_backend.jobs.sweeper import sweep
 from slidesage_backend.jobs.tables import UNDER_WAY, Job
+from slidesage_backend.jobs.turns import next_queued
 from slidesage_backend.results.downloads import downloads
 from slidesage_backend.results.service import results_of
 from slidesage_backend.site import Site

@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 
 from slidesage.errors import SlideSageError
 from slidesage.wording import listed
-from slidesage_backend.jobs.broker import QUEUES, Broker
+from slidesage_backend.jobs.broker import Broker
+from slidesage_backend.jobs.tables import QUEUES
 from slidesage_backend.site import Site
 
 _SUPERVISED = "SLIDESAGE_SUPERVISED"

@@ -4,7 +4,7 @@ import uuid
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from slidesage_backend.analyses import orchestration
 from slidesage_backend.artifacts.steps import PrepareEncoder
@@ -13,6 +13,7 @@ from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.broker import Broker
 from slidesage_backend.jobs.sweeper import sweep
 from slidesage_backend.jobs.tables import Job
+from slidesage_backend.jobs.turns import next_queued
 from slidesage_worker.runner import run_job
 
 STEP = PrepareEncoder(request=uuid.uuid4(), encoder="resnet18")
@@ -31,9 +32,7 @@ def state(site, job_id):
 
 
 def fall_silent(site):
-    with site.writing() as db:
-        db.execute(update(Job).values(lease_until=now() - timedelta(seconds=1)))
-        jobs.reclaim_expired(db)
+    sweep(site, expired_before=now() + timedelta(seconds=site.settings.lease_s + 1))
 
 
 def publish(site, held, tmp_path):
@@ -72,14 +71,40 @@ def test_a_job_that_gets_further_each_time_survives_any_number_of_restarts(site,
 def test_a_lost_message_is_sent_again_and_a_waiting_one_is_not(site, job_id):
     broker = Broker(site)
 
-    def sweep_later():
-        with site.writing() as db:
-            db.execute(update(Job).values(sent_at=now() - timedelta(minutes=1)))
-        broker.notice_lost()
-        broker.send_new()
-        return broker.waiting()["heavy"]
+    def messages():
+        broker.wake()
+        return broker.waiting()
 
-    assert [sweep_later(), sweep_later()] == [1, 1]
+    assert messages() == messages() == {"heavy": 1, "checks": 0, "concepts": 0}
+    with broker.celery.connection_for_write() as connection:
+        assert connection.default_channel.queue_purge("heavy") == 1
+    assert messages()["heavy"] == 1
+
+
+def served(site, count):
+    """The cohorts of the next jobs, which are taken."""
+    cohorts = []
+    for _ in range(count):
+        with site.reading() as db:
+            job = db.get(Job, next_queued(db))
+        jobs.claim(site, job.id)
+        cohorts.append(job.cohort_id)
+    return cohorts
+
+
+@pytest.mark.parametrize("at_once", [1000, 1], ids=["imported", "uploaded one by one"])
+def test_cohorts_take_turns_however_many_jobs_one_has(site, at_once):
+    def ask(cohort, count):
+        with site.writing() as db:
+            for _ in range(count):
+                jobs.request(db, PrepareEncoder(request=uuid.uuid4(), encoder="resnet18"), cohort)
+
+    large, small = uuid.uuid4(), uuid.uuid4()
+    for _ in range(1 if at_once > 1 else 20):
+        ask(large, at_once)
+    assert served(site, 5) == [large] * 5
+    ask(small, 2)
+    assert served(site, 6) == [large, small, large, small, large, large]
 
 
 def test_cancelling_one_analysis_leaves_the_jobs_that_another_needs(api, site, cohort_files, quick):
@@ -89,7 +114,7 @@ def test_cancelling_one_analysis_leaves_the_jobs_that_another_needs(api, site, c
     sweep(site)
     for _ in range(2):
         with site.reading() as db:
-            encoder_job = jobs.next_queued(db)
+            encoder_job = next_queued(db)
         run_job(site, encoder_job)
 
     def embedding():

@@ -53,6 +53,6 @@ class Heartbeat:
             try:
                 if not renew(self._site, self._held, self._done, self._seconds_left()):
                     return self._lost.set()
-            except SQLAlchemyError as error:
-                _log.warning("The database did not answer (%s). The job goes on.", type(error).__name__)
+            except SQLAlchemyError:
+                _log.warning("The lease could not be renewed. The job goes on.", extra={"job": self._held.key})
         return None

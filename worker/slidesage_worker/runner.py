@@ -1,25 +1,25 @@
 """One job from claim to publication. Celery and the command line both run jobs through here."""
 
-import errno
 import logging
 import shutil
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import SQLAlchemyError
 
-from slidesage.errors import SlideError, SlideSageError
+from slidesage.errors import SlideSageError
 from slidesage.files import flush_to_disk
 from slidesage_backend.analyses.orchestration import advance_all
 from slidesage_backend.artifacts import limit_steps, morphometry_steps, steps
-from slidesage_backend.errors import unexpected
 from slidesage_backend.jobs import service as jobs
-from slidesage_backend.jobs.tables import JobState
+from slidesage_backend.operations import room
 from slidesage_backend.site import Site
 from slidesage_backend.uploads.steps import UnpackSlides
+from slidesage_worker.failures import failure_of, patiently
 from slidesage_worker.heartbeat import ClaimLostError, Heartbeat
 from slidesage_worker.tasks import (
     archives,
@@ -80,56 +80,45 @@ _STEPS = {step.kind: step for step in _TASKS}
 _log = logging.getLogger(__name__)
 
 
-def run_job(site: Site, job_id: uuid.UUID) -> None:
-    held = jobs.claim(site, job_id)
+def run_job(site: Site, job_id: uuid.UUID, worker_id: uuid.UUID | None = None) -> None:
+    held = jobs.claim(site, job_id, worker_id)
     if held is None:
         return
-    out = site.scratch(held.key) / f"attempt-{held.attempt}"
+    out, about = site.scratch(held.key) / f"attempt-{held.attempt}", {"job": held.key, "attempt": held.attempt}
     try:
         _attempt(site, held, out)
+        _log.info("A job is done.", extra=about)
     except ClaimLostError:
-        _log.info("%s was cancelled.", held.key)
-    except OperationalError:
-        _log.warning("The database did not answer. %s will be run again once its lease ends.", held.key)
+        _log.info("A job was cancelled, or has gone to another worker.", extra=about)
     except Exception as error:
-        _give_up(site, held, *_verdict(held, error))
+        failure = failure_of(site, _STEPS.get(held.kind), error)
+        level = logging.ERROR if failure and failure.cause == "unexpected" else logging.INFO
+        _log.log(level, "A job failed." if failure else "A job goes back to its queue.", exc_info=True, extra=about)
+        shutil.rmtree(out, ignore_errors=True)  # Even recording the failure takes room.
+        patiently(lambda: jobs.give_up(site, held, failure))
     except BaseException:  # The worker is being stopped, through no fault of the job's.
-        _give_up(site, held, "queued", None)
+        with suppress(SQLAlchemyError):
+            jobs.give_up(site, held, None)
         raise
     finally:
         shutil.rmtree(out, ignore_errors=True)
+    advance_all(site)
 
 
 def _attempt(site: Site, held: jobs.Claim, out: Path) -> None:
     step, started = _STEPS[held.kind].model_validate(held.step), time.perf_counter()
+    if room.is_full(site):
+        raise SlideSageError(room.DISK_FULL)
     out.mkdir(parents=True)
     with Heartbeat(site, held) as heartbeat:
         made = _TASKS[type(step)](step, Work(site, out, out.parent, heartbeat.progress))
         for file in out.rglob("*.*"):
             flush_to_disk(file)
     seconds = time.perf_counter() - started - made.summary.get("loading_s", 0)
+    patiently(lambda: site.database.engine.connect().close())  # Rather than lose the work while the database restarts.
     with site.writing() as db:
         if not jobs.publish(db, site, held, step, out, made.summary, seconds):
             raise ClaimLostError
         if made.on_publish:
             made.on_publish(db)
-        advance_all(db)
     shutil.rmtree(out.parent, ignore_errors=True)
-
-
-def _verdict(held: jobs.Claim, error: Exception) -> tuple[JobState, str]:
-    if isinstance(error, SlideSageError):
-        of_one_slide = issubclass(_STEPS[held.kind], steps.EmbedSlide | limit_steps.Keep)
-        return "rejected" if of_one_slide and isinstance(error, SlideError) else "failed", str(error)
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "failed", "The disk is full. Free some space."
-    if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
-        return "failed", "The machine ran out of memory. Close other programs, or choose a smaller encoder."
-    _log.error("%s failed.", held.key, exc_info=error)
-    return "failed", unexpected(error)
-
-
-def _give_up(site: Site, held: jobs.Claim, state: JobState, error: str | None) -> None:
-    with site.writing() as db:
-        jobs.give_up(db, held, state, error)
-        advance_all(db)

@@ -1,1 +1,1 @@
-"""Work to be done. The job table is the truth, and the broker only carries ids."""
+"""Work to be done. The job table is the truth, and the broker only wakes the workers."""

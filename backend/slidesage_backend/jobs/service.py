@@ -4,16 +4,18 @@ import shutil
 import uuid
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, and_, select
 from sqlalchemy.orm import Session
 
-from slidesage_backend.artifacts.steps import Step
+from slidesage_backend.artifacts.steps import EmbedSlide, Step
 from slidesage_backend.artifacts.tables import Artifact, ArtifactInput
-from slidesage_backend.database import Json, now
-from slidesage_backend.jobs.tables import UNDER_WAY, Checked, Job, JobState
+from slidesage_backend.database import Json
+from slidesage_backend.jobs.clock import clock
+from slidesage_backend.jobs.tables import UNDER_WAY, Cause, Checked, Job, JobState
+from slidesage_backend.jobs.turns import line_up
 from slidesage_backend.site import Site
 
 MOST_CRASHES = 3
@@ -30,40 +32,57 @@ class Claim:
     step: Json
 
 
+@dataclass(frozen=True)
+class Failure:
+    cause: Cause
+    message: str
+    state: JobState = "failed"
+
+
 def jobs_by_key(db: Session, keys: Iterable[str]) -> dict[str, Job]:
     wanted = list(keys)
     runs = (wanted[start : start + _KEYS_PER_QUERY] for start in range(0, len(wanted), _KEYS_PER_QUERY))
     return {job.key: job for run in runs for job in db.scalars(select(Job).where(Job.key.in_(run)))}
 
 
-def request(db: Session, step: Step) -> Job:
-    """The step must have no job yet."""
-    db.add(job := Job(kind=step.kind, key=step.key, queue=step.queue, step=step.model_dump(mode="json")))
+def request(db: Session, step: Step, cohort_id: uuid.UUID | None = None) -> Job:
+    """The step must have no job yet. The jobs of no cohort take their turns as if they were of one."""
+    job = Job(kind=step.kind, key=step.key, queue=step.queue, step=step.model_dump(mode="json"), cohort_id=cohort_id)
+    line_up(db, job)
+    db.add(job)
     return job
 
 
-def ensure(db: Session, step: Step) -> None:
+def ensure(db: Session, step: Step, cohort_id: uuid.UUID | None = None) -> None:
     """Request it unless it is done or on its way."""
     if (job := jobs_by_key(db, [step.key]).get(step.key)) is None:
-        request(db, step)
+        request(db, step, cohort_id)
     elif job.state in ("failed", "cancelled"):
-        retry(job, step)
+        retry(db, job, step)
 
 
 def check_again(db: Session, row: Checked, step: Step) -> None:
     """Make the step the row's check, in place of any earlier one."""
     if row.check_key:
         cancel(db, [row.check_key])
-    row.check_key = request(db, step).key
+    row.check_key = request(db, step, getattr(row, "cohort_id", None)).key
     db.add(row)
     db.flush()
     db.expire(row, ["check_job", "check_result"])
 
 
-def retry(job: Job, step: Step) -> None:
-    """The step is given again because its inputs may have moved."""
-    job.state, job.step, job.crashes = "queued", step.model_dump(mode="json"), 0
-    job.sent_at = job.error = job.failed_at = None
+def retry(db: Session, job: Job, step: Step | None = None) -> None:
+    """Give the step again where its inputs may have moved."""
+    if step:
+        job.step = step.model_dump(mode="json")
+    if job.state != "queued":
+        line_up(db, job)
+    job.crashes = 0
+    job.error = job.cause = job.failed_at = None
+
+
+def failed_before(job: Job, start: datetime | None) -> bool:
+    return bool(job.failed_at and start and job.failed_at < start)
 
 
 def cancel(db: Session, keys: Collection[str]) -> None:
@@ -73,18 +92,14 @@ def cancel(db: Session, keys: Collection[str]) -> None:
             job.state = "cancelled"
 
 
-def next_queued(db: Session) -> uuid.UUID | None:
-    return db.scalar(select(Job.id).where(Job.state == "queued").order_by(Job.created_at).limit(1))
-
-
-def claim(site: Site, job_id: uuid.UUID) -> Claim | None:
-    """None unless the job is waiting, so a message that arrives twice does no harm."""
+def claim(site: Site, job_id: uuid.UUID, worker_id: uuid.UUID | None = None) -> Claim | None:
+    """None unless the job is waiting, so of the workers that go for it one gets it."""
     with site.writing() as db:
         job = db.get(Job, job_id)
         if job is None or job.state != "queued":
             return None
         job.state, job.attempt, job.seconds_left = "running", job.attempt + 1, None
-        job.lease_until = now() + timedelta(seconds=site.settings.lease_s)
+        job.worker_id, job.lease_until = worker_id, clock(db) + timedelta(seconds=site.settings.lease_s)
         return Claim(job.id, job.attempt, job.kind, job.key, job.step)
 
 
@@ -92,7 +107,7 @@ def renew(site: Site, held: Claim, progress: float, seconds_left: float | None) 
     """False once the job was cancelled or handed to another worker."""
     with site.writing() as db:
         if job := _still_held(db, held):
-            job.lease_until, job.seconds_left = now() + timedelta(seconds=site.settings.lease_s), seconds_left
+            job.lease_until, job.seconds_left = clock(db) + timedelta(seconds=site.settings.lease_s), seconds_left
             if progress > job.progress + _REAL_PROGRESS:
                 job.progress, job.crashes = progress, 0
         return job is not None
@@ -114,17 +129,31 @@ def publish(db: Session, site: Site, held: Claim, step: Step, folder: Path, summ
     return True
 
 
-def give_up(db: Session, held: Claim, state: JobState, error: str | None = None) -> None:
-    if job := _still_held(db, held):
-        job.state, job.error, job.sent_at, job.failed_at = state, error, None, now() if error else None
+def give_up(site: Site, held: Claim, failure: Failure | None) -> None:
+    """Without a failure, the job goes back to its place in the queue."""
+    with site.writing() as db:
+        if (job := _still_held(db, held)) and failure:
+            _fail(db, job, failure)
+        elif job:
+            job.state = "queued"
 
 
-def reclaim_expired(db: Session) -> None:
-    """Queue the jobs of silent workers again, unless they keep killing whoever takes them."""
-    expired = update(Job).where(Job.state == "running", Job.lease_until < now())
-    message = f"The worker stopped {MOST_CRASHES} times at this point, perhaps for lack of memory or on a damaged file."
-    db.execute(expired.where(Job.crashes + 1 >= MOST_CRASHES).values(state="failed", error=message, failed_at=now()))
-    db.execute(expired.values(state="queued", sent_at=None, crashes=Job.crashes + 1))
+def expired(before: datetime) -> ColumnElement[bool]:
+    return and_(Job.state == "running", Job.lease_until < before)
+
+
+def reclaim(db: Session, job: Job) -> None:
+    """Queue the job of a silent worker again, unless it keeps killing whoever takes it."""
+    job.crashes += 1
+    if job.crashes < MOST_CRASHES:
+        line_up(db, job)
+    else:
+        why = f"The worker stopped {MOST_CRASHES} times at this point, perhaps for lack of memory or on a damaged file."
+        _fail(db, job, Failure("crash", why, "rejected" if job.kind == EmbedSlide.kind else "failed"))
+
+
+def _fail(db: Session, job: Job, failure: Failure) -> None:
+    job.state, job.cause, job.error, job.failed_at = failure.state, failure.cause, failure.message, clock(db)
 
 
 def _still_held(db: Session, held: Claim) -> Job | None:

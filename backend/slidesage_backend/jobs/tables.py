@@ -1,27 +1,38 @@
+import uuid
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
-from sqlalchemy import Text
+from sqlalchemy import Index, Text
 from sqlalchemy.orm import Mapped, declared_attr, mapped_column, relationship
 
+from slidesage_backend.artifacts.steps import Queue
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.database import Entity, Json
 
 JobState = Literal["queued", "running", "done", "failed", "rejected", "cancelled"]
 """A job is rejected where its slide is at fault. The analysis then goes on without that slide."""
 
+Cause = Literal["input", "crash", "disk", "memory", "unexpected"]
+"""Of a failure. An operator may see it, and not the message, which can name a slide."""
+
 UNDER_WAY = ("queued", "running")
+QUEUES: tuple[Queue, ...] = get_args(Queue)
 
 
 class Job(Entity):
     __tablename__ = "job"
+    __table_args__ = (Index(None, "state", "queue", "turn", "cohort_id"),)
 
     kind: Mapped[str]
     key: Mapped[str] = mapped_column(unique=True)
     queue: Mapped[str]
     step: Mapped[Json] = mapped_column(deferred=True)
-    state: Mapped[JobState] = mapped_column(Text, default="queued", index=True)
-    sent_at: Mapped[datetime | None]
+    state: Mapped[JobState] = mapped_column(Text, default="queued")
+    cohort_id: Mapped[uuid.UUID | None]
+    """Whose turns it takes. Other cohorts may need it too, so it outlives that one."""
+    turn: Mapped[int] = mapped_column(default=0, server_default="0")
+    worker_id: Mapped[uuid.UUID | None]
+    """Of the latest attempt."""
     attempt: Mapped[int] = mapped_column(default=0)
     """Only the holder of the latest attempt may report or publish."""
     crashes: Mapped[int] = mapped_column(default=0)
@@ -30,7 +41,8 @@ class Job(Entity):
     progress: Mapped[float] = mapped_column(default=0.0)
     seconds_left: Mapped[float | None]
     error: Mapped[str | None]
-    failed_at: Mapped[datetime | None]
+    cause: Mapped[Cause | None] = mapped_column(Text)
+    failed_at: Mapped[datetime | None] = mapped_column(index=True)
 
 
 class Checked:

@@ -133,7 +133,7 @@ def request_fits(site: Site, cohort_id: uuid.UUID) -> None:
             return
     with site.writing() as db:
         for step in missing(db):
-            jobs.ensure(db, step)
+            jobs.ensure(db, step, cohort_id)
 
 
 def choose_classes(db: Session, cohort_id: uuid.UUID, classes: dict[str, str | None]) -> None:

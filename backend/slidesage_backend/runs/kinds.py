@@ -1,16 +1,14 @@
 """Every kind of run, for the two things that concern them all: what runs next, and what may not be cleaned up."""
 
-import logging
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from sqlalchemy import select
-from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
-from slidesage_backend.errors import unexpected
 from slidesage_backend.fusions import service as fusions
 from slidesage_backend.fusions.tables import Fusion
+from slidesage_backend.jobs.waiting import advance_each
 from slidesage_backend.morphometry import service as measurements
 from slidesage_backend.morphometry.tables import HandcraftedTable, Measurement
 from slidesage_backend.outlines.service import outlines_of
@@ -19,25 +17,14 @@ from slidesage_backend.runs import service
 from slidesage_backend.runs.plans import Plan
 from slidesage_backend.runs.tables import Run
 from slidesage_backend.segmenters.tables import SavedSegmenter
+from slidesage_backend.site import Site
 
 _PLANS: dict[type[Run], Callable[[Session, Any], Plan]] = {Measurement: measurements.plan_of, Fusion: fusions.plan_of}
 
-_log = logging.getLogger(__name__)
 
-
-def advance_runs(db: Session) -> None:
-    for table, plan_of in _PLANS.items():
-        for run in db.scalars(select(table).filter_by(state="running").order_by(table.started_at)).all():
-            if service.is_waiting(db, run):
-                continue
-            try:
-                with db.begin_nested():
-                    service.advance(db, run, plan_of(db, run))
-            except OperationalError:
-                raise
-            except Exception as error:
-                _log.exception("A %s could not be advanced.", table.__tablename__)
-                run.state, run.error = "failed", unexpected(error)
+def advance_runs(site: Site) -> None:
+    for table in _PLANS:
+        advance_each(site, table, lambda db, run: service.advance(db, run, _PLANS[type(run)](db, run)))
 
 
 def keys_of_morphometry(db: Session) -> Iterator[str]:

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from slidesage_backend.analyses.status import Stage, StageState
 from slidesage_backend.artifacts.steps import Step
-from slidesage_backend.database import Json, now
+from slidesage_backend.database import Json
 from slidesage_backend.jobs import service as jobs
+from slidesage_backend.jobs.clock import clock
 from slidesage_backend.jobs.tables import UNDER_WAY, Job
+from slidesage_backend.jobs.waiting import last_under_way
 from slidesage_backend.runs.plans import Phase, Plan
 from slidesage_backend.runs.tables import Run
 
@@ -25,7 +26,7 @@ _OVER = ("done", "rejected")
 def start(db: Session, run: Run, recipe: BaseModel, reads: Sequence[str]) -> None:
     """Also resumes and updates: what was computed before has the same key. `reads` are kept from being cleaned up."""
     if run.state != "running":
-        run.state, run.error, run.started_at = "running", None, now()
+        run.state, run.error, run.started_at, run.waits_for = "running", None, clock(db), None
         run.recipe, run.wanted_keys = recipe.model_dump(mode="json"), sorted({*(run.wanted_keys or []), *reads})
         db.add(run)
         db.flush()
@@ -38,11 +39,6 @@ def cancel(db: Session, run: Kind, plan_of: Callable[[Session, Kind], Plan]) -> 
         jobs.cancel(db, [step.key for _, steps, _ in _reached(db, plan_of(db, run)) for step in steps])
 
 
-def is_waiting(db: Session, run: Run) -> bool:
-    """For some job of its own. That is far cheaper to tell than its plan is to make, and is asked after every job."""
-    return not set(db.scalars(select(Job.key).where(Job.state.in_(UNDER_WAY)))).isdisjoint(run.wanted_keys)
-
-
 def advance(db: Session, run: Run, plan: Plan) -> None:
     """Make the jobs of the first phase that is not over, and notice the end or a failure."""
     keys = set[str]()
@@ -51,11 +47,12 @@ def advance(db: Session, run: Run, plan: Plan) -> None:
         run.wanted_keys = sorted({*run.wanted_keys, *keys})
         for step in steps:
             if (job := found.get(step.key)) is None:
-                found[step.key] = jobs.request(db, step)
-            elif job.state == "cancelled" or (job.failed_at and run.started_at and job.failed_at < run.started_at):
-                jobs.retry(job, step)
+                found[step.key] = jobs.request(db, step, run.cohort_id)
+            elif job.state == "cancelled" or jobs.failed_before(job, run.started_at):
+                jobs.retry(db, job, step)
         db.flush()
         if not _is_over(steps, found):
+            run.waits_for = last_under_way(found.values())
             if error := _failure(phase, steps, found):
                 run.state, run.error = "failed", error
             return

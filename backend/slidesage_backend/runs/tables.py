@@ -15,6 +15,8 @@ class Run(OfCohort):
     state: Mapped[AnalysisState] = mapped_column(Text, default="new", index=True)
     error: Mapped[str | None]
     started_at: Mapped[datetime | None]
+    waits_for: Mapped[str | None]
+    """The key of a job before whose end there is nothing to decide."""
     recipe: Mapped[Json | None] = mapped_column(deferred=True)
     """The inputs of the latest start."""
     result: Mapped[Json | None] = mapped_column(deferred=True)

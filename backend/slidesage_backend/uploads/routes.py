@@ -132,7 +132,7 @@ async def append_to_upload(
                 if file.tell() + len(chunk) > upload.size_bytes:
                     file.truncate(upload_offset)
                     raise TooLargeError("More bytes were sent than Upload-Length announced.")
-                await run_in_threadpool(file.write, chunk)
+                await run_in_threadpool(service.append, caller.site, upload, file, chunk)
     except Timeout as error:
         raise ConflictError("Another request is still writing to this upload. Try again shortly.") from error
     received = await run_in_threadpool(service.received_bytes, caller.site, upload)

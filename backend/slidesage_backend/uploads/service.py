@@ -1,5 +1,5 @@
-import shutil
 from pathlib import Path
+from typing import BinaryIO
 
 from sqlalchemy.orm import Session
 
@@ -13,13 +13,13 @@ from slidesage.slides.limits import MOST_BYTES
 from slidesage_backend.errors import NoRoomError, TooLargeError
 from slidesage_backend.features.service import add_file
 from slidesage_backend.features.tables import FeatureFile, FeatureSet
+from slidesage_backend.operations.room import SPARE_BYTES, free_bytes
 from slidesage_backend.site import Site
 from slidesage_backend.slides.files import look_at, state_of
 from slidesage_backend.slides.service import add_slide
 from slidesage_backend.slides.tables import Slide
 from slidesage_backend.uploads.tables import Upload
 
-_SPARE_BYTES = 200_000_000
 _SLIDE_SUFFIXES = (*SLIDE_SUFFIXES, *ARCHIVE_SUFFIXES)
 _ONLY_IN_PLACE = {
     COORDS_ENDING: "goes with the file beside it",
@@ -35,17 +35,19 @@ def upload_path(site: Site, upload: Upload) -> Path:
 
 
 def begin(db: Session, site: Site, upload: Upload) -> Upload:
-    file_name, size_bytes = upload.file_name, upload.size_bytes
     (_check_features if upload.feature_set_id else _check_slide)(upload)
-    if size_bytes + _SPARE_BYTES > shutil.disk_usage(site.root).free:
-        raise NoRoomError(
-            f"The server has no room for '{file_name}'. Free some, or add it from a folder on the server."
-        )
+    _require_room(site, upload, upload.size_bytes + SPARE_BYTES)
     db.add(upload)
     db.flush()
     site.upload(upload.id).mkdir(parents=True)
     upload_path(site, upload).touch()
     return upload
+
+
+def append(site: Site, upload: Upload, file: BinaryIO, chunk: bytes) -> None:
+    """Others may have taken the room that there was at the start. What has arrived stays, to go on from."""
+    _require_room(site, upload, len(chunk) + SPARE_BYTES // 2)
+    file.write(chunk)
 
 
 def received_bytes(site: Site, upload: Upload) -> int:
@@ -65,6 +67,13 @@ def received_bytes(site: Site, upload: Upload) -> int:
 def is_unpacked(site: Site, upload: Upload) -> bool:
     """An archive is deleted once its slides are out."""
     return site.upload(upload.id).is_dir() and not upload_path(site, upload).exists()
+
+
+def _require_room(site: Site, upload: Upload, size_bytes: int) -> None:
+    if size_bytes > free_bytes(site):
+        raise NoRoomError(
+            f"The server has no room for '{upload.file_name}'. Free some, or add it from a folder on the server."
+        )
 
 
 def _register(db: Session, site: Site, upload: Upload, path: Path) -> None:
