@@ -2,22 +2,26 @@
 
 import json
 import os
-import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import httpx2
 from playwright.sync_api import Page, sync_playwright
 
+from slidesage_backend.accounts import credentials
+from slidesage_backend.accounts.service import owner_id, site_token
+from slidesage_backend.site import Site
+from slidesage_cli.opening import open_site
+
 COMMAND = [sys.executable, "-m", "slidesage_cli"]
 DIMENSIONS = 512
-_PORT = 8699
 
 
 def write_encoder(folder: Path, layers: int = 12) -> None:
@@ -40,25 +44,56 @@ def explain_given_model(folder: Path, encoder: Path, side_px: int, *options: str
     subprocess.run([*COMMAND, "run", *inputs, *model], cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
+class Server:
+    """`slidesage serve` on a site, from `with` on. `http` is signed in as the site's owner."""
+
+    def __init__(self, site: Site, *options: str) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        self._site, self._command = site, [*COMMAND, "serve", "--port", str(port), "--no-browser", *options]
+        self.url = f"http://127.0.0.1:{port}"
+        with site.writing() as db:
+            self.http = self.client(site_token(site) or credentials.issue(db, owner_id(db), "token", None, "Timing")[1])
+
+    def client(self, token: str) -> httpx2.Client:
+        headers = {"Authorization": f"Bearer {token}"}
+        return httpx2.Client(base_url=self.url, headers=headers, timeout=120, trust_env=False)
+
+    def start(self) -> None:
+        """Returns once it answers."""
+        environment = os.environ | self._site.settings.as_environment()
+        self.process = subprocess.Popen(self._command, env=environment, stdout=subprocess.DEVNULL)
+        while self.process.poll() is None:
+            with suppress(httpx2.TransportError):
+                self.http.get("/api/v1/health")
+                return
+            time.sleep(0.02)
+        sys.exit("The server did not start.")
+
+    @property
+    def peak_mb(self) -> float:
+        """The most resident memory that the API has had, mapped files included, as Linux counts it."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.terminate()
+        self.process.wait()
+
+
 @contextmanager
 def serving(folder: Path) -> Iterator[httpx2.Client]:
     """With its data in `out/.slidesage`, and its encoders in `models`."""
-    token = secrets.token_hex(16)
-    environment = os.environ | {"SLIDESAGE_TOKEN": token, "SLIDESAGE_MODELS_DIR": str(folder / "models")}
-    options = ["serve", "--data-dir", str(folder / "out/.slidesage"), "--port", str(_PORT), "--no-browser"]
-    http = httpx2.Client(
-        base_url=f"http://127.0.0.1:{_PORT}", headers={"Authorization": f"Bearer {token}"}, timeout=120, trust_env=False
-    )
-    with subprocess.Popen([*COMMAND, *options], env=environment, stdout=subprocess.DEVNULL) as server:
-        try:
-            while server.poll() is None:
-                with suppress(httpx2.TransportError):
-                    http.get("/api/v1/health")
-                    break
-                time.sleep(0.2)
-            yield http
-        finally:
-            server.terminate()
+    with Server(open_laptop(folder)) as server:
+        yield server.http
+
+
+def open_laptop(folder: Path) -> Site:
+    return open_site(data_dir=folder / "out/.slidesage", models_dir=folder / "models", database_url="", broker_url="")
 
 
 def call(http: httpx2.Client, method: str, path: str, **arguments: Any) -> Any:

@@ -1,10 +1,5 @@
-"""The list of slides in Chromium, with 5,000 of them.
+"""The list of slides in Chromium, with 5,000 of them."""
 
-One slide is checked, and the others are links to it that are given its pictures under their own addresses, with
-scales and areas that vary.
-"""
-
-import hashlib
 import tempfile
 import time
 from collections.abc import Callable
@@ -13,17 +8,10 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page, expect
 
-from benchmarks.serving import browsing, call, serving
+from benchmarks.cohorts import register_copies
+from benchmarks.serving import browsing, call, open_laptop, serving
 from slidesage.simulation.drawing import draw_tile
 from slidesage.simulation.slide_files import write_slide
-from slidesage_backend.accounts.service import owner_id
-from slidesage_backend.artifacts.tables import Artifact
-from slidesage_backend.cohorts.service import create_cohort
-from slidesage_backend.jobs.service import jobs_by_key
-from slidesage_backend.slides.files import look_at
-from slidesage_backend.slides.service import add_in_place, get_slide
-from slidesage_cli.in_process import run_jobs
-from slidesage_cli.opening import open_output
 
 SLIDES = 5000
 
@@ -46,26 +34,10 @@ WATCH = """
 
 
 def write_cohort(folder: Path) -> None:
-    random, site = np.random.default_rng(0), open_output(folder / "out", None)
+    random, site = np.random.default_rng(0), open_laptop(folder)
     tissue = np.vstack([np.hstack([draw_tile("tumour", random) for _ in range(6)]) for _ in range(4)])
     write_slide(source := folder / "first.tiff", np.pad(tissue, ((200,), (200,), (0,)), constant_values=243), 0.25)
-    paths = [folder / f"TCGA-{number % 97:02}-{number:04}-01Z-00-DX1.tiff" for number in range(1, SLIDES)]
-    for path in paths:
-        path.hardlink_to(source)
-    with site.writing() as db:
-        cohort = create_cohort(db, owner_id(db), "Large")
-        (first,) = add_in_place(db, cohort, [look_at(site, source)])
-    run_jobs(site)
-    with site.writing() as db:
-        summary = vars(get_slide(db, owner_id(db), first.id).survey)
-        slides = add_in_place(db, cohort, [look_at(site, path) for path in paths])
-        for job in jobs_by_key(db, (slide.check_key for slide in slides)).values():
-            job.state = "done"
-        for slide in slides:
-            slide.sha256 = hashlib.sha256(slide.name.encode()).hexdigest()
-            own = {"sha256": slide.sha256, "mpp": random.choice([0.25, 0.5]), "tissue_mm2": random.uniform(5, 400)}
-            db.add(Artifact(key=slide.check_key, kind="survey", summary=summary | own, seconds=0))
-            site.artifact(slide.check_key).symlink_to(site.artifact(first.check_key))
+    register_copies(site, source, {"Large": SLIDES}, varied=True)
 
 
 def answer_ms(page: Page, act: Callable[[], object]) -> float:

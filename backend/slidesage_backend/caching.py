@@ -1,14 +1,16 @@
-"""What is kept between requests. It all shares one budget in bytes, so that memory does not grow with use."""
+"""What is kept between requests. It is counted in bytes, so that memory does not grow with use."""
 
 import sys
 import threading
 from collections.abc import Callable, Collection
+from functools import partial
 from itertools import islice
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 import shapely
 from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 
 _P, _R = ParamSpec("_P"), TypeVar("_R")
 
@@ -16,19 +18,34 @@ MOST_BYTES = 128_000_000
 _ENTRY_BYTES = 2_000
 _SAMPLED = 32
 
-
-def _counted_bytes(value: object) -> int:
-    """One that would not fit is kept all the same, beside a few others, or every request would make it again."""
-    return min(_ENTRY_BYTES + held_bytes(value, set()), MOST_BYTES * 3 // 4)
+_BUDGETS: list["Budget"] = []
 
 
-_KEPT = LRUCache[Any, Any](MOST_BYTES, _counted_bytes)
-_MAKING = threading.Condition()
+class Budget:
+    """Room for the answers of several functions. What has gone unused for longest makes way."""
+
+    def __init__(self, most_bytes: int, weigh: Callable[[Any], int]) -> None:
+        # One that would not fit is kept all the same, beside a few others, or every request would make it again.
+        self._cache = LRUCache[Any, Any](most_bytes, lambda value: min(weigh(value), most_bytes * 3 // 4))
+        self._making = threading.Condition()
+        _BUDGETS.append(self)
+
+    def kept(self, function: Callable[_P, _R]) -> Callable[_P, _R]:
+        """As `lru_cache`. Callers who ask together wait for one answer. It is weighed once, so it must not grow."""
+        return cached(self._cache, partial(hashkey, function), condition=self._making)(function)
+
+    def forget(self) -> None:
+        with self._making:
+            self._cache.clear()
 
 
-def kept(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """As `lru_cache`. Callers who ask together wait for one answer. It is weighed once, so it must not grow."""
-    return cached(_KEPT, lambda *given, **named: (function, *given, *named.items()), condition=_MAKING)(function)
+kept = Budget(MOST_BYTES, lambda value: _ENTRY_BYTES + held_bytes(value, set())).kept
+
+
+def forget_all() -> None:
+    """So that nothing deleted lingers in memory, or on the disk as an open file."""
+    for budget in _BUDGETS:
+        budget.forget()
 
 
 def held_bytes(value: object, seen: set[int]) -> int:

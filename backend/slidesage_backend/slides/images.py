@@ -12,7 +12,7 @@ from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.files import THUMBNAIL
 from slidesage_backend.errors import NotFoundError
 from slidesage_backend.slides.service import get_slide
-from slidesage_backend.slides.shown import shown_slide
+from slidesage_backend.slides.shown import shown_to
 
 router = APIRouter(prefix="/slides/{slide_id}", tags=["Slides"])
 
@@ -44,9 +44,7 @@ async def get_tile(slide_id: uuid.UUID, level: int, column: int, row: int, calle
     """Deep Zoom, without overlap. Level 0 is one pixel, and each level doubles the one before."""
 
     def read() -> bytes:
-        with caller.site.reading() as db:
-            slide = get_slide(db, caller.user_id, slide_id)
-        if (tile := deep_zoom_tile(shown_slide(caller.site, slide), level, column, row)) is None:
+        if (tile := deep_zoom_tile(shown_to(caller.site, caller.user_id, slide_id), level, column, row)) is None:
             raise NotFoundError("tile")
         return as_jpeg(tile)
 
@@ -62,7 +60,5 @@ def get_square(
     caller: Caller,
 ) -> Jpeg:
     """Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture."""
-    with caller.site.reading() as db:
-        slide = get_slide(db, caller.user_id, slide_id)
-    opened = shown_slide(caller.site, slide)
+    opened = shown_to(caller.site, caller.user_id, slide_id)
     return cached_jpeg(as_jpeg(opened.display(Box(x_px, y_px, side_px, side_px), _SQUARE_PX, _SQUARE_PX)))

@@ -26,7 +26,7 @@ def slides_out(db: Session, slides: Select[Slide]) -> list[SlideOut]:
     """By name. The query may have conditions on the `Job` of a slide's check."""
     checked = slides.outerjoin(Job, Job.key == Slide.check_key).outerjoin(Artifact, Artifact.key == Slide.check_key)
     joined = checked.join(SlideFile, (SlideFile.slide_id == Slide.id) & (SlideFile.position == 0))
-    rows = db.execute(joined.with_only_columns(*_COLUMNS).order_by(Slide.name))
+    rows = db.execute(joined.with_only_columns(*_COLUMNS).order_by(Slide.name, Slide.id))
     names = list(rows.keys())
     return [_out(dict(zip(names, row, strict=True))) for row in rows]
 

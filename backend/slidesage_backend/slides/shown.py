@@ -1,36 +1,58 @@
 """The slides that the API has open."""
 
-import threading
-from functools import lru_cache
+import uuid
+
+from sqlalchemy import select
 
 from slidesage.errors import SlideSageError
 from slidesage.slides import reader
 from slidesage_backend.artifacts.steps import FileState
+from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.caching import Budget
+from slidesage_backend.errors import NotFoundError
+from slidesage_backend.jobs.tables import Job
 from slidesage_backend.site import Site
 from slidesage_backend.slides.files import open_slide, state_of
-from slidesage_backend.slides.tables import Slide
+from slidesage_backend.slides.service import _visible_slides
+from slidesage_backend.slides.tables import Slide, SlideFile, survey_of
+
+_HANDLE_BYTES = 1_000_000
+_PIXELS_PER_BYTE = 3_000
+"""Of the index of a file's tiles, which is most of what an open slide holds."""
+
+_OPEN = Budget(64_000_000, lambda slide: _HANDLE_BYTES + slide.width_px * slide.height_px // _PIXELS_PER_BYTE)
 
 
 def shown_slide(site: Site, slide: Slide) -> reader.Slide:
+    return _shown(site, tuple(slide.file_states), slide.check_key)
+
+
+def shown_to(site: Site, user_id: uuid.UUID, slide_id: uuid.UUID) -> reader.Slide:
+    """In one query of plain rows, since it runs for every tile."""
+    columns = Slide.check_key, SlideFile.path, SlideFile.size_bytes, SlideFile.modified_ns
+    query = _visible_slides(user_id).where(Slide.id == slide_id).join(SlideFile).order_by(SlideFile.position)
+    with site.reading() as db:
+        rows = db.execute(query.with_only_columns(*columns)).all()
+    if not rows:
+        raise NotFoundError("slide")
+    return _shown(site, tuple(map(FileState.model_validate, rows)), rows[0].check_key)
+
+
+def _shown(site: Site, files: tuple[FileState, ...], check_key: str) -> reader.Slide:
+    if all(state_of(site, site.root / file.path) == file for file in files):
+        return _kept_open(site, files, check_key)
+    return _opened(site, files, check_key)  # Which says what has become of it.
+
+
+def _opened(site: Site, files: tuple[FileState, ...], check_key: str) -> reader.Slide:
     """A file that has not passed its check, in a child process, could take the server down with it."""
-    survey, files = slide.survey, tuple(slide.file_states)
+    with site.reading() as db:
+        summary = db.scalar(select(Artifact.summary).where(Artifact.key == check_key))
+        survey = survey_of(summary, db.scalar(select(Job.error).where(Job.key == check_key)))
     if not survey.width_px:
         raise SlideSageError(survey.problem or "The slide is still being checked. Try again in a moment.")
-    if any(state_of(site, site.root / file.path) != file for file in files):
-        return open_slide(site, files)  # Which says what has become of it.
-    kept = _kept(site, files, slide.check_key)
-    with kept.opening:  # A slide's first tiles are asked for together, and each would open it.
-        kept.slide = kept.slide or open_slide(site, files)
-        return kept.slide
+    return open_slide(site, files)
 
 
-class _Kept:
-    def __init__(self) -> None:
-        self.opening = threading.Lock()
-        self.slide: reader.Slide | None = None
-
-
-@lru_cache(maxsize=16)
-def _kept(site: Site, files: tuple[FileState, ...], check_key: str) -> _Kept:
-    """A slide that was checked again has another key, and so is opened afresh."""
-    return _Kept()
+_kept_open = _OPEN.kept(_opened)
+"""A slide that was checked again has another key, and so is opened afresh."""

@@ -11,6 +11,8 @@ from PIL import Image, ImageCms
 from slidesage.arrays import Pixels
 
 _BUILDING = threading.Lock()
+_PROBE = np.ascontiguousarray(15 * np.indices((18, 18, 18), np.uint8).T.reshape(1, -1, 3))
+"""A lattice through all colours."""
 
 
 def to_srgb(profile: bytes | None) -> Callable[[Pixels], Pixels]:
@@ -32,4 +34,9 @@ def _transform(profile: bytes) -> Callable[[Pixels], Pixels]:
         )
     except (OSError, ValueError, ImageCms.PyCMSError):
         return np.asarray
-    return lambda pixels: np.asarray(transform.apply(Image.fromarray(pixels)))
+
+    def convert(pixels: Pixels) -> Pixels:
+        return np.asarray(transform.apply(Image.fromarray(pixels)))
+
+    # Many scanners attach sRGB itself, and converting takes longer than all the rest of a tile.
+    return np.asarray if np.array_equal(convert(_PROBE), _PROBE) else convert

@@ -1,14 +1,15 @@
 """Tiles for a Deep Zoom viewer. Level 0 is one pixel, and each level doubles the one before."""
 
-import io
 import math
 
-from PIL import Image
+import imagecodecs
+import numpy as np
 
 from slidesage.arrays import Pixels
 from slidesage.slides.reader import Box, Slide
 
 TILE_PX = 512
+JPEG_QUALITY = 88
 
 
 def deep_zoom_tile(slide: Slide, level: int, column: int, row: int) -> Pixels | None:
@@ -27,6 +28,4 @@ def deep_zoom_tile(slide: Slide, level: int, column: int, row: int) -> Pixels | 
 
 
 def as_jpeg(pixels: Pixels) -> bytes:
-    encoded = io.BytesIO()
-    Image.fromarray(pixels).save(encoded, "JPEG", quality=88)
-    return encoded.getvalue()
+    return bytes(imagecodecs.jpeg8_encode(np.ascontiguousarray(pixels), JPEG_QUALITY))
