@@ -1,6 +1,6 @@
 """Processor time and memory of reading slides: at the usual size, at ten times that, and past each limit.
 
-    python benchmarks/slides.py [PART]...
+    python -m benchmarks.slides [PART]...
 
 The parts are `tiles`, `growth`, `embedding` and `limits`. Each figure comes from a process of its own.
 """
@@ -19,9 +19,9 @@ from typing import cast
 
 import numpy as np
 import rasterio  # type: ignore[import-untyped]  # noqa: F401 (loading it is no part of the cost of a file)
-from large_slides import write_declaring, write_repeated_strips, write_repeated_tiles
-from readers import cost
 
+from benchmarks.large_slides import write_declaring, write_repeated_strips, write_repeated_tiles
+from benchmarks.readers import cost
 from slidesage.arrays import Floats, Pixels
 from slidesage.features.embedding import embed_slide
 from slidesage.features.store import FeatureSpace, Origin

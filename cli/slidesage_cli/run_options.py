@@ -49,6 +49,9 @@ def run(
     explain_class: Annotated[str | None, _concept("The class that they are set against. By default the last.")] = None,
     quick: Annotated[bool, _training("Train one setting instead of nine.", "--quick")] = False,
     gated: Annotated[bool, _training("Gated attention.", "--gated")] = False,
+    patches_per_step: Annotated[
+        int | None, _training("Train faster, on a sample of each patient's patches, such as 2048.", min=8)
+    ] = None,
     one_slide_each: Annotated[
         bool, _training("Draw a slide per patient instead of pooling.", "--one-slide-each")
     ] = False,
@@ -106,6 +109,7 @@ def run(
         "one_slide_each": one_slide_each,
         "quick": quick,
         "gated": gated,
+        "patches_per_step": patches_per_step,
         "text_only": text_only,
         "sites_apart": sites_apart,
         "seed": seed,

@@ -31,6 +31,19 @@ def device_title(device: torch.device) -> str:
     return f"processor, {torch.get_num_threads()} threads" if device.type == "cpu" else device.type
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware multiplies it. Emulated, it is several times slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    return device.type == "cpu" and _has_avx512("bf16")
+
+
+def _has_avx512(extension: str) -> bool:
+    """The processor's own word is not enough, since ATEN_CPU_CAPABILITY can forbid what it has."""
+    allowed = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return allowed and bool(torch.cpu.get_capabilities().get(f"avx512_{extension}"))
+
+
 @contextmanager
 def threads_for(multiplications: int) -> Iterator[None]:
     """One thread for steps of this size where they are too small to share: waking a second costs more than it saves."""

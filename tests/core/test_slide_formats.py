@@ -262,4 +262,4 @@ def test_people_see_the_profiles_colours_and_encoders_the_stored_ones(tmp_path, 
 
 def test_a_damaged_profile_leaves_the_colours_as_stored(tmp_path):
     slide = first_open(write_svs(tmp_path / "a.svs", SCENE, iccprofile=b"no profile" * 30))
-    assert np.array_equal(slide.display(slide.bounds, 64, 48), slide.read(slide.bounds, 64, 48))
+    assert np.array_equal(slide.display(slide.bounds, 256, 192), slide.read(slide.bounds, 256, 192))

@@ -46,7 +46,7 @@ def test_a_level_that_is_a_little_too_small_is_still_chosen(tmp_path, regions):
     path = write_repeated_tiles(tmp_path / "a.tif", 2051, 2051, (1, 4))
     assert openslide.OpenSlide(path).get_best_level_for_downsample(4) == 0
     deep_zoom_tile(Slide(path), 10, 0, 0)
-    assert regions == [(1, 512, 512)]
+    assert {level for level, _, _ in regions} == {1}
 
 
 def test_a_slide_of_one_level_gets_the_others_piece_by_piece(tmp_path, regions):

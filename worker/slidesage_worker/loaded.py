@@ -51,11 +51,12 @@ def fetched(settings: Settings, model: ModelFiles, progress: Progress = unwatche
     return folder, _hash(folder / model.files[0], stat.st_size, stat.st_mtime_ns)
 
 
-def measure_machine(site: Site) -> None:
+def measure_machine(site: Site) -> Machine:
     from slidesage.devices import choose_device, device_title, measure_gflops
 
     device = choose_device(site.settings.device)
-    record_machine(site, Machine(device_title(device), measure_gflops(device), device.type != "cpu"))
+    record_machine(site, machine := Machine(device_title(device), measure_gflops(device), device.type != "cpu"))
+    return machine
 
 
 @lru_cache

@@ -14,7 +14,7 @@ from slidesage_backend.encoders.service import Machine, last_weights, patches_pe
 from slidesage_backend.jobs.service import jobs_by_key
 
 _USUAL_EPOCHS = 16
-_STEP_OVERHEAD_S = 0.0008
+_STEP_OVERHEAD_S = 0.0001
 _SLIDE_OVERHEAD_S = 0.1
 
 
@@ -71,12 +71,16 @@ def estimate(db: Session, machine: Machine | None, selection: Selection, planned
     settings += settings[:1] * (SHUFFLES if selection.sites else 0)
     if selection.settings.text_only:
         dimensions = len(selection.terms) * len(selection.templates)
-    training = _training_s(machine, settings, len(selection.roster.members), patches * dimensions)
+    patients = len(selection.roster.members)
+    trained_share = min(1, (selection.settings.patches_per_step or patches) * patients / max(1, patches))
+    training = _training_s(machine, settings, patients, patches * dimensions, trained_share)
     return Estimate(len(slides), patches, to_embed, disk_bytes, seconds, training)
 
 
-def _training_s(machine: Machine, settings: Sequence[Setting], patients: int, feature_values: int) -> float:
+def _training_s(
+    machine: Machine, settings: Sequence[Setting], patients: int, feature_values: int, trained_share: float
+) -> float:
     """In each epoch of each fold, three fifths of the bags go forwards and backwards, and one fifth forwards."""
-    flop = sum(2 * setting.hidden * feature_values * (0.6 * 2 + 0.2) for setting in settings)
+    flop = sum(2 * setting.hidden * feature_values * (0.6 * 2 * trained_share + 0.2) for setting in settings)
     steps = len(settings) * patients * 0.8
     return FOLDS * _USUAL_EPOCHS * (flop / (0.6e9 * machine.gflops) + steps * _STEP_OVERHEAD_S)

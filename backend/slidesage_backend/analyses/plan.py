@@ -160,6 +160,7 @@ def _prediction_steps(
         observed=roster.observed,
         settings=recipe.grid,
         seed=settings.seed,
+        patches_per_step=settings.patches_per_step,
         sites=sites_of(roster, recipe.sites),
         prompts=_key(terms) if settings.text_only else None,
         projection=_key(projection) if settings.text_only else None,

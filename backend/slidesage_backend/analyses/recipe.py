@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from slidesage.errors import CohortError, ConceptError, EncoderError
 from slidesage.features.store import FeatureSpace, feature_space
@@ -27,6 +27,7 @@ class Embedding(BaseModel):
     encoder: str
     space: FeatureSpace
     sample: int | None
+    owner: uuid.UUID | None = Field(None, exclude_if=lambda owner: owner is None)
 
     def of(self, source: Source) -> EmbedSlide:
         if (scan := source.scan) is None:
@@ -137,7 +138,7 @@ class Result(BaseModel):
 def embedding(selection: Selection, embedder: Embedder, weights: Mapping[str, str]) -> Embedding:
     space = feature_space(embedder.spec, weights.get(embedder.spec.name, ""), embedder.patch)
     sample = selection.settings.first_look if selection.predictor else None
-    return Embedding(encoder=embedder.spec.name, space=space, sample=sample)
+    return Embedding(encoder=embedder.spec.name, space=space, sample=sample, owner=selection.features_of)
 
 
 def freeze(cohort_id: uuid.UUID, selection: Selection, weights: Mapping[str, str]) -> Recipe:

@@ -64,6 +64,8 @@ class AnalysisSettings(Input):
     """Train one setting instead of nine."""
     gated: bool = False
     """Gated attention."""
+    patches_per_step: int | None = Field(None, ge=8)
+    """Train each step on a fresh sample of this many of a patient's patches. Validation and prediction use them all."""
     text_only: bool = False
     """The model sees only each patch's similarity to each term in each template."""
     sites_apart: Name | None = None

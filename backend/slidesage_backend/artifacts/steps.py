@@ -6,7 +6,7 @@ import uuid
 from functools import cached_property
 from typing import ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.main import IncEx
 
 from slidesage.features import embedding
@@ -125,6 +125,8 @@ class EmbedSlide(Step):
     space: FeatureSpace
     sample: int | None
     """The most patches, in a first look."""
+    owner: uuid.UUID | None = Field(None, exclude_if=lambda owner: owner is None)
+    """Where it is set, nobody else shares these features, and so nobody learns that the slide is here."""
     encoder: str
     survey: str
     files: list[FileState]
@@ -193,6 +195,8 @@ class TrainModel(OnBags):
     observed: list[Observed]
     settings: list[Setting]
     seed: int
+    patches_per_step: int | None = Field(None, exclude_if=lambda count: count is None)
+    """Null stays out of the key."""
     sites: list[str]
     """Each patient's, where folds keep them apart."""
     prompts: str | None
@@ -251,6 +255,18 @@ class GatherAttended(OnBags):
     def inputs(self) -> list[str]:
         scored = (key for bag in self.concept_bags for key in bag)
         return [self.predictions, *super().inputs, *scored, *filter(None, [self.projection])]
+
+
+class IndexPatches(OnBags):
+    """For finding similar patches. It knows nothing of a model, so analyses of the same patients share it."""
+
+    kind = "index"
+
+    projection: str | None
+
+    @property
+    def inputs(self) -> list[str]:
+        return [*super().inputs, *filter(None, [self.projection])]
 
 
 class View(BaseModel):

@@ -87,7 +87,8 @@ class FusionPlan:
             if tiles.encoder is None or tiles.space is None:
                 return {}
             space = replace(tiles.space, weights_sha256=self._weights(tiles.encoder))
-            of = Embedding(encoder=tiles.encoder, space=space, sample=self.recipe.settings.first_look).of
+            sample, owner = self.recipe.settings.first_look, self.recipe.features_of
+            of = Embedding(encoder=tiles.encoder, space=space, sample=sample, owner=owner).of
             return {
                 s.id: of(tiles.sources[s.id]) for m in tiles.roster.members if m.patient in patients for s in m.slides
             }

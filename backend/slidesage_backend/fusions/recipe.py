@@ -23,6 +23,7 @@ from slidesage.slides.otsu import OTSU
 from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.analyses.sources import Source, of_feature_file, of_slide
 from slidesage_backend.cohorts.service import get_within
+from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.features.service import files_of, shared_space
 from slidesage_backend.features.tables import FeatureSet
@@ -59,6 +60,7 @@ class Recipe(BaseModel):
     """Of the outcome, where there is one."""
     beside_outcome: list[str] = []
     """The columns of the outcome's table."""
+    features_of: uuid.UUID | None = None
 
     @property
     def outcome_columns(self) -> list[str]:
@@ -115,7 +117,13 @@ def freeze(
         )
     rows, columns = match_rows(table, outcomes, by_column), sorted({name for one in outcomes for name in one.fields})
     return Recipe(
-        settings=settings, table=key, rows=rows, embeddings=embeddings, mapping=mapping, beside_outcome=columns
+        settings=settings,
+        table=key,
+        rows=rows,
+        embeddings=embeddings,
+        mapping=mapping,
+        beside_outcome=columns,
+        features_of=db.get_one(Cohort, cohort_id).features_of,
     )
 
 

@@ -1,8 +1,9 @@
 """Patches are squares of a fixed size in microns, so scans at 20× and at 40× give the same ones."""
 
 import math
+import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -13,10 +14,14 @@ from slidesage.arrays import Flags, Integers, Pixels
 from slidesage.errors import SlideError
 from slidesage.slides.reader import Box, DamagedRegionError, Slide
 from slidesage.slides.scale import magnification_at
+from slidesage.slides.sources.mosaic import room_for_tiles
 
 _LEAST_TISSUE = 0.25
 _MOST_ENLARGEMENT = 1.5
-_READERS = 4
+_MOST_READERS = 16
+_RUN = 8
+"""Neighbours in a row go to one thread, so that two threads seldom decode the same tile."""
+_MOST_TILE_BYTES = 384 << 20
 
 R2_STEPS = 1 / 1.324717957244746 ** np.array([1, 2])
 """Of Roberts's R2 sequence, which leaves even gaps in both directions."""
@@ -93,7 +98,7 @@ def patch_grid(
 
 def read_patches(
     slide: Slide, grid: PatchGrid, side_px: int, start: int = 0, ahead: int = 64
-) -> Iterator[Pixels | None]:
+) -> Generator[Pixels | None]:
     """The grid's patches in order, read by threads ahead of the consumer. A damaged one is None."""
 
     def read(index: int) -> Pixels | None:
@@ -102,11 +107,21 @@ def read_patches(
         except DamagedRegionError:
             return None
 
-    with ThreadPoolExecutor(_READERS) as readers:
-        pending: deque[Future[Pixels | None]] = deque()
-        for index in range(start, len(grid)):
-            pending.append(readers.submit(read, index))
-            if len(pending) > ahead:
-                yield pending.popleft().result()
+    def read_run(first: int) -> list[Pixels | None]:
+        return [read(index) for index in range(first, min(first + _RUN, len(grid)))]
+
+    threads = min(_MOST_READERS, os.cpu_count() or 1)
+    with room_for_tiles(_bytes_of_a_row(grid)), ThreadPoolExecutor(threads) as readers:
+        pending: deque[Future[list[Pixels | None]]] = deque()
+        for first in range(start, len(grid), _RUN):
+            pending.append(readers.submit(read_run, first))
+            if len(pending) > max(threads, ahead // _RUN):
+                yield from pending.popleft().result()
         while pending:
-            yield pending.popleft().result()
+            yield from pending.popleft().result()
+
+
+def _bytes_of_a_row(grid: PatchGrid) -> int:
+    """Of the tiles under the longest row of patches, with their overhang."""
+    longest = np.unique(grid.corners_px[:, 1], return_counts=True)[1].max(initial=0)
+    return min(_MOST_TILE_BYTES, int(longest) * 3 * grid.side_px * (grid.side_px + 768))

@@ -1,13 +1,13 @@
 """Pixels of a slide, asked for in level-0 coordinates. Nobody outside this file chooses a pyramid level."""
 
+import math
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from slidesage.arrays import Floats, Pixels
@@ -19,6 +19,7 @@ from slidesage.slides.pyramids import all_levels, build_pyramid, known_damage
 from slidesage.slides.sources.opening import open_source
 from slidesage.slides.sources.source import DamagedRegionError as DamagedRegionError
 from slidesage.slides.sources.source import Level
+from slidesage.slides.sources.source import resized as resized
 
 _LEVEL_TOLERANCE = 1.02
 _PIECE_PX = 2048
@@ -59,21 +60,24 @@ class Slide:
         self._profile, self._levels, self._blanks = source.profile, all_levels(source, pyramid), known_damage(pyramid)
         if not self._levels or self._levels[0].downsample != 1:
             raise SlideError("The slide's tiled copy is gone from the data folder. Check the slide again.")
+        self._shown_levels = _with_reduced(self._levels)
         self.damaged_share = check_damage(self._blanks, self.width_px, self.height_px)
         """Of the slide's area, as far as the first open and `overview` have found."""
 
     def read(self, box: Box, width: int, height: int) -> Pixels:
         """The box at `width` × `height` pixels, in its stored colours, or a `DamagedRegionError`."""
-        corner, far = (box.x_px, box.y_px), (box.x_px + box.width_px, box.y_px + box.height_px)
-        if ((self._blanks[:, :2] < far) & (self._blanks[:, 2:] > corner)).all(axis=1).any():
-            raise DamagedRegionError
-        return self._read(box, width, height, lambda level, *region: level.read(*region))
+        self._check_known_damage(box)
+        return _read(self._levels, box, width, height, _strictly)
 
     def display(self, box: Box, width: int, height: int, *, around_damage: bool = False) -> Pixels:
-        """As `read`, in sRGB: for people to look at. With `around_damage`, a damaged tile is grey and no error."""
-        if around_damage:
-            return self.in_srgb(self._read(box, width, height, _grey_where_damaged))
-        return self.in_srgb(self.read(box, width, height))
+        """As `read`, for people to look at: in sRGB, and from tiles decoded no larger than needed.
+
+        With `around_damage`, a damaged tile is grey and no error.
+        """
+        if not around_damage:
+            self._check_known_damage(box)
+        read = _grey_where_damaged if around_damage else _strictly
+        return self.in_srgb(_read(self._shown_levels, box, width, height, read))
 
     def in_srgb(self, pixels: Pixels) -> Pixels:
         """Pixels that were read from this slide, converted by its ICC profile."""
@@ -91,32 +95,47 @@ class Slide:
                 self.damaged_share = max(self.damaged_share, share)
             return pixels
 
-        return self._read(Box(0, 0, self.width_px, self.height_px), width, height, read, progress)
+        return _read(self._levels, Box(0, 0, self.width_px, self.height_px), width, height, read, progress)
 
-    def _read(self, box: Box, width: int, height: int, read: _Read, progress: Progress = unwatched) -> Pixels:
-        step_x, step_y = box.width_px / width, box.height_px / height
-        finest = max(1, min(step_x, step_y)) * _LEVEL_TOLERANCE
-        level = next(level for level in reversed(self._levels) if level.downsample <= finest)
-        reduction = level.downsample
-        side = max(1, int(_PIECE_PX * reduction / max(step_x, step_y)))
-        corners = [(left, top) for top in range(0, height, side) for left in range(0, width, side)]
-        pixels = np.empty((height, width, 3), np.uint8)
-        for done, (left, top) in enumerate(corners, 1):
-            piece = pixels[top : top + side, left : left + side]
-            rows, columns = piece.shape[:2]
-            x, y = (box.x_px + left * step_x) / reduction, (box.y_px + top * step_y) / reduction
-            size = max(1, round(columns * step_x / reduction)), max(1, round(rows * step_y / reduction))
-            piece[:] = resized(read(level, x, y, *size), columns, rows)
-            progress(done / len(corners))
-        return pixels
+    def _check_known_damage(self, box: Box) -> None:
+        corner, far = (box.x_px, box.y_px), (box.x_px + box.width_px, box.y_px + box.height_px)
+        if len(self._blanks) and ((self._blanks[:, :2] < far) & (self._blanks[:, 2:] > corner)).all(axis=1).any():
+            raise DamagedRegionError
+
+
+def _read(
+    levels: Sequence[Level], box: Box, width: int, height: int, read: _Read, progress: Progress = unwatched
+) -> Pixels:
+    step_x, step_y = box.width_px / width, box.height_px / height
+    finest = max(1, min(step_x, step_y)) * _LEVEL_TOLERANCE
+    level = next(level for level in reversed(levels) if level.downsample <= finest)
+    reduction = level.downsample
+    side = max(1, int(_PIECE_PX * reduction / max(step_x, step_y)))
+    corners = [(left, top) for top in range(0, height, side) for left in range(0, width, side)]
+    pixels = np.empty((height, width, 3), np.uint8)
+    for done, (left, top) in enumerate(corners, 1):
+        piece = pixels[top : top + side, left : left + side]
+        rows, columns = piece.shape[:2]
+        x, y = (box.x_px + left * step_x) / reduction, (box.y_px + top * step_y) / reduction
+        size = max(1, round(columns * step_x / reduction)), max(1, round(rows * step_y / reduction))
+        piece[:] = resized(read(level, x, y, *size), columns, rows)
+        progress(done / len(corners))
+    return pixels
+
+
+def _with_reduced(levels: Sequence[Level]) -> list[Level]:
+    """Those that fill the gaps between the stored ones."""
+    following = [*(level.downsample for level in levels[1:]), math.inf]
+    return [
+        one
+        for level, coarser in zip(levels, following, strict=True)
+        for one in (level, *(less for less in level.reduced if less.downsample * _LEVEL_TOLERANCE < coarser))
+    ]
+
+
+def _strictly(level: Level, x: float, y: float, width: int, height: int) -> Pixels:
+    return level.read(x, y, width, height)
 
 
 def _grey_where_damaged(level: Level, x: float, y: float, width: int, height: int) -> Pixels:
     return salvaged(level, x, y, width, height, _GREY)[0]
-
-
-def resized(pixels: Pixels, width: int, height: int) -> Pixels:
-    if pixels.shape[:2] == (height, width):
-        return pixels
-    method = cv2.INTER_AREA if width < pixels.shape[1] else cv2.INTER_CUBIC
-    return np.asarray(cv2.resize(pixels, (width, height), interpolation=method), np.uint8)

@@ -7,6 +7,8 @@ import { number } from "../wording";
 import type { SettingsProps } from "./settings";
 import { SitesApart } from "./SitesApart";
 
+const PATCHES_PER_STEP = 2048;
+
 /** A number field gives a string while it is empty or half typed. */
 const orNull = (typed: number | string) => Number(typed) || null;
 
@@ -67,6 +69,12 @@ export function Advanced({ encoder, conceptEncoder, trains, outcomeSet, settings
             description="Train one setting of the model instead of choosing among nine."
             checked={settings.quick}
             onChange={(event) => onChange({ quick: event.currentTarget.checked })}
+          />
+          <Checkbox
+            label="Sample patches while training"
+            description={`Each step sees ${number(settings.patches_per_step ?? PATCHES_PER_STEP)} of a patient's patches, drawn afresh. Faster on large slides. Predictions and maps still use them all.`}
+            checked={!!settings.patches_per_step}
+            onChange={(event) => onChange({ patches_per_step: event.currentTarget.checked ? PATCHES_PER_STEP : null })}
           />
           <Checkbox
             label="Gated attention"

@@ -33,6 +33,7 @@ export function defaultSettings(
     one_slide_each: false,
     quick: false,
     gated: false,
+    patches_per_step: null,
     text_only: false,
     sites_apart: null,
     repeat: null,

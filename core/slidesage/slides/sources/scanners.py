@@ -20,8 +20,11 @@ from slidesage.slides.sources.source import (
     Source,
     whole_downsample,
 )
+from slidesage.slides.sources.stored_tiles import read_directly, stored_of_size
 
-_SHARED_CACHE = openslide.OpenSlideCache(128 << 20)
+_SHARED_CACHE = openslide.OpenSlideCache(32 << 20)
+_PLAIN_GRIDS = ("aperio", "generic-tiff")
+"""The formats in which a level is one TIFF page, whose tiles do not overlap."""
 _KEPT = (
     *(f"openslide.{name}" for name in ("vendor", "mpp-x", "mpp-y", "objective-power")),
     *(f"openslide.bounds-{name}" for name in ("x", "y", "width", "height")),
@@ -65,7 +68,9 @@ def open_with_openslide(path: Path) -> Source:
     for index, (reported, size) in enumerate(zip(handle.level_downsamples, handle.level_dimensions, strict=True)):
         across, down = (int(properties.get(f"openslide.level[{index}].tile-{s}", 256)) for s in ("width", "height"))
         downsample = whole_downsample(handle.dimensions, size, reported) or reported
-        levels.append(Level(downsample, partial(reader.read, index, reported), (across, down)))
+        level = Level(downsample, partial(reader.read, index, reported), (across, down))
+        is_plain = properties["openslide.vendor"] in _PLAIN_GRIDS
+        levels.append(read_directly(level, partial(stored_of_size, path, size)) if is_plain else level)
     profile = None
     with suppress(OSError, openslide.OpenSlideError, ImageCms.PyCMSError):
         profile = stored.tobytes() if (stored := handle.color_profile) else None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,6 +37,8 @@ class Level:
     """x, y, width and height in this level's pixels. What was not scanned has the slide's background colour."""
     tile_px: tuple[int, int] = (256, 256)
     """Width and height of what is stored, and so damaged, as one."""
+    reduced: Sequence["Level"] = ()
+    """Its tiles decoded at a half and a quarter of their size: alike to the eye, but not to an encoder."""
 
 
 @dataclass(frozen=True)
@@ -75,3 +78,10 @@ def as_rgb(samples: NDArray[Any], bits: int = 8, has_alpha: bool = False) -> Pix
     if has_alpha and (alpha := samples[..., 3:4]).min(initial=255) < 255:
         colours = 255 - ((255 - colours).astype(np.uint16) * alpha + 127) // 255
     return np.ascontiguousarray(colours, np.uint8)
+
+
+def resized(pixels: Pixels, width: int, height: int) -> Pixels:
+    if pixels.shape[:2] == (height, width):
+        return pixels
+    method = cv2.INTER_AREA if width < pixels.shape[1] else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=method), np.uint8)
