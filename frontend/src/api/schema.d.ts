@@ -88,6 +88,101 @@ export interface paths {
         patch: operations["change_cohort"];
         trace?: never;
     };
+    "/api/v1/colleagues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Colleagues
+         * @description Everyone whom a cohort can be shared with.
+         */
+        get: operations["list_colleagues"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Members */
+        get: operations["list_members"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/members/{user_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Member
+         * @description A viewer looks and downloads. An editor also changes and runs. An owner also shares, purges and deletes.
+         */
+        put: operations["set_member"];
+        post?: never;
+        /** Remove Member */
+        delete: operations["remove_member"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/leave": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Leave Cohort */
+        post: operations["leave_cohort"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hand-overs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Hand Over
+         * @description The successor becomes an owner of each cohort that a disabled account owns, and that has no other owner.
+         */
+        post: operations["hand_over"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/example": {
         parameters: {
             query?: never;
@@ -2626,6 +2721,80 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/audit-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Log
+         * @description Of the whole server, the newest first.
+         */
+        get: operations["list_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit-log.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Log */
+        get: operations["download_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/audit-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Cohorts Log
+         * @description The newest first. Views of one thing by one person count once in ten minutes.
+         */
+        get: operations["list_cohorts_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/audit-log.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Cohorts Log */
+        get: operations["download_cohorts_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2939,6 +3108,11 @@ export interface components {
              */
             gated?: boolean;
             /**
+             * Patches Per Step
+             * @description Train each step on a fresh sample of this many of a patient's patches. Validation and prediction use them all.
+             */
+            patches_per_step?: number | null;
+            /**
              * Text Only
              * @description The model sees only each patch's similarity to each term in each template.
              * @default false
@@ -3130,6 +3304,14 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /**
+             * Role
+             * @description The caller's.
+             * @enum {string}
+             */
+            role: "viewer" | "editor" | "owner";
+            /** Members */
+            members: number;
             /** Stain */
             stain: string;
             /** Simulated */
@@ -3162,6 +3344,18 @@ export interface components {
              * @default 1
              */
             factor: number;
+        };
+        /** Colleague */
+        Colleague: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Email */
+            email: string | null;
         };
         /** Column */
         Column: {
@@ -3886,6 +4080,51 @@ export interface components {
             /** Size Bytes */
             size_bytes: number | null;
         };
+        /** EntryOut */
+        EntryOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** User Id */
+            user_id: string | null;
+            /** Person */
+            person: string | null;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "viewed" | "changed" | "exported" | "deleted" | "signed_in" | "refused";
+            /** What */
+            what: string;
+            /**
+             * Name
+             * @description Of the thing or the person concerned, as it was then.
+             */
+            name: string | null;
+            /** Cohort Id */
+            cohort_id: string | null;
+            /**
+             * Cohort
+             * @description Null once it is deleted.
+             */
+            cohort: string | null;
+            /**
+             * Slides
+             * @description Names, or ids where a slide is deleted or not the reader's to see.
+             */
+            slides: string[];
+            /** Request */
+            request: string | null;
+            /** Address */
+            address: string | null;
+        };
         /**
          * Estimate
          * @description Slides that are still being checked are not counted.
@@ -4255,6 +4494,19 @@ export interface components {
             /** Patient */
             patient: string;
         };
+        /** HandOver */
+        HandOver: {
+            /**
+             * Leaver
+             * Format: uuid
+             */
+            leaver: string;
+            /**
+             * Successor
+             * Format: uuid
+             */
+            successor: string;
+        };
         /** HandcraftedFeature */
         HandcraftedFeature: {
             /** Name */
@@ -4311,6 +4563,11 @@ export interface components {
              * @default []
              */
             notes: string[];
+        };
+        /** HandedOver */
+        HandedOver: {
+            /** Cohorts */
+            cohorts: number;
         };
         /** ImportIn */
         ImportIn: {
@@ -4707,6 +4964,25 @@ export interface components {
              * @default false
              */
             predict_everywhere?: boolean;
+        };
+        /** Member */
+        Member: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Email */
+            email: string | null;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "editor" | "owner";
+            /** Disabled */
+            disabled: boolean;
         };
         /** MemberOut */
         MemberOut: {
@@ -5504,6 +5780,14 @@ export interface components {
             };
             /** Downloads */
             downloads: string[];
+        };
+        /** RoleIn */
+        RoleIn: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "editor" | "owner";
         };
         /** RowFilter */
         "RowFilter-Input": {
@@ -6303,7 +6587,12 @@ export interface operations {
     };
     list_cohorts: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -6445,6 +6734,204 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CohortOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_colleagues: {
+        parameters: {
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Colleague"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_members: {
+        parameters: {
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoleIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    leave_cohort: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hand_over: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HandOver"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HandedOver"];
                 };
             };
             /** @description What is wrong, and the way out */
@@ -7024,7 +7511,12 @@ export interface operations {
     };
     list_slides: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 cohort_id: string;
@@ -7447,7 +7939,12 @@ export interface operations {
     };
     list_feature_sets: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 cohort_id: string;
@@ -7641,7 +8138,12 @@ export interface operations {
     };
     list_tables: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 cohort_id: string;
@@ -7806,7 +8308,12 @@ export interface operations {
     };
     list_outcome_sets: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 cohort_id: string;
@@ -7936,7 +8443,12 @@ export interface operations {
     };
     list_concepts: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 cohort_id: string;
@@ -8100,7 +8612,12 @@ export interface operations {
     };
     list_dictionaries: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -8439,7 +8956,12 @@ export interface operations {
     };
     list_models: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -8666,7 +9188,12 @@ export interface operations {
     };
     list_analyses: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 cohort_id: string;
@@ -9618,7 +10145,12 @@ export interface operations {
     };
     list_studies: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -10088,7 +10620,12 @@ export interface operations {
     };
     list_regions: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 slide_id: string;
@@ -10410,7 +10947,12 @@ export interface operations {
     };
     list_segmenters: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -10867,7 +11409,12 @@ export interface operations {
     };
     list_handcrafted_tables: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 cohort_id: string;
@@ -11099,7 +11646,12 @@ export interface operations {
     };
     list_fusions: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number | null;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 cohort_id: string;
@@ -11520,6 +12072,154 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_log: {
+        parameters: {
+            query?: {
+                user_id?: string | null;
+                action?: ("viewed" | "changed" | "exported" | "deleted" | "signed_in" | "refused") | null;
+                since?: string | null;
+                before?: string | null;
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_log: {
+        parameters: {
+            query?: {
+                user_id?: string | null;
+                action?: ("viewed" | "changed" | "exported" | "deleted" | "signed_in" | "refused") | null;
+                since?: string | null;
+                before?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_cohorts_log: {
+        parameters: {
+            query?: {
+                user_id?: string | null;
+                action?: ("viewed" | "changed" | "exported" | "deleted" | "signed_in" | "refused") | null;
+                since?: string | null;
+                before?: string | null;
+                /** @description The most to give. `X-Total-Count` has how many there are. */
+                limit?: number;
+                /** @description How many to pass over. `Link` has the address of the next page. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryOut"][];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_cohorts_log: {
+        parameters: {
+            query?: {
+                user_id?: string | null;
+                action?: ("viewed" | "changed" | "exported" | "deleted" | "signed_in" | "refused") | null;
+                since?: string | null;
+                before?: string | null;
+            };
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": components["schemas"]["Problem"];
                 };
             };
         };
