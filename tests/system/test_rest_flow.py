@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -77,12 +78,22 @@ def test_from_slides_and_a_table_to_an_explained_model(
 
 
 @pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="the walk-through needs curl and jq")
-def test_the_walk_through_in_the_docs_runs_as_printed(start_server, cohort_files, tiny_clip):
-    (script,) = re.findall(r"```sh\n(.*?)```", (Path(__file__).parents[2] / "docs/rest.md").read_text(), re.DOTALL)
-    server = start_server("--slides", cohort_files)
+def test_the_walk_throughs_in_the_docs_run_as_printed(start_server, cohort_files, tiny_clip):
+    repository = Path(__file__).parents[2]
+    scripts = dict(re.findall(r"```(sh|python)\n(.*?)```", (repository / "docs/rest.md").read_text(), re.DOTALL))
+    server = start_server()
     given = {"URL": server.url, "TOKEN": server.api.token, "ENCODER": str(tiny_clip), "no_proxy": "127.0.0.1"}
     given |= {"SLIDES": str(cohort_files / "slides"), "TABLE": str(cohort_files / "outcomes.csv")}
-    printed = subprocess.run(
-        ["bash", "-ec", script], env=os.environ | given, capture_output=True, text=True, timeout=300
-    )
-    assert {row["concept"] for row in csv.DictReader(io.StringIO(printed.stdout))} == set(TERMS), printed
+
+    def printed_by(*command):
+        environment = os.environ | given | {"PYTHONPATH": str(repository / "client")}
+        finished = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+        assert finished.returncode == 0, finished.stdout + finished.stderr
+        return finished.stdout
+
+    by_curl = {
+        row["concept"]: row["r"] for row in csv.DictReader(io.StringIO(printed_by("bash", "-ec", scripts["sh"])))
+    }
+    assert by_curl.keys() == set(TERMS)
+    _verdict, *lines = printed_by(sys.executable, "-c", scripts["python"]).splitlines()
+    assert dict(line.split("\t") for line in lines) == by_curl
