@@ -39,7 +39,7 @@ def test_a_role_is_given_changed_and_taken_away(api, shared):
 
 
 def test_a_cohort_never_loses_its_last_owner(api, site, shared):
-    cohort, slide, ann, ben = shared
+    cohort, _, ann, ben = shared
     assert "needs an owner" in api.refusal("POST", f"{cohort}/leave", 409)
     share(api, cohort, api, "editor", 409)
     share(api, cohort, ann, "owner")
