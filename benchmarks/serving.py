@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import httpx2
+import psutil
 from playwright.sync_api import Page, sync_playwright
+from sqlalchemy.orm import Session
 
 from slidesage_backend.accounts import credentials
-from slidesage_backend.accounts.service import owner_id, site_token
+from slidesage_backend.accounts.service import open_account, site_token
 from slidesage_backend.site import Site
 from slidesage_cli.opening import open_site
 
@@ -53,7 +55,8 @@ class Server:
         self._site, self._command = site, [*COMMAND, "serve", "--port", str(port), "--no-browser", *options]
         self.url = f"http://127.0.0.1:{port}"
         with site.writing() as db:
-            self.http = self.client(site_token(site) or credentials.issue(db, owner_id(db), "token", None, "Timing")[1])
+            self.token = site_token(site) or _administrators_token(db)
+        self.http = self.client(self.token)
 
     def client(self, token: str) -> httpx2.Client:
         headers = {"Authorization": f"Bearer {token}"}
@@ -71,6 +74,11 @@ class Server:
         sys.exit("The server did not start.")
 
     @property
+    def processor_s(self) -> float:
+        """Of the API alone."""
+        return sum(psutil.Process(self.process.pid).cpu_times()[:2])
+
+    @property
     def peak_mb(self) -> float:
         """The most resident memory that the API has had, mapped files included, as Linux counts it."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -83,6 +91,11 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self.process.terminate()
         self.process.wait()
+
+
+def _administrators_token(db: Session) -> str:
+    user = open_account(db, "administrator@example.org", "Administrator", is_admin=True)
+    return credentials.issue(db, user.id, "token", None, "Benchmark")[1]
 
 
 @contextmanager
