@@ -2,61 +2,81 @@
 
 from urllib.parse import urlsplit
 
-from fastapi import FastAPI
+from fastapi import FastAPI, HTTPException
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from slidesage_backend.settings import Settings
+from slidesage_backend.pages import POLICY
+from slidesage_backend.problems import problem
+from slidesage_backend.settings import LOOPBACK, Settings
 
-DOCS_PATH = "/api/docs"
-
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_POLICY = (
-    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
-    "frame-ancestors 'none'; base-uri 'none'"
-)
 _MOST_JSON_BYTES = 5_000_000
+_TOO_LARGE = f"A JSON body may have at most {_MOST_JSON_BYTES // 10**6} MB"
+_HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    # A page on another port or a sibling host gets the cookie sent, and could otherwise show a tile.
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
 
 
 def protect(app: FastAPI, settings: Settings) -> None:
-    app.add_middleware(Guard, allowed_hosts=settings.allowed_hosts)
+    app.add_middleware(Guard, settings=settings)
+    app.add_middleware(ProxyHeadersMiddleware, trusted_hosts=[str(proxy) for proxy in settings.trusted_proxies])
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, allowed_hosts: list[str]) -> None:
-        self._app = app
-        self._hosts = {*_LOOPBACK, *(host.lower() for host in allowed_hosts)}
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._public_url = app, settings.public_url
+        public = urlsplit(settings.public_url or "")
+        self._hosts = {*LOOPBACK, *settings.allowed_hosts, public.hostname} - {None}
+        self._tls_host = public.hostname if public.scheme == "https" else None
+        self._headers = _HEADERS | ({"Strict-Transport-Security": "max-age=31536000"} if self._tls_host else {})
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        if refusal := self._refusal(scope["method"], Headers(scope=scope)):
-            return await JSONResponse({"detail": refusal[1]}, refusal[0])(scope, receive, send)
 
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                # Swagger's page starts itself with an inline script, and shows none of users' text.
-                inline = "; script-src 'self' 'unsafe-inline'" if scope["path"] == DOCS_PATH else ""
-                headers.setdefault("Content-Security-Policy", _POLICY + inline)
-                headers["X-Content-Type-Options"] = "nosniff"
-                headers["Referrer-Policy"] = "same-origin"
+                for name, value in self._headers.items():
+                    headers.setdefault(name, value)
                 headers.setdefault("Cache-Control", "no-cache" if scope["path"].startswith("/assets/") else "no-store")
             await send(message)
 
-        return await self._app(scope, receive, send_with_policy)
+        refusal = self._refusal(scope, Headers(scope=scope))
+        return await (problem(*refusal) if refusal else self._app)(scope, _limited(scope, receive), send_with_policy)
 
-    def _refusal(self, method: str, headers: Headers) -> tuple[int, str] | None:
+    def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         try:
-            name, origin_host = urlsplit(f"//{host}").hostname, origin and urlsplit(origin).netloc.lower()
+            name = urlsplit(f"//{host}").hostname
         except ValueError:
-            return 400, "The Host or Origin header is malformed."
+            return 400, "The Host header is malformed."
         if name not in self._hosts:
             return 400, f"This server does not answer to the name '{name}'. Add it to SLIDESAGE_ALLOWED_HOSTS."
-        if method not in ("GET", "HEAD") and origin is not None and origin_host != host:
-            return 403, "Requests from other sites are refused. A proxy must pass the Host header on unchanged."
+        own = {self._public_url, f"https://{host}"}
+        if scope["scheme"] == "http" and name != self._tls_host:
+            own.add(f"http://{host}")
+        if scope["method"] not in ("GET", "HEAD") and origin is not None and origin.lower() not in own:
+            return 403, "Requests from other sites are refused. Behind a proxy, set SLIDESAGE_PUBLIC_URL."
         if "json" in headers.get("content-type", "") and int(headers.get("content-length", 0)) > _MOST_JSON_BYTES:
-            return 413, f"A JSON body may have at most {_MOST_JSON_BYTES // 10**6} MB."
+            return 413, f"{_TOO_LARGE}."
         return None
+
+
+def _limited(scope: Scope, receive: Receive) -> Receive:
+    """FastAPI reads a JSON route's body whole, whatever its headers say, before it asks who is calling."""
+    received = 0
+
+    async def counting() -> Message:
+        nonlocal received
+        received += len((message := await receive()).get("body", b""))
+        if received > _MOST_JSON_BYTES and getattr(scope.get("route"), "body_field", None):
+            raise HTTPException(413, _TOO_LARGE)
+        return message
+
+    return counting

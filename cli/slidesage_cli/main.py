@@ -13,6 +13,7 @@ from typer import Argument, Option
 from slidesage.errors import SlideSageError
 from slidesage_cli.fuse_options import fuse
 from slidesage_cli.inspect_options import inspect
+from slidesage_cli.invite import invite
 from slidesage_cli.morphometry_options import morphometry
 from slidesage_cli.options import Browser, DataDir, Device, Encoder, Host, Magnification, Mpp, Out, PatchPx, Port, Seed
 from slidesage_cli.run_options import run
@@ -113,6 +114,7 @@ app.command()(run)
 app.command()(morphometry)
 app.command()(fuse)
 app.command()(inspect)
+app.command()(invite)
 
 
 @app.command()

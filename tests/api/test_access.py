@@ -4,15 +4,19 @@ import uuid
 from slidesage_backend.accounts.tables import User
 from slidesage_backend.cohorts.service import create_cohort
 
+OPEN = {
+    *("get /health", "get /sign-in", "post /session", "post /session/password", "delete /session"),
+    *("get /sso/start", "get /sso/callback", "post /invitation/preview", "post /invitation/acceptance"),
+}
 
-def test_every_route_but_health_needs_sign_in(api):
+
+def test_every_route_but_the_ways_in_needs_sign_in(api):
     document = api.http.get("/api/openapi.json").json()
     routes = [(method, path) for path, methods in document["paths"].items() for method in methods]
     assert len(routes) > 40
     for method, path in routes:
-        body = {"token": "wrong"} if path.endswith("/session") else None
-        response = api.http.request(method, re.sub(r"\{\w+\}", str(uuid.uuid4()), path), json=body)
-        assert response.status_code == (200 if path == "/api/v1/health" else 401), (method, path)
+        response = api.http.request(method, re.sub(r"\{\w+\}", str(uuid.uuid4()), path))
+        assert (response.status_code != 401) == (f"{method} {path.removeprefix('/api/v1')}" in OPEN), (method, path)
 
 
 def test_the_link_signs_in_by_cookie_and_a_ticket_does_so_once(api):
@@ -70,3 +74,25 @@ def test_the_documentation_loads_nothing_from_elsewhere(api):
     addresses = re.findall(r'(?:src|href)="([^"]+)"', page)
     assert len(addresses) >= 2
     assert all(address.startswith("/") and api.http.get(address).is_success for address in addresses)
+
+
+def test_no_page_may_run_inline_code_without_its_nonce(api):
+    def policy(path):
+        response = api.http.get(path)
+        directives = (part.split() for part in response.headers["Content-Security-Policy"].split(";"))
+        return response.text, {name: sources for name, *sources in directives}
+
+    for path in ("/", "/cohorts/any", "/api/docs", "/api/v1/health", "/api/nowhere"):
+        text, allowed = policy(path)
+        for name in ("default-src", "object-src", "base-uri", "form-action", "frame-ancestors"):
+            assert allowed[name] == ["'none'"]
+        own = {"'self'", *(f"'nonce-{nonce}'" for nonce in re.findall(r'nonce="([^"]+)"', text))}
+        assert {*allowed.get("script-src", []), *allowed.get("style-src", [])} <= own
+    assert policy("/")[1] != policy("/")[1]
+
+
+def test_a_long_body_is_refused_whatever_its_headers_say(api):
+    for headers in ({"Content-Type": "application/json"}, {"Content-Type": "text/plain"}):
+        assert api.http.post("/api/v1/session", content=iter([bytes(5_000_001)]), headers=headers).status_code == 413
+    begun = api.begin_upload(api.new_cohort(), "large.svs", 6_000_000)
+    api.send(begun.headers["Location"], 0, bytes(5_000_001))

@@ -10,6 +10,7 @@ import { UploadsBadge } from "../uploads/UploadsBadge";
 import { Brand } from "./Brand";
 import { cohortLinks, modelsLink } from "./links";
 import { ThemeMenu } from "./ThemeMenu";
+import { UserMenu } from "./UserMenu";
 
 export function Header() {
   const { cohortId } = useParams();
@@ -43,6 +44,7 @@ export function Header() {
           API docs
         </Anchor>
         <ThemeMenu />
+        <UserMenu />
       </Group>
     </Group>
   );

@@ -1,7 +1,7 @@
 import { useRef } from "react";
 import { Outlet, ScrollRestoration, useLocation } from "react-router";
-import { connection } from "../api/client";
 import { Boundary } from "../components/Boundary";
+import { signedOut } from "../session/ending";
 import { SignedOut } from "../session/SignedOut";
 import { useStore } from "../store";
 import { useFocusAfterDialogs, useFocusOnArrival } from "./focus";
@@ -12,7 +12,7 @@ export function Shell() {
   const main = useRef<HTMLElement>(null);
   useFocusOnArrival(main);
   useFocusAfterDialogs();
-  if (useStore(connection) === "signed-out") return <SignedOut />;
+  if (useStore(signedOut)) return <SignedOut />;
   return (
     <>
       <a

@@ -1,4 +1,6 @@
 import { useRouteError, type RouteObject } from "react-router";
+import { AccountScreen } from "../accounts/AccountScreen";
+import { PeopleScreen } from "../accounts/PeopleScreen";
 import { AnalysisFormScreen } from "../analysis-form/AnalysisFormScreen";
 import { AnalysisScreen } from "../analysis/AnalysisScreen";
 import { cohortQuery, slideQuery } from "../api/queries";
@@ -15,6 +17,7 @@ import { morphometryScreens } from "../morphometry/routes";
 import { OutcomeScreen } from "../outcomes/OutcomeScreen";
 import { OutcomesTab } from "../outcomes/OutcomesTab";
 import { PatientScreen } from "../patient/PatientScreen";
+import { JoinScreen } from "../session/JoinScreen";
 import { StudyFormScreen } from "../study/StudyFormScreen";
 import { StudyScreen } from "../study/StudyScreen";
 import { NotFound } from "./NotFound";
@@ -38,10 +41,13 @@ const viewer: RouteObject = {
 };
 
 export const routes: RouteObject[] = [
+  { path: "join", Component: JoinScreen },
   {
     Component: Shell,
     children: [
       { index: true, Component: HomeScreen },
+      { path: "account", Component: AccountScreen },
+      { path: "people", Component: PeopleScreen },
       { path: "models", Component: ModelsScreen },
       { path: "studies/new", Component: StudyFormScreen },
       { path: "studies/:studyId", Component: StudyScreen },

@@ -1,39 +1,53 @@
-import { Button, Card, Center, Code, PasswordInput, Stack, Text, Title } from "@mantine/core";
-import { useInputState, useWindowEvent } from "@mantine/hooks";
-import { useMutation } from "@tanstack/react-query";
+import { Code, Text } from "@mantine/core";
+import { useWindowEvent } from "@mantine/hooks";
+import { useSuspenseQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { queryClient } from "../api/queryClient";
-import { Brand } from "../app/Brand";
-import { Form } from "../components/Form";
-import { signIn, signInFromAddress } from "./signIn";
+import { Callout } from "../components/Callout";
+import { Doorway } from "./Doorway";
+import { resume } from "./ending";
+import { LinkForm } from "./LinkForm";
+import { wasSignedIn } from "./me";
+import { PasswordForm } from "./PasswordForm";
+import { signInFromAddress } from "./signIn";
+import { SsoButton } from "./SsoButton";
+import { waysQuery } from "./ways";
+
+const tryToResume = () => void resume().catch(() => undefined);
 
 export function SignedOut() {
-  const [link, setLink] = useInputState("");
-  const signingIn = useMutation({ mutationFn: signIn, meta: { showsOwnError: true } });
-  // The link may be pasted into this tab's address bar, which changes only the fragment and loads nothing.
-  useWindowEvent("hashchange", () => void signInFromAddress());
+  // A laptop's link may be pasted into this tab's address bar, which changes only the fragment and loads nothing.
+  useWindowEvent("hashchange", () => void signInFromAddress().then(tryToResume));
+  // Another tab may have signed in meanwhile.
+  useWindowEvent("focus", tryToResume);
   // Or the refusals that led here would be shown again after signing in.
-  useEffect(() => queryClient.removeQueries(), []);
-
+  useEffect(
+    () => queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== waysQuery.queryKey[0] }),
+    [],
+  );
   return (
-    <Center component="main" h="100vh">
-      <title>Sign in · SlideSage</title>
-      <Card w={480} p="xl">
-        <Form onSubmit={() => signingIn.mutate(link)}>
-          <Stack>
-            <Brand />
-            <Title order={1}>Sign in with your link</Title>
-            <Text c="dimmed">
-              Open the link that <Code>slidesage serve</Code> printed when it started, or paste it here. If someone else
-              runs SlideSage, ask them for it.
-            </Text>
-            <PasswordInput label="Link or token" value={link} onChange={setLink} error={signingIn.error?.message} />
-            <Button type="submit" disabled={!link.trim()} loading={signingIn.isPending}>
-              Sign in
-            </Button>
-          </Stack>
-        </Form>
-      </Card>
-    </Center>
+    <Doorway title="Sign in">
+      {wasSignedIn() && <Callout kind="note">Your session has ended. Sign in to go on where you were.</Callout>}
+      <Ways />
+    </Doorway>
+  );
+}
+
+function Ways() {
+  const { data: ways } = useSuspenseQuery(waysQuery);
+  if (!ways.has_accounts) return <LinkForm />;
+  if (ways.awaits_administrator) {
+    return (
+      <Text c="dimmed">
+        Nobody has an account here yet. On the server, run <Code>slidesage invite EMAIL --admin</Code> and open the link
+        that it prints.
+      </Text>
+    );
+  }
+  return (
+    <>
+      <SsoButton page={location.pathname + location.search} otherwise="or with a password" />
+      <PasswordForm />
+    </>
   );
 }

@@ -1,6 +1,18 @@
 import { queryOptions, useSuspenseQuery } from "@tanstack/react-query";
 import { answer, api } from "../api/client";
 
-export const meQuery = queryOptions({ queryKey: ["me"], queryFn: () => answer(api.GET("/api/v1/session")) });
+let known: string | undefined;
+
+export async function fetchMe() {
+  const me = await answer(api.GET("/api/v1/session"));
+  // Someone else has signed in, here or in another tab. Nothing that this page holds is for them.
+  if (known && known !== me.id) location.reload();
+  known = me.id;
+  return me;
+}
+
+export const meQuery = queryOptions({ queryKey: ["me"], queryFn: fetchMe });
 
 export const useMe = () => useSuspenseQuery(meQuery).data;
+
+export const wasSignedIn = () => known !== undefined;
