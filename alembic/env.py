@@ -3,7 +3,7 @@
 from alembic import context
 from sqlalchemy import Connection
 
-from slidesage_backend.migrate import changing_schema
+from slidesage_backend.revisions import changing_schema
 from slidesage_backend.settings import Settings
 from slidesage_backend.site import Site
 from slidesage_backend.tables import METADATA

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, ClassVar
 
 from sqlalchemy import (
@@ -20,9 +21,19 @@ from sqlalchemy import (
     event,
     make_url,
 )
-from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, ORMExecuteState, Session, mapped_column, with_loader_criteria
 
 Json = dict[str, Any]
+
+_NOTICING_SILENCE = {
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",
+    "options": "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=3",
+}
+"""Otherwise a machine that loses power while it is its turn to write stops all the others for two hours."""
 
 
 def now() -> datetime:
@@ -36,7 +47,7 @@ class Moment(TypeDecorator[datetime]):
     cache_ok = True
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value if value is None or value.tzinfo else value.replace(tzinfo=UTC)
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
 class Base(DeclarativeBase):
@@ -66,6 +77,32 @@ class Entity(Base):
     created_at: Mapped[datetime] = mapped_column(default=now, sort_order=-1)
 
 
+class Binnable:
+    """A row that is in the bin stays where it is, and no query finds it but under `seeing_bin`."""
+
+    bin_id: Mapped[uuid.UUID | None] = mapped_column(sort_order=1)
+
+
+_NOT_BINNED = with_loader_criteria(
+    Binnable, lambda row: row.bin_id.is_(None), include_aliases=True, propagate_to_loaders=False
+)
+
+
+@event.listens_for(Session, "do_orm_execute")
+def _hide_the_bin(state: ORMExecuteState) -> None:
+    if state.is_select and not state.is_column_load and not state.session.info.get("sees_bin"):
+        state.statement = state.statement.options(_NOT_BINNED)
+
+
+@contextmanager
+def seeing_bin(db: Session) -> Iterator[None]:
+    before, db.info["sees_bin"] = db.info.get("sees_bin"), True
+    try:
+        yield
+    finally:
+        db.info["sees_bin"] = before
+
+
 class Database:
     """Writers take turns, on Postgres as on SQLite, so code that reads and then writes needs no locks of its own.
 
@@ -74,11 +111,13 @@ class Database:
 
     def __init__(self, url: str) -> None:
         parsed = make_url(url)
+        create = partial(create_engine, hide_parameters=True)
         if parsed.drivername == "sqlite":
-            self.engine = create_engine(parsed, connect_args={"timeout": 60, "isolation_level": None}, max_overflow=-1)
+            self.engine = create(parsed, connect_args={"timeout": 60, "isolation_level": None}, max_overflow=-1)
             event.listen(self.engine, "connect", _configure_sqlite)
         else:
-            self.engine = create_engine(parsed.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
+            parsed = parsed.set(drivername="postgresql+psycopg", query=_NOTICING_SILENCE | dict(parsed.query))
+            self.engine = create(parsed, pool_pre_ping=True)
         event.listen(self.engine, "begin", _begin)
 
     @contextmanager
@@ -98,6 +137,7 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     # No write-ahead log: it fails on network disks, where the output folders of clusters tend to be.
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA journal_mode = TRUNCATE")
+    connection.execute("PRAGMA secure_delete = ON")
 
 
 def _begin(connection: Connection) -> None:

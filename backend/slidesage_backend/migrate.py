@@ -1,64 +1,66 @@
 """Making a database ready for use: this version's schema, and the right data folder."""
 
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import Connection
 from sqlalchemy.exc import DatabaseError
 
 from slidesage.errors import SlideSageError
 from slidesage.files import written_whole
 from slidesage_backend.accounts.service import owner_id
-from slidesage_backend.database import Database
+from slidesage_backend.backups.snapshots import write_snapshot
+from slidesage_backend.revisions import changing_schema, known_revisions, revision_of, upgrade
 from slidesage_backend.site import Site
 
-_PACKAGED = Path(__file__).with_name("migrations")
-MIGRATIONS = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "alembic"
+MARKER = ".slidesage-database"
+"""In the data folder. It holds the id of its database's first user."""
+_COPIES = "before-upgrades"
 
 
-def migrate(database: Database) -> None:
-    """In one transaction, so several processes may try at once and a failure changes nothing."""
-    config = Config()
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    try:
-        with changing_schema(database) as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
-    except CommandError as error:
-        raise SlideSageError("This data was stored by a newer SlideSage. Upgrade this one to open it.") from error
-    except DatabaseError as error:
-        reason = str(error.orig).splitlines()[0]
-        raise SlideSageError(f"The database cannot be opened ({reason}). Check SLIDESAGE_DATABASE_URL.") from error
+def migrate(site: Site) -> Path | None:
+    """Gives the copy of the database that was taken first, where there was one to upgrade."""
+    with database_errors():
+        with site.database.engine.connect() as connection:
+            if revision_of(connection) == known_revisions()[0]:
+                return None
+        with changing_schema(site.database) as connection:
+            copy = None
+            if (revision := revision_of(connection)) not in (None, known_revisions()[0]):
+                write_snapshot(site.database, copy := site.root / _COPIES / f"schema-{revision}.sqlite")
+            upgrade(connection)
+            return copy
+
+
+def copies_before_upgrades(site: Site) -> list[Path]:
+    """With any that a crash left half written."""
+    return sorted((site.root / _COPIES).glob("*"))
 
 
 @contextmanager
-def changing_schema(database: Database) -> Iterator[Connection]:
-    with database.engine.execution_options(writes=True).connect() as connection:
-        sqlite = connection.dialect.name == "sqlite"
-        if sqlite:
-            # SQLite alters a table by copying and dropping it, and the drop would cascade.
-            connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
-            connection.detach()
-        with connection.begin():
-            yield connection
-            if sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-                raise SlideSageError("The upgrade would break links in the database, so nothing was changed.")
+def database_errors() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError as error:
+        reason = str(error.orig).splitlines()[0]
+        raise SlideSageError(
+            f"The database cannot be used ({reason}). Check SLIDESAGE_DATABASE_URL, and that the disk has room."
+        ) from error
 
 
 def pair_with_folder(site: Site) -> None:
-    """Refuse a data folder that another database describes. Its files would be taken for leftovers, and deleted."""
-    marker = site.root / ".slidesage-database"
     with site.writing() as db:
-        identity = str(owner_id(db))
-        if marker.exists() and marker.read_text() != identity:
-            raise SlideSageError(
-                f"The data folder {site.root} belongs to another database. "
-                "Check SLIDESAGE_DATABASE_URL, or choose another folder."
-            )
-    if not marker.exists():
+        require_pair(site, identity := owner_id(db))
+    if not (marker := site.root / MARKER).exists():
         with written_whole(marker) as temporary:
-            temporary.write_text(identity)
+            temporary.write_text(str(identity))
+
+
+def require_pair(site: Site, identity: uuid.UUID | None) -> None:
+    """Refuse a data folder that another database describes. Its files would be taken for leftovers, and deleted."""
+    if (marker := site.root / MARKER).exists() and marker.read_text() != str(identity):
+        raise SlideSageError(
+            f"The data folder {site.root} belongs to another database. "
+            "Check SLIDESAGE_DATABASE_URL, or choose another folder."
+        )

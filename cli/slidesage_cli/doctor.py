@@ -89,7 +89,7 @@ def _data_folder(settings: Settings) -> str:
 
 
 def _database(settings: Settings) -> str:
-    migrate((site := Site(settings)).database)
+    migrate(site := Site(settings))
     pair_with_folder(site)
     return f"{site.database.engine.dialect.name}, up to date"
 

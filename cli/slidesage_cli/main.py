@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import gc
 import io
 import logging
 import os
@@ -11,6 +12,7 @@ import typer
 from typer import Argument, Option
 
 from slidesage.errors import SlideSageError
+from slidesage_cli.backup_options import backup, migrate, restore
 from slidesage_cli.fuse_options import fuse
 from slidesage_cli.inspect_options import inspect
 from slidesage_cli.invite import invite
@@ -115,6 +117,9 @@ app.command()(morphometry)
 app.command()(fuse)
 app.command()(inspect)
 app.command()(invite)
+app.command()(migrate)
+app.command()(backup)
+app.command()(restore)
 
 
 @app.command()
@@ -127,6 +132,7 @@ def doctor(data_dir: DataDir = None, device: Device = None) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(10_000)  # At the usual 700, a fifth of the start goes to searching fresh modules for garbage.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     # Otherwise torch's threads spin while they wait for each other, and crawl as soon as anything else wants a core.

@@ -32,7 +32,7 @@ def analysis_settings(settings: Settings, **options: Any) -> AnalysisSettings:
 
 def open_site(**options: Any) -> Site:
     site = Site(read_settings(**options))
-    migrate(site.database)
+    migrate(site)
     pair_with_folder(site)
     return site
 

@@ -52,6 +52,7 @@ def test_analyses_share_features_and_only_new_slides_are_embedded(api, site, own
     api.post(f"/slides/{slides['SIM-001']['id']}/check")
     for analysis in (first, second):
         api.request("DELETE", f"/analyses/{analysis}")
+    api.request("DELETE", "/bin")
     assert (attempts(site, "features"), attempts(site, "model")) == (40, 0)
 
 

@@ -61,6 +61,7 @@ def test_from_biopsies_to_dimensions_fusion_and_a_survival_model(api, site, inbo
     api.put(measurement, statistic="median")
     finished(api, measurement)
     api.request("DELETE", f"/analyses/{analysis}")
+    api.request("DELETE", "/bin")
     assert api.get(fusion)["out_of_date"]
     assert api.get(f"{fusion}/embeddings/0/dimensions/0")["highest"]
 

@@ -70,6 +70,7 @@ def test_what_is_measured_is_the_librarys_and_goes_out_of_date(api, site, inbox,
     lab_thresholds = {"thresholds": {"nuclei": 200, "pas": 50, "lumen": 0}}
     assert "standard definition" in api.refusal("PUT", run, 422, json=lab_thresholds)
     api.request("DELETE", f"/cohorts/{cohort}")
+    api.request("DELETE", "/bin")
     assert list(site.root.glob("artifacts/*")) == list(site.root.glob("cohorts/*")) == []
 
 
@@ -112,6 +113,7 @@ def test_a_measurement_keeps_the_outlines_that_it_started_with(api, inbox, biops
     api.post(f"{(run := f'/cohorts/{cohort}/measurement')}/start")
 
     api.request("DELETE", f"/outline-files/{file['id']}")
+    api.request("DELETE", "/bin")
 
     api.wait_for(lambda: api.get(run)["state"] == "done")
     assert api.get(run)["out_of_date"]
@@ -159,6 +161,7 @@ def test_a_segmenter_is_trained_saved_and_applied_to_the_rest(api, inbox, biopsi
     assert "It also learnt from 1 correction outside the complete regions." in original["notes"]
     assert (len(original["held_out"]), copy["scores"]) == (1, original["scores"])
     api.request("DELETE", f"/segmenters/{trained}")
+    api.request("DELETE", "/bin")
     api.put(run, segmenter=copy["id"])
     slides = finished(api, run)["slides"]
     kinds = [api.get(f"/cohorts/{cohort}/slides/{s['id']}/outlines")["key"].startswith("predicted") for s in slides]
@@ -179,6 +182,7 @@ def test_outlines_in_a_folder_of_the_servers_are_read_in_place_and_never_removed
         (file,) = checked_outlines(api, cohort)["files"]
         assert file["fitted"]["counts"]["tubules"] == tubules
     api.request("DELETE", f"/outline-files/{file['id']}")
+    api.request("DELETE", "/bin")
     assert path.exists()
 
 

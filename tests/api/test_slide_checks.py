@@ -174,4 +174,5 @@ def test_a_cohort_that_moves_keeps_its_results_and_another_mask_dates_them(api, 
     os.utime(inbox / "new/slides/SIM-002.tiff")
     api.post(f"/slides/{ids[1]}/check")
     api.request("DELETE", f"/analyses/{analysis}")
+    api.request("DELETE", "/bin")
     assert attempts(site, "features") == 40

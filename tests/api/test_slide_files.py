@@ -62,8 +62,10 @@ def test_a_zip_becomes_its_slides_and_leaves_nothing_behind_them(api, site, scan
     assert_are_the_scans(api, dict(slides))
 
     api.request("DELETE", f"/cohorts/{cohort}/slides/{upload}")
+    api.request("DELETE", "/bin")
     assert picture(api, f"/slides/{slides['d']['id']}/tiles/9/0/0").shape == (384, 512, 3)
     api.request("POST", f"/cohorts/{cohort}/slides/remove", json={"slide_ids": ids_of(api, cohort)})
+    api.request("DELETE", "/bin")
     assert [*site.root.glob("uploads/*"), *site.root.glob("pyramids/*")] == []
 
 

@@ -80,8 +80,10 @@ def test_deleting_removes_all_that_was_stored_and_nothing_imported_in_place(api,
     api.checked_slides(cohort)
 
     api.request("DELETE", f"/cohorts/{cohort}")
+    api.request("DELETE", "/bin")
     api.request("GET", api.checked_slides(other)["a"]["thumbnail_url"])
     api.request("DELETE", f"/cohorts/{other}")
+    api.request("DELETE", "/bin")
     assert [path for path in site.root.glob("*/**/*") if path.is_file()] == []
     assert [path.name for path in inbox.iterdir()] == ["a.tiff"]
 
@@ -94,6 +96,7 @@ def test_deleting_spares_what_else_lies_in_the_data_folder(api, site):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
     api.request("DELETE", f"/cohorts/{api.new_cohort()}")
+    api.request("DELETE", "/bin")
     assert all(path.exists() for path in theirs)
 
 

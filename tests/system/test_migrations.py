@@ -7,7 +7,8 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 
 from slidesage.errors import SlideSageError
-from slidesage_backend.migrate import MIGRATIONS, migrate
+from slidesage_backend.migrate import migrate
+from slidesage_backend.revisions import MIGRATIONS
 from slidesage_backend.site import Site
 from slidesage_backend.slides.listing import slides_out
 from slidesage_backend.slides.service import of_cohort, slides_of
@@ -60,7 +61,7 @@ def test_data_of_a_newer_version_is_refused(size, tmp_path):
     with site.writing() as db:
         db.connection().exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(SlideSageError, match="stored by a newer SlideSage"):
-        migrate(site.database)
+        migrate(site)
 
 
 def test_a_data_folder_is_refused_by_another_database(size, tmp_path):

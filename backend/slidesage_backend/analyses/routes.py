@@ -13,7 +13,7 @@ from slidesage_backend.analyses.selection import Selection, select_inputs
 from slidesage_backend.analyses.settings import AnalysisSettings, Repeat
 from slidesage_backend.analyses.status import is_out_of_date
 from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible
 from slidesage_backend.encoders.service import check_offered, recorded_machine
 from slidesage_backend.errors import ConflictError
@@ -21,7 +21,6 @@ from slidesage_backend.limits.wording import limited_to
 from slidesage_backend.models.service import get_model
 from slidesage_backend.outcomes.schemas import Counts
 from slidesage_backend.paging import Paging
-from slidesage_backend.studies.comparisons import request_comparisons, studies_with
 from slidesage_backend.tries.service import copy_tries
 
 router = APIRouter(tags=["Analyses"])
@@ -130,14 +129,9 @@ def cancel_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
 
 @router.delete("/analyses/{analysis_id}", status_code=204)
 def delete_analysis(analysis_id: uuid.UUID, caller: Caller) -> None:
-    """The slides' features stay, for other analyses."""
+    """It goes to the bin, and is cancelled if it is running."""
     with caller.site.writing() as db:
-        orchestration.cancel(db, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
-        studies = studies_with(db, analysis)
-        db.delete(analysis)
-        db.flush()
-        request_comparisons(db, studies)
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, get_visible(db, caller.user_id, Analysis, analysis_id))
 
 
 def _check_encoders(caller: Caller, draft: Draft, before: AnalysisSettings | None = None) -> None:

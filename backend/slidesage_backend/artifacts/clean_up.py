@@ -12,11 +12,17 @@ from slidesage_backend.analyses.plan import keys_held_by
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.steps import EmbedSlide
 from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.bin.tables import BinEntry
+from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.cohorts.tables import Cohort
+from slidesage_backend.concepts.service import examples_folder
+from slidesage_backend.concepts.tables import Concept
+from slidesage_backend.database import seeing_bin
 from slidesage_backend.encoders.service import installations
 from slidesage_backend.features.tables import FeatureFile
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.models.tables import Model
+from slidesage_backend.outcomes.tables import OutcomeTable
 from slidesage_backend.runs.kinds import keys_of_morphometry
 from slidesage_backend.segmenters.tables import SavedSegmenter
 from slidesage_backend.site import Site
@@ -27,33 +33,54 @@ from slidesage_backend.studies.tables import Study
 from slidesage_backend.tries.service import term_steps
 from slidesage_backend.uploads.tables import Upload
 
-_OURS = re.compile(r"[a-z-]+-[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-"""Keys and ids. The data folder may be one that its user keeps other things in."""
+_OURS = re.compile(r"[a-z-]+-[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{64}\.png")
+"""Keys, ids and example images. The data folder may be one that its user keeps other things in."""
 
 
 def clean_up(site: Site) -> None:
-    """Call after deleting anything. Files that were imported in place are never touched.
+    """Call after deleting anything for good. Files that were imported in place are never touched."""
+    with site.writing() as db:
+        forget_unneeded(db)
+    remove_leftovers(site)
 
-    Folders move to a bin while the write lock is held, so that no job can publish under a name that is being emptied.
-    """
-    bin_ = site.root / ".slidesage-bin" / uuid.uuid4().hex
-    bin_.mkdir(parents=True)
-    with site.writing() as db:
-        db.execute(delete(Slide).where(Slide.id.not_in(select(CohortSlide.slide_id))))
-        needed = _needed_keys(db)
-        for table in (Job, Artifact):
-            for key in set(db.scalars(select(table.key))) - needed:
-                db.execute(delete(table).where(table.key == key))
-    with site.writing() as db:
+
+def forget_unneeded(db: Session) -> None:
+    """A study needs other comparisons with its binned members than without them, so both are kept."""
+    db.execute(delete(Slide).where(Slide.id.not_in(select(CohortSlide.slide_id))))
+    needed = _needed_keys(db)
+    if db.scalar(select(BinEntry.id).limit(1)):
+        db.flush()
+        db.expire_all()
+        with seeing_bin(db):
+            needed |= _needed_keys(db)
+    for table in (Job, Artifact):
+        for key in set(db.scalars(select(table.key))) - needed:
+            db.execute(delete(table).where(table.key == key))
+
+
+def remove_leftovers(site: Site) -> None:
+    """Folders are moved aside under the write lock, so that no job can publish under a name that is being emptied."""
+    aside = site.root / ".slidesage-bin" / uuid.uuid4().hex
+    with site.writing() as db, seeing_bin(db):
         jobs = set(db.scalars(select(Job.key)))
-        uploaded = Upload, Slide, FeatureFile, Model, SavedSegmenter
-        uploads = {row_id for table in uploaded for row_id in db.scalars(select(table.id))}
-        _move_others(site.root / "artifacts", jobs, bin_)
-        _move_others(site.root / "scratch", jobs, bin_)
-        _move_others(site.root / "uploads", set(map(str, uploads)), bin_)
-        _move_others(site.root / "pyramids", pyramids_in_use(db, site), bin_)
-        _move_others(site.root / "cohorts", set(map(str, db.scalars(select(Cohort.id)))), bin_)
-    shutil.rmtree(bin_.parent, ignore_errors=True)
+        cohorts = list(db.scalars(select(Cohort.id)))
+        tables = set(map(str, db.scalars(select(OutcomeTable.id))))
+        _move_others(site.root / "artifacts", jobs, aside)
+        _move_others(site.root / "scratch", jobs, aside)
+        _move_others(site.root / "uploads", set(map(str, upload_ids(db))), aside)
+        _move_others(site.root / "pyramids", pyramids_in_use(db, site), aside)
+        _move_others(site.root / "cohorts", set(map(str, cohorts)), aside)
+        for cohort_id in cohorts:
+            images = {f"{image}.png" for concept in all_within(db, cohort_id, Concept) for image in concept.images}
+            _move_others(site.cohort(cohort_id) / "tables", tables, aside)
+            _move_others(examples_folder(site, cohort_id), images, aside)
+    shutil.rmtree(aside.parent, ignore_errors=True)
+
+
+def upload_ids(db: Session) -> set[uuid.UUID]:
+    """Of the rows that may have a folder among the uploads."""
+    uploaded = Upload, Slide, FeatureFile, Model, SavedSegmenter
+    return {row_id for table in uploaded for row_id in db.scalars(select(table.id))}
 
 
 def _needed_keys(db: Session) -> set[str]:
@@ -66,15 +93,20 @@ def _needed_keys(db: Session) -> set[str]:
         *(key for key, content in embedded if content in contents),
         *(key for key in db.scalars(select(Slide.relink_key)) if key),
         *(key for analysis in db.scalars(select(Analysis)) for key in keys_held_by(db, analysis)),
-        *(step.key for analysis in db.scalars(select(Analysis)) for step in term_steps(db, analysis)),
+        *(
+            step.key
+            for analysis in db.scalars(select(Analysis))
+            if analysis.result
+            for step in term_steps(db, analysis)
+        ),
         *(step.key for step in comparison_steps(db.scalars(select(Study)).all())),
         *(key for key in db.scalars(select(Cohort.simulation_key)) if key),
         *keys_of_morphometry(db),
     }
 
 
-def _move_others(folder: Path, keep: set[str], bin_: Path) -> None:
-    bin_.mkdir(parents=True, exist_ok=True)
+def _move_others(folder: Path, keep: set[str], aside: Path) -> None:
     for path in list(folder.glob("*")):
         if path.name not in keep and _OURS.fullmatch(path.name):
-            path.rename(bin_ / f"{folder.name}-{path.name}")
+            aside.mkdir(parents=True, exist_ok=True)
+            path.rename(aside / uuid.uuid4().hex)

@@ -1,1 +1,1 @@
-"""What was deleted, until it is restored or purged."""
+"""What was deleted, until it is restored or deleted for good."""

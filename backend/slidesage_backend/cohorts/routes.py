@@ -4,9 +4,7 @@ from fastapi import APIRouter
 from sqlalchemy import select
 
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.analyses import orchestration
-from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts import service
 from slidesage_backend.cohorts.schemas import CohortChange, CohortIn, CohortOut, cohort_out
 from slidesage_backend.cohorts.tables import Cohort
@@ -47,11 +45,6 @@ def change_cohort(cohort_id: uuid.UUID, body: CohortChange, caller: Caller) -> C
 
 @router.delete("/{cohort_id}", status_code=204)
 def delete_cohort(cohort_id: uuid.UUID, caller: Caller) -> None:
-    """With its uploads, tables, analyses and features. Files that were imported in place stay."""
+    """It goes to the bin with all that it holds."""
     with caller.site.writing() as db:
-        cohort = service.get_cohort(db, caller.user_id, cohort_id)
-        for analysis in service.all_within(db, cohort.id, Analysis):
-            orchestration.cancel(db, analysis)
-        db.flush()
-        db.delete(cohort)
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, service.get_cohort(db, caller.user_id, cohort_id))

@@ -5,12 +5,12 @@ from sqlalchemy import ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from slidesage.concepts.dictionary import USUAL_STAIN
-from slidesage_backend.database import Entity, Json
+from slidesage_backend.database import Binnable, Entity, Json
 
 Segmenter = Literal["colour", "hest"]
 
 
-class Cohort(Entity):
+class Cohort(Entity, Binnable):
     __tablename__ = "cohort"
 
     owner_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("user.id"), index=True)
@@ -28,7 +28,7 @@ class Cohort(Entity):
     """Of the job that draws the cohort, where it is the example."""
 
 
-class OfCohort(Entity):
+class OfCohort(Entity, Binnable):
     """A row that belongs to one cohort, is seen by whoever sees that, and goes with it."""
 
     __abstract__ = True

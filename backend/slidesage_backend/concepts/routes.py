@@ -9,6 +9,7 @@ from slidesage.slides.deep_zoom import as_jpeg
 from slidesage.slides.reader import resized
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.usage import refuse_if_used
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible
 from slidesage_backend.concepts import service
 from slidesage_backend.concepts.tables import Concept
@@ -81,4 +82,4 @@ def delete_concept(concept_id: uuid.UUID, caller: Caller) -> None:
         refuse_if_used(
             db, caller.user_id, "this concept", lambda analysis: concept.id in analysis.settings.example_concepts
         )
-        service.delete_concept(db, caller.site, concept)
+        put_in_bin(db, caller.user_id, concept)

@@ -11,7 +11,6 @@ from sqlalchemy.orm import Session
 from slidesage.arrays import Pixels
 from slidesage.concepts.examples import read_example
 from slidesage.files import written_whole
-from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.concepts.tables import Concept
 from slidesage_backend.site import Site
 
@@ -47,10 +46,3 @@ def concept_from_files(db: Session, site: Site, cohort_id: uuid.UUID, name: str,
     concept = concept_named(db, cohort_id, name)
     concept.images = sorted({store_example(site, cohort_id, read_example(file, file.name)) for file in files})
     return concept
-
-
-def delete_concept(db: Session, site: Site, concept: Concept) -> None:
-    db.delete(concept)
-    shared = {image for other in all_within(db, concept.cohort_id, Concept) for image in other.images}
-    for image in set(concept.images) - shared:
-        example_path(examples_folder(site, concept.cohort_id), image).unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from slidesage.concepts.dictionary import TEMPLATES, tidy_templates, tidy_terms
 from slidesage.concepts.named import MOST_BYTES, SHIPPED, Dictionary, dictionary_json, read_dictionary
 from slidesage_backend.accounts.access import Caller
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.dictionaries import service
 from slidesage_backend.dictionaries.tables import SavedDictionary
 from slidesage_backend.errors import NotFoundError
@@ -70,9 +71,10 @@ def export_dictionary(dictionary_id: str, caller: Caller) -> Response:
 def delete_dictionary(dictionary_id: uuid.UUID, caller: Caller) -> None:
     """One version. Analyses keep their own copy of its terms."""
     with caller.site.writing() as db:
-        if (row := db.scalar(select(SavedDictionary).filter_by(id=dictionary_id, owner_id=caller.user_id))) is None:
+        own = select(SavedDictionary).filter_by(id=dictionary_id, owner_id=caller.user_id, deleted=False)
+        if (row := db.scalar(own)) is None:
             raise NotFoundError("dictionary")
-        row.deleted = True
+        put_in_bin(db, caller.user_id, row)
 
 
 def _save(caller: Caller, dictionary: Dictionary) -> DictionaryOut:

@@ -2,10 +2,12 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from slidesage.concepts.named import SHIPPED, Dictionary
+from slidesage_backend.bin.tables import BinEntry
+from slidesage_backend.database import seeing_bin
 from slidesage_backend.dictionaries.tables import SavedDictionary
 from slidesage_backend.errors import ConflictError
 
@@ -41,10 +43,12 @@ def save(db: Session, user_id: uuid.UUID, dictionary: Dictionary) -> tuple[str, 
             if shipped != dictionary:
                 raise ConflictError(f"'{shipped.name}' ships with SlideSage, and does not change. Choose another name.")
             return key, shipped
-    versions = db.scalars(select(SavedDictionary).filter_by(owner_id=user_id, name=dictionary.name)).all()
+    with seeing_bin(db):
+        versions = db.scalars(select(SavedDictionary).filter_by(owner_id=user_id, name=dictionary.name)).all()
     for row in versions:
         if replace(dictionary, version=row.version) == row.contents:
-            row.deleted = False
+            db.execute(delete(BinEntry).filter_by(id=row.bin_id))
+            row.deleted, row.bin_id = False, None
             return str(row.id), row.contents
     version = max([dictionary.version, *(row.version + 1 for row in versions)])
     db.add(row := SavedDictionary(owner_id=user_id, **asdict(dictionary) | {"version": version}))

@@ -4,10 +4,10 @@ from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from slidesage.concepts.named import Dictionary
-from slidesage_backend.database import Entity
+from slidesage_backend.database import Binnable, Entity
 
 
-class SavedDictionary(Entity):
+class SavedDictionary(Entity, Binnable):
     __tablename__ = "dictionary"
     __table_args__ = (UniqueConstraint("owner_id", "name", "version"),)
 

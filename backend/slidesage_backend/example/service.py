@@ -15,9 +15,12 @@ from slidesage_backend.analyses import orchestration
 from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.steps import SimulateCohort
+from slidesage_backend.bin.service import restore
+from slidesage_backend.bin.tables import BinEntry
 from slidesage_backend.cohorts.service import create_cohort
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.concepts.service import concept_from_files
+from slidesage_backend.database import seeing_bin
 from slidesage_backend.encoders.service import require_weights
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.outcomes.service import confirm, store_table
@@ -32,12 +35,16 @@ ENCODER = "resnet18"
 def open_example(
     site: Site, user_id: uuid.UUID, patients: int = PATIENTS, seed: int = 0, tiles: Path | None = None
 ) -> Cohort:
-    """The user's example with these settings, which is begun if they have none."""
+    """The user's example with these settings, which is begun if they have none, or taken from the bin."""
     require_weights(site, CATALOGUE[ENCODER])
     step = SimulateCohort(user_id=user_id, patients=patients, seed=seed, tiles=str(tiles) if tiles else None)
     with site.writing() as db:
-        cohort = db.query(Cohort).filter_by(simulation_key=step.key).first()
-        if cohort is None:
+        with seeing_bin(db):
+            cohort = db.query(Cohort).filter_by(simulation_key=step.key).first()
+        if cohort and cohort.bin_id:
+            restore(db, user_id, db.get_one(BinEntry, cohort.bin_id))
+            db.refresh(cohort)
+        elif cohort is None:
             cohort = create_cohort(db, user_id, "Example cohort")
             cohort.simulation_key = step.key
         jobs.ensure(db, step)

@@ -2,14 +2,13 @@ import uuid
 from dataclasses import asdict
 
 from fastapi import APIRouter
-from sqlalchemy import delete
 
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.names import FEATURE_SUFFIXES, find_features
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.usage import refuse_if_used, refuse_while_running
-from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.artifacts.steps import FileState
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible
 from slidesage_backend.encoders.service import check_offered
 from slidesage_backend.features import service
@@ -18,7 +17,6 @@ from slidesage_backend.features.tables import FeatureFile, FeatureSet
 from slidesage_backend.folders.service import allowed_path, is_allowed
 from slidesage_backend.paging import Paging
 from slidesage_backend.slides.schemas import ImportIn
-from slidesage_backend.uploads.tables import Upload
 
 router = APIRouter(tags=["Features"])
 
@@ -73,9 +71,7 @@ def remove_feature_file(file_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         file = get_visible(db, caller.user_id, FeatureFile, file_id)
         refuse_while_running(db, file.cohort_id)
-        db.delete(file)
-        db.execute(delete(Upload).filter_by(id=file.id))
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, file)
 
 
 @router.delete("/feature-sets/{feature_set_id}", status_code=204)
@@ -85,8 +81,7 @@ def delete_feature_set(feature_set_id: uuid.UUID, caller: Caller) -> None:
         refuse_if_used(
             db, caller.user_id, "these features", lambda analysis: analysis.settings.features == feature_set.id
         )
-        db.delete(feature_set)
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, feature_set)
 
 
 def _check_encoder(caller: Caller, body: FeatureSetIn) -> None:

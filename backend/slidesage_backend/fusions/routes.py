@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from slidesage.errors import SlideSageError
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import all_within, get_visible
 from slidesage_backend.encoders.service import check_offered
 from slidesage_backend.errors import ConflictError
@@ -117,9 +117,7 @@ def cancel_fusion(fusion_id: uuid.UUID, caller: Caller) -> FusionOut:
 def delete_fusion(fusion_id: uuid.UUID, caller: Caller) -> None:
     """The slides' features stay, for other fusion studies and for analyses."""
     with caller.site.writing() as db:
-        runs.cancel(db, fusion := get_visible(db, caller.user_id, Fusion, fusion_id), service.plan_of)
-        db.delete(fusion)
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, get_visible(db, caller.user_id, Fusion, fusion_id))
 
 
 def _check_encoders(site: Site, draft: FusionDraft) -> None:

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, and_, select
 from sqlalchemy.orm import Session
 
 from slidesage_backend.analyses.orchestration import advance_all
+from slidesage_backend.bin.emptying import tidy_up
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.broker import Broker
 from slidesage_backend.jobs.clock import clock
@@ -64,6 +65,7 @@ def sweeping(site: Site, broker: Broker) -> Iterator[None]:
         sweep_as_of_last_look: 1,
         lambda: room.balance_reserve(site): 1,
         broker.forget_delivered: 60,
+        lambda: tidy_up(site): 3600,
     }
     threads = [threading.Thread(target=repeat, args=chore, name="sweeper", daemon=True) for chore in chores.items()]
     for thread in threads:

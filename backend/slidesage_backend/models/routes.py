@@ -13,7 +13,7 @@ from slidesage.mil.cards import OURS, Meaning
 from slidesage.slides.scale import magnification_at
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.usage import refuse_if_used
-from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.folders.service import allowed_path
 from slidesage_backend.models import service
 from slidesage_backend.models.tables import Model
@@ -93,7 +93,9 @@ def keep_model(results: Finished, caller: Caller) -> ModelOut:
     """Keep the five models that an analysis trained, to apply them to other slides."""
     content, name = model_zip(results), f"{results.findings.analysis} ({results.findings.cohort})"[:255]
     with caller.site.writing() as db:
-        return _out(service.take_bytes(db, caller.site, caller.user_id, name, ".zip", content))
+        model = service.take_bytes(db, caller.site, caller.user_id, name, ".zip", content)
+        model.trained_in = results.stored.recipe.cohort_id
+        return _out(model)
 
 
 @router.put("/models/{model_id}")
@@ -112,8 +114,7 @@ def delete_model(model_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         model = service.get_model(db, caller.user_id, model_id)
         refuse_if_used(db, caller.user_id, "this model", lambda analysis: analysis.settings.model == model.id)
-        db.delete(model)
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, model)
 
 
 def _out(model: Model) -> ModelOut:

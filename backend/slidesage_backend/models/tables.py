@@ -5,13 +5,13 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from slidesage.mil.cards import Meaning, ModelCard
-from slidesage_backend.database import Entity, Json
+from slidesage_backend.database import Binnable, Entity, Json
 from slidesage_backend.jobs.tables import Checked
 
 CARD, _MEANING = TypeAdapter(ModelCard), TypeAdapter(Meaning)
 
 
-class Model(Entity, Checked):
+class Model(Entity, Checked, Binnable):
     """A frozen model. It belongs to no cohort, and its files are the artifact of its check."""
 
     __tablename__ = "model"
@@ -19,6 +19,8 @@ class Model(Entity, Checked):
     owner_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("user.id"), index=True)
     name: Mapped[str]
     stated_meaning: Mapped[Json | None]
+    trained_in: Mapped[uuid.UUID | None]
+    """The cohort of the analysis that it was kept from. Purging one of its patients reaches the model by this."""
 
     @property
     def card(self) -> ModelCard | None:

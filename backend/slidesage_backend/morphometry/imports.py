@@ -9,8 +9,8 @@ from fastapi.responses import FileResponse
 
 from slidesage.outcomes.tables import MOST_BYTES
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.artifacts.morphometry_steps import SLIDES_CSV
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import all_within, get_visible
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.fusions.tables import Fusion
@@ -94,10 +94,7 @@ def delete_handcrafted_table(table_id: uuid.UUID, caller: Caller) -> None:
         table = get_visible(db, caller.user_id, HandcraftedTable, table_id)
         if fusion := next((s for s in all_within(db, table.cohort_id, Fusion) if s.settings.table == table.id), None):
             raise ConflictError(f"The fusion study '{fusion.name}' uses this table. Change or delete that first.")
-        db.delete(table)
-    for path in table.paths.values():
-        discard_upload(caller.site, path)
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, table)
 
 
 def _out(table: HandcraftedTable) -> HandcraftedTableOut:

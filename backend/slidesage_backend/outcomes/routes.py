@@ -2,7 +2,7 @@ import uuid
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from slidesage.outcomes.mapping import Outcome
 from slidesage.outcomes.reading import read_outcomes
@@ -10,11 +10,12 @@ from slidesage.outcomes.suggestions import read_outcome_table
 from slidesage.outcomes.tables import MOST_BYTES, Table
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.usage import refuse_if_used
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible, get_within
 from slidesage_backend.errors import ConflictError
-from slidesage_backend.outcomes import previews, schemas, service, tables
+from slidesage_backend.outcomes import previews, schemas, service
 from slidesage_backend.outcomes.schemas import OutcomeSetIn, OutcomeSetOut, OutcomeSource, TableContents
-from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable, Patient
+from slidesage_backend.outcomes.tables import OutcomeSet, OutcomeTable
 from slidesage_backend.paging import Paging
 from slidesage_backend.schema import RAW_BODY, Name, read_body
 
@@ -54,8 +55,7 @@ def delete_table(table_id: uuid.UUID, caller: Caller) -> None:
         stored = get_visible(db, caller.user_id, OutcomeTable, table_id)
         if used := db.scalar(select(OutcomeSet).where(OutcomeSet.table_id == stored.id)):
             raise ConflictError(f"The outcome '{used.name}' comes from this table. Delete that first.")
-        db.delete(stored)
-    service.table_path(caller.site, stored).unlink(missing_ok=True)
+        put_in_bin(db, caller.user_id, stored)
 
 
 @router.post("/cohorts/{cohort_id}/outcome-sets/preview")
@@ -102,10 +102,7 @@ def delete_outcome_set(outcome_set_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         outcome_set = get_visible(db, caller.user_id, OutcomeSet, outcome_set_id)
         refuse_if_used(db, caller.user_id, "this outcome", lambda analysis: analysis.outcome_set_id == outcome_set.id)
-        db.delete(outcome_set)
-        db.flush()
-        without_outcome = Patient.id.not_in(select(tables.Outcome.patient_id))
-        db.execute(delete(Patient).where(Patient.cohort_id == outcome_set.cohort_id, without_outcome))
+        put_in_bin(db, caller.user_id, outcome_set)
 
 
 def _table_of(cohort_id: uuid.UUID, source: OutcomeSource, caller: Caller) -> tuple[OutcomeTable, Table]:

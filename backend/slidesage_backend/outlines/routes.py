@@ -12,9 +12,9 @@ from slidesage.outlines.limits import MOST_BYTES
 from slidesage.outlines.reading import OUTLINE_SUFFIXES
 from slidesage.slides.formats import suffix_among
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.artifacts.morphometry_steps import OUTLINES
 from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import get_cohort, get_visible
 from slidesage_backend.errors import NotFoundError
 from slidesage_backend.folders.service import allowed_path, is_allowed
@@ -97,9 +97,7 @@ def scale_outlines(file_id: uuid.UUID, body: OutlineScaleIn, caller: Caller) -> 
 @router.delete("/outline-files/{file_id}", status_code=204)
 def remove_outline_file(file_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
-        db.delete(file := get_visible(db, caller.user_id, OutlineFile, file_id))
-    files.discard_upload(caller.site, file.file["path"])
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, get_visible(db, caller.user_id, OutlineFile, file_id))
 
 
 @router.get("/slides/{slide_id}/outlines/{key}", response_class=FileResponse)

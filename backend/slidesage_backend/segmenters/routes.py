@@ -13,8 +13,8 @@ from slidesage.files import written_whole
 from slidesage.outlines.classes import class_title
 from slidesage.segmentation.cards import QUICK, Settings
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.artifacts.morphometry_steps import SEGMENTER
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.morphometry.tables import Measurement
@@ -117,8 +117,7 @@ def delete_segmenter(segmenter_id: uuid.UUID, caller: Caller) -> None:
                 )
             cohort = db.get_one(Cohort, used.cohort_id).name
             raise ConflictError(f"The cohort '{cohort}' is measured with this segmenter. Change that first.")
-        db.delete(segmenter)
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, segmenter)
 
 
 def _out(segmenter: SavedSegmenter) -> SegmenterOut:

@@ -4,11 +4,11 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from slidesage.segmentation.cards import Card
-from slidesage_backend.database import Entity
+from slidesage_backend.database import Binnable, Entity
 from slidesage_backend.jobs.tables import Checked
 
 
-class SavedSegmenter(Entity, Checked):
+class SavedSegmenter(Entity, Checked, Binnable):
     """It belongs to no cohort. Its check is its training or its import, and its file is that job's artifact."""
 
     __tablename__ = "segmenter"

@@ -36,6 +36,7 @@ _BY_NAME = {
     "remove_slides": _DELETE,
     "delete_cohort": Rule("owner", "deleted"),
     # These record themselves, since only they know whom or what it concerns.
+    **dict.fromkeys(("restore_from_bin", "delete_from_bin", "empty_bin"), Rule("viewer", None)),
     "create_cohort": Rule("viewer", None),
     "open_example": Rule("viewer", None),
     "leave_cohort": Rule("viewer", None),

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from slidesage_backend.artifacts.steps import FileState, RelinkSlide
+from slidesage_backend.database import seeing_bin
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.slides.service import replace_files, survey_again, survey_each
 from slidesage_backend.slides.tables import Slide
@@ -49,7 +50,9 @@ def point_to(db: Session, slides: Sequence[Slide], found: Sequence[Files]) -> li
 
 def move(db: Session, step: RelinkSlide, files: Files) -> None:
     """The slide keeps its check, unless that failed for want of the file."""
-    if slide := db.scalar(select(Slide).where(Slide.relink_key == step.key)):
+    with seeing_bin(db):
+        slide = db.scalar(select(Slide).where(Slide.relink_key == step.key))
+    if slide:
         replace_files(db, slide, files)
         if slide.check_result is None or slide.survey.status == "unreadable":
             survey_again(db, slide, files)

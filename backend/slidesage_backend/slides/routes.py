@@ -9,8 +9,8 @@ from slidesage.errors import SlideSageError
 from slidesage.wording import listed
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.usage import refuse_while_running
-from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.artifacts.steps import FileState
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import get_cohort
 from slidesage_backend.folders.service import allowed_slides
 from slidesage_backend.jobs.tables import UNDER_WAY, Job
@@ -93,12 +93,11 @@ def check_slides(cohort_id: uuid.UUID, body: Chosen, caller: Caller) -> None:
 
 @router.post("/cohorts/{cohort_id}/slides/remove", status_code=204)
 def remove_slides(cohort_id: uuid.UUID, body: Chosen, caller: Caller) -> None:
-    """An uploaded file is deleted. One that was imported in place stays."""
+    """They go to the bin, with the regions that are drawn on them."""
     with caller.site.writing() as db:
         slides = service.slides_among(db, get_cohort(db, caller.user_id, cohort_id).id, body.slide_ids)
         refuse_while_running(db, cohort_id)
-        service.remove_slides(db, cohort_id, slides)
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, *slides)
 
 
 @router.delete("/cohorts/{cohort_id}/slides/{slide_id}", status_code=204)

@@ -3,7 +3,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from sqlalchemy import Select, delete, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -18,7 +18,6 @@ from slidesage_backend.site import Site
 from slidesage_backend.slides.files import look_at
 from slidesage_backend.slides.tables import CohortSlide, FormerPlace, Slide, SlideFile
 from slidesage_backend.uploads.steps import UnpackSlides, is_uploaded_archive
-from slidesage_backend.uploads.tables import Upload
 
 
 def of_cohort(cohort_id: uuid.UUID) -> Select[Slide]:
@@ -29,8 +28,17 @@ def slides_of(db: Session, cohort_id: uuid.UUID) -> Sequence[Slide]:
     return db.scalars(of_cohort(cohort_id).order_by(Slide.name)).all()
 
 
+def visible_slide(user_id: uuid.UUID, slide_id: uuid.UUID) -> Select[Slide]:
+    linked = select(CohortSlide.slide_id).filter_by(slide_id=slide_id)
+    return (
+        select(Slide)
+        .filter_by(id=slide_id)
+        .where(Slide.id.in_(linked.where(CohortSlide.cohort_id.in_(visible_to(user_id)))))
+    )
+
+
 def get_slide(db: Session, user_id: uuid.UUID, slide_id: uuid.UUID) -> Slide:
-    if (slide := db.scalar(_visible_slides(user_id).where(Slide.id == slide_id))) is None:
+    if (slide := db.scalar(visible_slide(user_id, slide_id))) is None:
         raise NotFoundError("slide")
     return slide
 
@@ -58,13 +66,6 @@ def add_in_place(db: Session, cohort: Cohort, found: Iterable[Sequence[FileState
     return list(slides)
 
 
-def remove_slides(db: Session, cohort_id: uuid.UUID, slides: Sequence[Slide]) -> None:
-    """Call `clean_up` afterwards."""
-    ids = [slide.id for slide in slides]
-    db.execute(delete(CohortSlide).where(CohortSlide.cohort_id == cohort_id, CohortSlide.slide_id.in_(ids)))
-    db.execute(delete(Upload).where(Upload.cohort_id == cohort_id, Upload.id.in_(ids)))
-
-
 def current_files(site: Site, slide: Slide) -> list[FileState]:
     """One that is away is given as it was, so that it can be known again."""
     files = look_at(site, site.root / slide.files[0].path)
@@ -75,8 +76,16 @@ def survey_again(db: Session, slide: Slide, files: Sequence[FileState]) -> None:
     survey_each(db, {slide: files})
 
 
-def survey_each(db: Session, slides: Mapping[Slide, Sequence[FileState]], *, rehash: bool = False) -> None:
+def survey_each(
+    db: Session,
+    slides: Mapping[Slide, Sequence[FileState]],
+    *,
+    rehash: bool = False,
+    cohort_id: uuid.UUID | None = None,
+) -> None:
     """In a few statements, however many slides there are. Files that look the same are hashed only with `rehash`."""
+    if slides and cohort_id is None:
+        cohort_id = db.scalar(select(CohortSlide.cohort_id).filter_by(slide_id=next(iter(slides)).id))
     jobs.cancel(db, [slide.check_key for slide in slides if slide.check_key])
     for slide, files in slides.items():
         if slide.file_states != list(files):
@@ -85,7 +94,7 @@ def survey_each(db: Session, slides: Mapping[Slide, Sequence[FileState]], *, reh
         step = _check_of(slide, files, None if rehash else slide.sha256)
         db.add(slide)
         slide.check_key = step.key
-        set_committed_value(slide, "check_job", jobs.request(db, step))
+        set_committed_value(slide, "check_job", jobs.request(db, step, cohort_id))
         set_committed_value(slide, "check_result", None)
     db.flush()
 
@@ -129,10 +138,5 @@ def _check_of(slide: Slide, files: Sequence[FileState], sha256: str | None) -> S
 def _add(db: Session, cohort: Cohort, slides: Mapping[Slide, Sequence[FileState]]) -> None:
     for slide in slides:
         slide.segmenter, slide.tissue = cohort.segmenter, cohort.tissue
-    survey_each(db, slides)
+    survey_each(db, slides, cohort_id=cohort.id)
     db.add_all(CohortSlide(cohort_id=cohort.id, slide_id=slide.id) for slide in slides)
-
-
-def _visible_slides(user_id: uuid.UUID) -> Select[Slide]:
-    linked = select(CohortSlide.slide_id).where(CohortSlide.cohort_id.in_(visible_to(user_id)))
-    return select(Slide).where(Slide.id.in_(linked))

@@ -13,7 +13,7 @@ from slidesage_backend.errors import NotFoundError
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.site import Site
 from slidesage_backend.slides.files import open_slide, state_of
-from slidesage_backend.slides.service import _visible_slides
+from slidesage_backend.slides.service import visible_slide
 from slidesage_backend.slides.tables import Slide, SlideFile, survey_of
 
 _HANDLE_BYTES = 1_000_000
@@ -30,7 +30,7 @@ def shown_slide(site: Site, slide: Slide) -> reader.Slide:
 def shown_to(site: Site, user_id: uuid.UUID, slide_id: uuid.UUID) -> reader.Slide:
     """In one query of plain rows, since it runs for every tile."""
     columns = Slide.check_key, SlideFile.path, SlideFile.size_bytes, SlideFile.modified_ns
-    query = _visible_slides(user_id).where(Slide.id == slide_id).join(SlideFile).order_by(SlideFile.position)
+    query = visible_slide(user_id, slide_id).join(SlideFile).order_by(SlideFile.position)
     with site.reading() as db:
         rows = db.execute(query.with_only_columns(*columns)).all()
     if not rows:

@@ -12,7 +12,7 @@ from slidesage.slides.survey import Status
 from slidesage.slides.tissue import TissueSettings
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.cohorts.tables import Segmenter
-from slidesage_backend.database import Base, Entity, Json, now
+from slidesage_backend.database import Base, Binnable, Entity, Json, now
 from slidesage_backend.jobs.tables import Checked
 
 
@@ -52,7 +52,7 @@ class SlideFile(Base):
     modified_ns: Mapped[int]
 
 
-class Slide(Entity, Checked):
+class Slide(Entity, Checked, Binnable):
     """An uploaded slide keeps the id of its upload."""
 
     __tablename__ = "slide"
@@ -106,7 +106,7 @@ class FormerPlace(Entity):
     sha256: Mapped[str]
 
 
-class CohortSlide(Base):
+class CohortSlide(Base, Binnable):
     __tablename__ = "cohort_slide"
 
     cohort_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("cohort.id", ondelete="CASCADE"), primary_key=True)

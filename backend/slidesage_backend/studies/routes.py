@@ -12,10 +12,10 @@ from slidesage_backend.analyses.estimates import estimate_together
 from slidesage_backend.analyses.selection import Selection, select_inputs
 from slidesage_backend.analyses.status import is_out_of_date
 from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.artifacts.clean_up import clean_up
 from slidesage_backend.audit.recording import note_view
 from slidesage_backend.audit.service import record
 from slidesage_backend.audit.tables import Action
+from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import get_visible
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.encoders.service import check_offered, recorded_machine
@@ -116,8 +116,7 @@ def cancel_study(study_id: uuid.UUID, caller: Caller) -> None:
 def delete_study(study_id: uuid.UUID, caller: Caller) -> None:
     """Its analyses stay in their cohorts."""
     with caller.site.writing() as db:
-        db.delete(service.get_study(db, caller.user_id, study_id))
-    clean_up(caller.site)
+        put_in_bin(db, caller.user_id, service.get_study(db, caller.user_id, study_id))
 
 
 @router.get("/{study_id}/results")

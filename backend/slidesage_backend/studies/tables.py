@@ -4,10 +4,10 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.database import Base, Entity
+from slidesage_backend.database import Base, Binnable, Entity
 
 
-class StudyMember(Base):
+class StudyMember(Base, Binnable):
     __tablename__ = "study_member"
 
     study_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("study.id", ondelete="CASCADE"), primary_key=True)
@@ -19,7 +19,7 @@ class StudyMember(Base):
     analysis: Mapped[Analysis] = relationship(lazy="joined")
 
 
-class Study(Entity):
+class Study(Entity, Binnable):
     """Its analyses are ordinary ones, which belong to their cohorts and outlive it."""
 
     __tablename__ = "study"

@@ -1,0 +1,1 @@
+"""Backups of a running installation, and the way back from them."""

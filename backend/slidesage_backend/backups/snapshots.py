@@ -1,0 +1,84 @@
+"""Either database, as it is at one moment, in an SQLite file."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import JSON, Connection, DateTime, MetaData, Table, event, inspect
+from sqlalchemy.exc import OperationalError
+
+from slidesage.files import written_whole
+from slidesage_backend.database import Database, Moment
+from slidesage_backend.revisions import changing_schema, revision_of, upgrade
+
+_LEFT_OUT = {"credential", "invitation", "sign_in_attempt", "receipt", "worker"}
+"""They soon lapse, and restoring them would bring back a session or a token that has been revoked since."""
+_ROWS_AT_ONCE = 200
+
+
+def write_snapshot(database: Database, path: Path) -> None:
+    """At the database's own revision. Only on SQLite do writers wait, for as long as the file takes to copy."""
+    with written_whole(path) as temporary, opened(temporary) as snapshot, database.engine.connect() as source:
+        revision = revision_of(source)
+        if source.dialect.name == "sqlite":
+            _copy_pages(source, temporary)
+        with changing_schema(snapshot) as target:
+            if source.dialect.name != "sqlite":
+                upgrade(target, revision or "base")
+                copy_rows(source, target, _tables_of(source, set(inspect(target).get_table_names())))
+            source.close()
+            for name in _LEFT_OUT.intersection(inspect(target).get_table_names()):
+                target.exec_driver_sql(f"DELETE FROM {name}")
+
+
+def copy_rows(source: Connection, target: Connection, tables: Iterable[Table]) -> None:
+    for table in tables:
+        for rows in source.execute(table.select().execution_options(yield_per=_ROWS_AT_ONCE)).mappings().partitions():
+            target.execute(table.insert(), [dict(row) for row in rows])
+
+
+@contextmanager
+def upgraded_copy(snapshot: Path, path: Path) -> Iterator[Database]:
+    """At this version's schema, to read and to change. It is gone afterwards."""
+    shutil.copyfile(snapshot, path)
+    try:
+        with opened(path) as database:
+            with changing_schema(database) as connection:
+                revision_of(connection)
+                upgrade(connection)
+            yield database
+    finally:
+        path.unlink()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Database]:
+    database = Database(f"sqlite:///{path}")
+    try:
+        yield database
+    finally:
+        database.engine.dispose()
+        Path(f"{path}-journal").unlink(missing_ok=True)
+
+
+def _copy_pages(source: Connection, path: Path) -> None:
+    try:
+        with closing(sqlite3.connect(path)) as target:
+            source.connection.driver_connection.backup(target)  # type: ignore[union-attr]
+    except sqlite3.Error as error:
+        raise OperationalError(None, None, error) from error
+
+
+def _tables_of(source: Connection, names: set[str]) -> list[Table]:
+    """As Postgres has them, with types that SQLite takes too."""
+
+    def generic(_inspector: object, _table: object, column: dict[str, Any]) -> None:
+        ours = {JSON: JSON(none_as_null=True), DateTime: Moment()}
+        column["type"] = ours.get(type(found := column["type"].as_generic()), found)
+
+    event.listen(metadata := MetaData(), "column_reflect", generic)
+    metadata.reflect(source, only=sorted(names - _LEFT_OUT - {"alembic_version"}))
+    return metadata.sorted_tables
