@@ -9,6 +9,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 
 import uvicorn
@@ -60,23 +61,24 @@ def _announce(site: Site, gate: Gate, port: int, page: str, browser: bool) -> No
     address = site.settings.origin(port) + page
     token = "$SLIDESAGE_TOKEN" if site.settings.token else gate.token
     link = f"{address}#token={token}" if gate.token else address
-    print(f"SlideSage is running, with its data in {site.root}. Stop it with Ctrl+C.\n\n  {link}\n", flush=True)
+    paragraphs = [f"SlideSage is running, with its data in {site.root}. Stop it with Ctrl+C.", f"  {link}"]
     if site.settings.has_accounts:
-        _explain_accounts(site)
+        paragraphs += _about_accounts(site)
     elif not _has_screen():
         tunnel = f"ssh -N -L {port}:127.0.0.1:{port} {getpass.getuser()}@{socket.gethostname()}"
-        print(f"This machine has no screen. On your own, run this and then open the link:\n\n  {tunnel}\n", flush=True)
+        paragraphs += ["This machine has no screen. On your own, run this and then open the link:", f"  {tunnel}"]
     elif browser:
         threading.Thread(target=webbrowser.open, args=[f"{address}#token={gate.issue_ticket()}"], daemon=True).start()
+    print(*paragraphs, sep="\n\n", end="\n\n", flush=True)
 
 
-def _explain_accounts(site: Site) -> None:
+def _about_accounts(site: Site) -> Iterator[str]:
     if site.settings.token:
-        print("SLIDESAGE_TOKEN is not used: on a server with accounts, each person makes API tokens.\n", flush=True)
+        yield "SLIDESAGE_TOKEN is not used: on a server with accounts, each person makes API tokens."
     with site.reading() as db:
         if awaits_administrator(db):
-            command = f"slidesage invite EMAIL --admin --data-dir {shlex.quote(str(site.root))}"
-            print(f"Nobody can sign in yet. Invite the first administrator:\n\n  {command}\n", flush=True)
+            yield "Nobody can sign in yet. With the same settings, invite the first administrator:"
+            yield f"  slidesage invite EMAIL --admin --data-dir {shlex.quote(str(site.root))}"
 
 
 def _has_screen() -> bool:
