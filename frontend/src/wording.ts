@@ -15,6 +15,11 @@ export const magnification = (times: number) => `${number(times, times < 10 ? 1 
 
 export const date = (iso: string) => new Date(iso).toLocaleDateString(LOCALE, { dateStyle: "medium" });
 
+export const moment = (iso: string) =>
+  new Date(iso).toLocaleString(LOCALE, { dateStyle: "medium", timeStyle: "medium" });
+
+export const anyOf = (names: string[]) => new Intl.ListFormat(LOCALE, { type: "disjunction" }).format(names);
+
 export const pValue = (p: number) => (p < 0.001 ? "< 0.001" : `= ${p.toFixed(3)}`);
 
 export function bytes(size: number): string {

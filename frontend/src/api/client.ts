@@ -1,10 +1,11 @@
 import createClient from "openapi-fetch";
+import { newId } from "../ids";
 import { createStore } from "../store";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
 
-export const api = createClient<paths>();
+export const api = createClient<paths>({ fetch: send });
 
 /** What the latest answer, or the lack of one, said about the server. */
 export const connection = createStore<"connected" | "unreachable" | "signed-out">("connected");
@@ -28,6 +29,24 @@ const unexplained = (status: number) => `The server failed (error ${status}). It
 function detailOf(body: unknown): string | undefined {
   const detail = (body as Partial<Schemas["Problem"]> | undefined)?.detail;
   return typeof detail === "string" ? detail : undefined;
+}
+
+/** Their answers are secrets, which the server keeps no copy of, so it would do the same thing twice. */
+const OF_ACCOUNTS = /^\/api\/v1\/(session|account|people|invitations?)(\/|$)/;
+/** Half a minute in all, which outlasts a restart. */
+const PAUSES_MS = [500, 1000, 2000, 3000, 4000, 5000, 5000, 5000, 5000];
+
+/** A POST that got no answer may have taken effect. With a key it can be sent again, and still takes effect once. */
+async function send(request: Request): Promise<Response> {
+  if (request.method !== "POST" || OF_ACCOUNTS.test(new URL(request.url).pathname)) return fetch(request);
+  request.headers.set("Idempotency-Key", newId());
+  for (const pause of PAUSES_MS) {
+    const response = await fetch(request.clone()).catch(() => request.signal.throwIfAborted());
+    if (!response || isUnreachable(response.status)) connection.set("unreachable");
+    else if (response.status !== 409 || !response.headers.has("Retry-After")) return response;
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+  return fetch(request);
 }
 
 /** The body of the answer. Anything but success is thrown as an `ApiError`. */

@@ -1,5 +1,5 @@
 import { notifications } from "@mantine/notifications";
-import { MutationCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { ApiError, isUnreachable } from "./client";
 
 declare module "@tanstack/react-query" {
@@ -20,6 +20,14 @@ export const queryClient: QueryClient = new QueryClient({
     },
     mutations: { networkMode: "always" },
   },
+  queryCache: new QueryCache({
+    // A refusal may mean that one's role has changed, or ended. The cohort's own answer tells.
+    onError(error, { queryKey, state }) {
+      if (!(error instanceof ApiError && [403, 404].includes(error.status))) return;
+      if (queryKey[0] !== "cohort") void queryClient.invalidateQueries({ queryKey: ["cohort"] });
+      else if (state.data) void queryClient.resetQueries({ queryKey });
+    },
+  }),
   mutationCache: new MutationCache({
     onError(error, _variables, _result, mutation) {
       if (!mutation.meta?.showsOwnError) notifications.show({ color: "red", message: error.message, autoClose: false });

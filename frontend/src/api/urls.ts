@@ -1,6 +1,6 @@
 /** Addresses that the browser or a library fetches by itself, outside the typed client. */
 
-import type { Square } from "../app/links";
+import { withQuery, type Query, type Square } from "../app/links";
 
 const V1 = "/api/v1";
 
@@ -12,6 +12,8 @@ export const urls = {
   square: (slideId: string, { x_px, y_px, side_px }: Square) =>
     `${V1}/slides/${slideId}/square?x_px=${x_px}&y_px=${y_px}&side_px=${side_px}`,
   exampleImage: (conceptId: string, image: string) => `${V1}/concepts/${conceptId}/images/${image}`,
+  auditLog: (cohortId: string | undefined, filter: Query) =>
+    withQuery(`${V1}${cohortId ? `/cohorts/${cohortId}` : ""}/audit-log.csv`, filter),
   dictionary: (id: string) => `${V1}/dictionaries/${id}/file`,
   download: (of: "analyses" | "studies", id: string, name: string) => `${V1}/${of}/${id}/downloads/${name}`,
 };

@@ -15,6 +15,8 @@ export function withQuery(path: string, query: Query): string {
 
 export const modelsLink = (view?: "encoders" | "trained" | "dictionaries") => withQuery("/models", { view });
 
+export const auditLogLink = "/audit-log";
+
 export const studyLink = (studyId: string) => `/studies/${studyId}`;
 
 /** With an outcome, and so its cohort, chosen already. */
@@ -27,6 +29,7 @@ export function cohortLinks(cohortId: string) {
   return {
     root,
     example: `${root}/example`,
+    auditLog: `${root}/audit-log`,
     slides: `${root}/slides`,
     features: withQuery(`${root}/slides`, { view: "features" }),
     outcomes: `${root}/outcomes`,

@@ -16,27 +16,31 @@ interface Props<T> {
 /** One page of a list that may hold thousands. */
 export function Paged<T>({ items, size, page: given, onPage, children }: Props<T>) {
   const [wanted, setPage] = useUncontrolled({ value: given, defaultValue: 1, onChange: onPage });
-  const pages = Math.ceil(items.length / size);
-  const page = Math.max(1, Math.min(wanted, pages));
-  const first = (page - 1) * size;
-  const shown = items.slice(first, first + size);
+  const page = Math.max(1, Math.min(wanted, Math.ceil(items.length / size)));
   return (
     <>
-      {children(shown)}
-      {pages > 1 && (
-        <Group justify="space-between" mt="xs">
-          <Hint>
-            {number(first + 1)}–{number(first + shown.length)} of {number(items.length)}
-          </Hint>
-          <Pagination
-            size="sm"
-            total={pages}
-            value={page}
-            onChange={setPage}
-            getControlProps={(control) => ({ "aria-label": `${control} page` })}
-          />
-        </Group>
-      )}
+      {children(items.slice((page - 1) * size, page * size))}
+      <PageTurner total={items.length} size={size} page={page} onPage={setPage} />
     </>
+  );
+}
+
+type TurnerProps = Required<Pick<Props<unknown>, "size" | "page" | "onPage">> & { total: number };
+
+export function PageTurner({ total, size, page, onPage }: TurnerProps) {
+  if (total <= size) return null;
+  return (
+    <Group justify="space-between" mt="xs">
+      <Hint>
+        {number((page - 1) * size + 1)}–{number(Math.min(page * size, total))} of {number(total)}
+      </Hint>
+      <Pagination
+        size="sm"
+        total={Math.ceil(total / size)}
+        value={page}
+        onChange={onPage}
+        getControlProps={(control) => ({ "aria-label": `${control} page` })}
+      />
+    </Group>
   );
 }

@@ -1,6 +1,7 @@
 /** What a region is, and what it can be for. */
 
 import type { Schemas } from "../api/client";
+import { newId } from "../ids";
 import type { Polygons } from "./geometry";
 
 /** It has the server's sizes from when it is saved until its shape changes. */
@@ -50,12 +51,6 @@ export const reshaped = (region: Region, polygons: Polygons, kind = region.kind)
   area_px2: undefined,
   perimeter_px: undefined,
 });
-
-/** `crypto.randomUUID` is missing where a team's server has no HTTPS. */
-function newId(): string {
-  const hex = Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0"));
-  return hex.join("").replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
-}
 
 export const newRegion = (polygons: Polygons, fields: Partial<Region>): Region => ({
   id: newId(),
