@@ -15,6 +15,7 @@ import { Dashboard } from "../dashboard/Dashboard";
 import { Downloads } from "../dashboard/Downloads";
 import { KeepModel } from "../dashboard/KeepModel";
 import { Planted } from "../example/Planted";
+import { For } from "../sharing/For";
 import { changeAnalysis, deleteAnalysis, runAgain } from "./actions";
 import { RunStatus } from "./RunStatus";
 
@@ -31,7 +32,9 @@ export function AnalysisScreen() {
         <>
           {analysis.result_key && <Downloads analysis={analysis} />}
           {analysis.result_key && <KeepModel key={analysis.result_key} analysis={analysis} />}
-          <Actions analysis={analysis} />
+          <For role="editor">
+<Actions analysis={analysis} />
+</For>
         </>
       }
     >

@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { Schemas } from "../api/client";
 import { Callout } from "../components/Callout";
 import { Section } from "../components/Section";
+import { useMay } from "../sharing/roles";
 import { cancelAnalysis, startAnalysis } from "./actions";
 import { Stages } from "./Stages";
 
@@ -21,7 +22,8 @@ const UNFINISHED = {
 export function RunStatus({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
   const running = analysis.state === "running";
   const acting = useMutation({ mutationFn: running ? cancelAnalysis : startAnalysis });
-  const button = (verb: string) => (
+  const mayEdit = useMay("editor");
+  const button = (verb: string) => mayEdit && (
     <Button
       variant={running ? "default" : "filled"}
       flex="none"

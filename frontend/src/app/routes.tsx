@@ -5,6 +5,7 @@ import { AnalysisFormScreen } from "../analysis-form/AnalysisFormScreen";
 import { AnalysisScreen } from "../analysis/AnalysisScreen";
 import { cohortQuery, slideQuery } from "../api/queries";
 import { queryClient } from "../api/queryClient";
+import { CohortLogScreen, ServerLogScreen } from "../audit/LogScreens";
 import { AnalysesTab } from "../cohort/AnalysesTab";
 import { CohortScreen, ToNextStep } from "../cohort/CohortScreen";
 import { InputsTab } from "../cohort/InputsTab";
@@ -18,6 +19,7 @@ import { OutcomeScreen } from "../outcomes/OutcomeScreen";
 import { OutcomesTab } from "../outcomes/OutcomesTab";
 import { PatientScreen } from "../patient/PatientScreen";
 import { JoinScreen } from "../session/JoinScreen";
+import { ScreensFor } from "../sharing/For";
 import { StudyFormScreen } from "../study/StudyFormScreen";
 import { StudyScreen } from "../study/StudyScreen";
 import { NotFound } from "./NotFound";
@@ -48,6 +50,7 @@ export const routes: RouteObject[] = [
       { index: true, Component: HomeScreen },
       { path: "account", Component: AccountScreen },
       { path: "people", Component: PeopleScreen },
+      { path: "audit-log", Component: ServerLogScreen },
       { path: "models", Component: ModelsScreen },
       { path: "studies/new", Component: StudyFormScreen },
       { path: "studies/:studyId", Component: StudyScreen },
@@ -72,6 +75,7 @@ export const routes: RouteObject[] = [
           { path: "analyses/:analysisId", Component: AnalysisScreen },
           { path: "analyses/:analysisId/patient", Component: PatientScreen },
           { path: "analyses/:analysisId/edit", Component: AnalysisFormScreen },
+          { element: <ScreensFor role="owner" />, children: [{ path: "audit-log", Component: CohortLogScreen }] },
           ...morphometryScreens,
         ],
       },

@@ -2,10 +2,11 @@ import { Button } from "@mantine/core";
 import { IconLock } from "@tabler/icons-react";
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
+import { peopleQuery } from "../accounts/people";
 import { useCohort } from "../cohort/useCohort";
 import { Notice } from "../components/Notice";
 import { useMe } from "../session/me";
-import { colleaguesQuery, membersQuery } from "../sharing/members";
+import { membersQuery } from "../sharing/members";
 import { Log } from "./Log";
 
 export function CohortLogScreen() {
@@ -31,6 +32,6 @@ export function ServerLogScreen() {
 }
 
 function ServerLog() {
-  const people = useSuspenseQuery(colleaguesQuery).data;
+  const people = useSuspenseQuery(peopleQuery).data;
   return <Log back={{ to: "/", label: "All cohorts" }} known={people} />;
 }

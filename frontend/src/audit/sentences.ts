@@ -12,6 +12,8 @@ const SENTENCES: Record<string, string> = {
   "share as editor": "made PERSON an editor",
   "share as owner": "made PERSON an owner",
   "stop sharing": "ended the access of PERSON",
+  "make an administrator": "made PERSON an administrator",
+  "remove an administrator": "made PERSON an ordinary member",
   "hand over": "handed over the cohorts of a disabled account",
   "download log": "downloaded the server's audit log",
   "download cohorts log": "downloaded the cohort's audit log",
@@ -71,21 +73,19 @@ const VIEWS: Record<string, string> = {
   patient: "viewed a patient's page in the analysis NAME",
 };
 
-const IRREGULAR: Record<string, string> = { make: "made", withdraw: "withdrew", cancel: "cancelled", put: "put" };
+const IRREGULAR: Record<string, string> = { make: "made", withdraw: "withdrew", cancel: "cancelled" };
 
 const past = (verb: string) => IRREGULAR[verb] ?? verb.replace(/e?$/, "ed");
 
 /** For what has no sentence of its own: "start analysis" becomes "started the analysis NAME". */
 function composed({ action, what, name, request, slides }: Entry): string {
   if (action === "refused") return `failed to ${what}${name ? " as PERSON" : ""}`;
-  const [verb = "", ...words] = action === "viewed" ? ["view", what] : what.split(" ");
-  const thing = words.join(" ");
+  const [, verb = "", thing = "", end = ""] = /^(\S+) ?(.*?)( for good)?$/.exec(action === "viewed" ? `view ${what}` : what)!;
+  if (/^(an?|their|in|out)\b/.test(thing)) return `${past(verb)} ${thing}${name ? ": PERSON" : ""}`;
   // What is made within a cohort is recorded under the cohort's name.
   const named = name && !/\/cohorts\/[^/]+\//.test(request ?? "");
-  const isPhrase = action !== "viewed" && !request && words.length > 1;
-  if (isPhrase || action === "signed_in") return `${past(verb)} ${thing}${named ? ": PERSON" : ""}`;
   const which = named ? `the ${thing} NAME` : `${/^[aeiou]/.test(thing) ? "an" : "a"} ${thing}`;
-  return `${past(verb)} ${which}${slides.length ? ", on SLIDES" : ""}`;
+  return `${past(verb)} ${which}${end}${slides.length ? ", on SLIDES" : ""}`;
 }
 
 const SLIDES_NAMED = 3;

@@ -6,6 +6,7 @@ import { StateBadge } from "../analysis/StateBadge";
 import { analysesQuery, outcomeSetsQuery } from "../api/queries";
 import { Notice } from "../components/Notice";
 import { Hint } from "../components/Section";
+import { useMay } from "../sharing/roles";
 import { date } from "../wording";
 import { useCohort } from "./useCohort";
 
@@ -14,7 +15,7 @@ export function AnalysesTab() {
   const [{ data: analyses }, { data: outcomeSets }] = useSuspenseQueries({
     queries: [analysesQuery(cohort.id), outcomeSetsQuery(cohort.id)],
   });
-  const create = (
+  const create = useMay("editor") && (
     <Button component={Link} to={links.newAnalysis} leftSection={<IconPlus size={16} />}>
       New analysis
     </Button>

@@ -1,12 +1,14 @@
 import { Menu } from "@mantine/core";
 import { useState } from "react";
-import { Navigate, Outlet, useNavigate } from "react-router";
+import { Link, Navigate, Outlet, useNavigate } from "react-router";
 import { answer, api, type Schemas } from "../api/client";
 import { inCohort } from "../api/queries";
 import { Boundary } from "../components/Boundary";
 import { DeleteDialog, NameDialog } from "../components/dialogs";
 import { MoreMenu } from "../components/MoreMenu";
 import { Page } from "../components/Page";
+import { For } from "../sharing/For";
+import { ShareButton } from "../sharing/ShareButton";
 import { cancelUploads, useUploads } from "../uploads/queue";
 import { Steps } from "./Steps";
 import { useCohort } from "./useCohort";
@@ -16,7 +18,12 @@ export function CohortScreen() {
   const { cohort, links } = useCohort();
   if (cohort.simulation) return <Navigate replace to={links.example} />;
   return (
-    <Page title={cohort.name} back={{ to: "/", label: "All cohorts" }} actions={<CohortMenu />}>
+    <Page title={cohort.name} back={{ to: "/", label: "All cohorts" }} actions={<>
+<ShareButton />
+<For role="editor">
+<CohortMenu />
+</For>
+</>}>
       <Steps />
       <Boundary>
         <Outlet />
@@ -26,13 +33,11 @@ export function CohortScreen() {
 }
 
 export function ToNextStep() {
-  const { links } = useCohort();
-  const { steps, next } = useSteps();
-  return <Navigate replace to={(next ?? steps.find((step) => step.running))?.to ?? links.analyses} />;
+  return <Navigate replace to={useSteps().first.to} />;
 }
 
 function CohortMenu() {
-  const { cohort } = useCohort();
+  const { cohort, links } = useCohort();
   const uploads = useUploads(cohort.id);
   const navigate = useNavigate();
   const [dialog, setDialog] = useState<"rename" | "stain" | "delete">();
@@ -53,9 +58,12 @@ function CohortMenu() {
       <MoreMenu of="this cohort">
         <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
         <Menu.Item onClick={() => setDialog("stain")}>Stain: {cohort.stain}</Menu.Item>
+<For role="owner">
+<Menu.Item component={Link} to={links.auditLog}>Audit log</Menu.Item>
         <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
           Delete
         </Menu.Item>
+</For>
       </MoreMenu>
       {dialog === "rename" && (
         <NameDialog

@@ -1,14 +1,16 @@
 import { Anchor, Badge, Card, Group, Loader, SimpleGrid, Stack, Text, ThemeIcon } from "@mantine/core";
 import { IconCheck, IconExclamationMark } from "@tabler/icons-react";
 import { Link, NavLink, useLocation } from "react-router";
+import { useMay } from "../sharing/roles";
 import type { Step } from "./standing";
 import classes from "./Steps.module.css";
 import { useSteps } from "./useSteps";
 
 /** The cohort's steps, which are also its tabs, and what to do next. */
 export function Steps() {
-  const { steps, next, todo } = useSteps();
+  const { steps, next, todo, idle } = useSteps();
   const { pathname } = useLocation();
+  const mayEdit = useMay("editor");
   return (
     <Stack component="nav" aria-label="Steps" gap="xs">
       <SimpleGrid cols={steps.length}>
@@ -19,7 +21,7 @@ export function Steps() {
               <Stack gap={0} flex={1} miw={0}>
                 <Text fw={600}>{step.title}</Text>
                 <Text size="sm" c="dimmed" lineClamp={2}>
-                  {step.summary}
+                  {step.summary ?? (mayEdit ? step.invitation : "None yet")}
                 </Text>
                 {step.running && (
                   <Text size="sm" c="sage">
@@ -42,7 +44,7 @@ export function Steps() {
         ))}
       </SimpleGrid>
       <Text size="sm">
-        <b>Next:</b> {todo?.text ?? "Nothing, until the work under way is through."}{" "}
+        <b>Next:</b> {todo?.text ?? idle}{" "}
         {todo && todo.to !== pathname && (
           <Anchor component={Link} to={todo.to} inherit>
             Go there

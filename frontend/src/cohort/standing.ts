@@ -13,7 +13,9 @@ export interface Step {
   title: string;
   to: string;
   /** What there is so far. */
-  summary: string;
+  summary?: string;
+  /** In its place, for those who can add something. */
+  invitation: string;
   done: boolean;
   /** What is under way. */
   running?: string;

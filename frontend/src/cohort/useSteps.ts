@@ -2,6 +2,7 @@ import { useSuspenseQueries } from "@tanstack/react-query";
 import { analysesQuery, outcomeSetsQuery } from "../api/queries";
 import { tallyFiles } from "../features/sets";
 import { useMorphometryStep } from "../morphometry/standing";
+import { useMay } from "../sharing/roles";
 import { tally } from "../slides/statuses";
 import { bytesOf, isUnderWay, useUploads } from "../uploads/queue";
 import { count, percent } from "../wording";
@@ -9,7 +10,7 @@ import { isCurrent, listed, ofRuns, type Step } from "./standing";
 import { useCohort } from "./useCohort";
 import { useInputs } from "./useInputs";
 
-/** What is done, what is running, and what the user should do next. */
+/** What is done, what is running, and what the user should do next. The cohort opens at `first`. */
 export function useSteps() {
   const [inputs, { outcomes, analyses, begun, results }, morphometry] = [
     useInputsStep(),
@@ -19,10 +20,17 @@ export function useSteps() {
   // Morphometry is a path of its own, which can do without slides, outcomes or analyses.
   const onlyMorphometry = !begun && morphometry.begun;
   const order = onlyMorphometry ? [morphometry] : [inputs, outcomes, analyses, morphometry];
-  const next = order.find((step) => step.todo);
   const steps = [inputs, outcomes, analyses, morphometry];
-  const wait = steps.some((step) => step.running) ? undefined : onlyMorphometry ? morphometry.results : results;
-  return { steps, next, todo: next?.todo ?? wait };
+  const busy = steps.find((step) => step.running);
+  if (!useMay("editor")) {
+    const first = begun ? analyses : onlyMorphometry ? morphometry : inputs;
+    const look = inputs.done ? { text: "Look at what there is. No results are current yet.", to: first.to } : undefined;
+    return { steps, first, todo: results ?? morphometry.results ?? look, idle: "Nothing, until an editor adds slides." };
+  }
+  const next = order.find((step) => step.todo);
+  const wait = busy ? undefined : onlyMorphometry ? morphometry.results : results;
+  const idle = "Nothing, until the work under way is through.";
+  return { steps, next, first: next ?? busy ?? analyses, todo: next?.todo ?? wait, idle };
 }
 
 function useInputsStep(): Step {
@@ -56,7 +64,8 @@ function useInputsStep(): Step {
   return {
     title: "Slides or features",
     to: links.slides,
-    summary: summary || (running ? "None ready yet" : "Add whole-slide images"),
+    summary: summary || (running ? "None ready yet" : undefined),
+    invitation: "Add whole-slide images",
     done,
     running,
     problem: listed({ "not uploaded": failed.length, "held for a scale": needs_scale }),
@@ -71,11 +80,12 @@ function useModelSteps() {
   });
   const [begun, current] = [all.length > 0, all.filter(isCurrent)];
   const settled = sets.length > 0 || begun;
-  const none = begun ? "None; a trained model needs none" : "Add a follow-up table";
+  const none = begun ? "None; a trained model needs none" : undefined;
   const outcomes: Step = {
     title: "Outcomes",
     to: links.outcomes,
     summary: sets.length > 1 ? count(sets.length, "outcome") : (sets[0]?.name ?? none),
+    invitation: "Add a follow-up table",
     done: settled,
     todo: settled
       ? undefined
@@ -87,7 +97,8 @@ function useModelSteps() {
   const analyses: Step = {
     title: "Analyses",
     to: links.analyses,
-    summary: summary || (begun ? "No current results" : "Train and explain a model"),
+    summary: summary || (begun ? "No current results" : undefined),
+    invitation: "Train and explain a model",
     done: current.length > 0,
     ...ofRuns(all.map((one) => ({ ...one, called: `“${one.name}”`, to: links.analysis(one.id) }))),
     ...(!begun && { todo: { text: "Train a model, and see what it relies on.", to: links.newAnalysis } }),

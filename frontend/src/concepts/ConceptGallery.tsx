@@ -6,6 +6,7 @@ import { inAnalysis } from "../api/queries";
 import { Callout } from "../components/Callout";
 import { Hint } from "../components/Section";
 import { Linked } from "../selection/useSelection";
+import { useMay } from "../sharing/roles";
 import { Gallery } from "./Gallery";
 
 export const DASHED = "A dashed one has the score, but the model pays it less attention.";
@@ -21,6 +22,7 @@ interface Props {
 export function ConceptGallery({ analysis, concept: { gallery, association, tried_id } }: Props) {
   const body = { concept: association.concept, patients: [...(use(Linked)?.selected ?? [])] };
   const enabled = body.patients.length > 0 && gallery.length > 0;
+  const mayEdit = useMay("editor");
   const { data, error } = useQuery({
     queryKey: ["gallery", analysis.id, analysis.result_key, tried_id, body],
     queryFn: ({ signal }) =>
@@ -36,7 +38,7 @@ export function ConceptGallery({ analysis, concept: { gallery, association, trie
       <Gallery analysisId={analysis.id} patches={patches} columns={6} concept={body.concept} />
       <Hint>
         {patches.length
-          ? `Patches with a high score and high attention, ${from}. ${patches.some((patch) => patch.little_attention) ? DASHED : ""} Click one to see its slide. Encoders misread some terms, so say whether each is right.`
+          ? `Patches with a high score and high attention, ${from}. ${patches.some((patch) => patch.little_attention) ? DASHED : ""} Click one to see its slide. Encoders misread some terms${mayEdit ? ", so say whether each is right" : ""}.`
           : "Of the patches sampled from the selected patients, none scores in the cohort's top tenth for this concept."}
       </Hint>
     </Stack>

@@ -8,6 +8,7 @@ import { useKeepList } from "../dashboard/usePatientList";
 import { useDraft } from "../marking/draft";
 import { PatientToggle } from "../selection/PatientToggle";
 import { Linked } from "../selection/useSelection";
+import { useMay } from "../sharing/roles";
 import { judgePatch } from "./actions";
 import { PatchImage } from "./PatchImage";
 
@@ -30,6 +31,7 @@ export function Gallery({ analysisId, patches, columns, label, concept, layer, l
   const { links } = useCohort();
   const [keep, selection] = [useKeepList(), use(Linked)];
   const { draft, isMarked, toggle } = useDraft(analysisId);
+  const mayEdit = useMay("editor");
   const judging = useMutation({ mutationFn: (body: Schemas["VerdictIn"]) => judgePatch(analysisId, body) });
 
   function toggles(patch: Patch): ToggleProps[] {
@@ -47,12 +49,12 @@ export function Gallery({ analysisId, patches, columns, label, concept, layer, l
     const { slide_id, x_px, y_px } = patch;
     const as = (right: boolean) => ({
       on: patch.right === right,
-      act: () => judging.mutate({ concept, slide_id, x_px, y_px, right: patch.right === right ? null : right }),
+      act: mayEdit ? () => judging.mutate({ concept, slide_id, x_px, y_px, right: patch.right === right ? null : right }) : undefined,
     });
     return [
       { label: "Right", Icon: IconCheck, color: "sage", ...as(true) },
       { label: "Wrong", Icon: IconX, color: "red.9", ...as(false) },
-    ];
+    ].filter(({ on }) => mayEdit || on);
   }
 
   return (
@@ -92,7 +94,7 @@ interface ToggleProps {
   Icon: Icon;
   color: string;
   on: boolean;
-  act: () => void;
+  act?: () => void;
 }
 
 function Toggle({ label, Icon, color, on, act }: ToggleProps) {
@@ -104,6 +106,7 @@ function Toggle({ label, Icon, color, on, act }: ToggleProps) {
       size={24}
       color={color}
       variant={on ? "filled" : "default"}
+      disabled={!act}
       onClick={act}
     >
       <Icon size={14} />

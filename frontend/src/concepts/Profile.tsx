@@ -7,6 +7,7 @@ import { Hint, Section } from "../components/Section";
 import classes from "../dashboard/Dashboard.module.css";
 import { slideIdOf } from "../dashboard/patientColumns";
 import { namesOf, type Shown } from "../dashboard/shown";
+import { useMay } from "../sharing/roles";
 import { ConceptDetail, TriedActions } from "./ConceptDetail";
 
 interface Props extends Shown {
@@ -17,6 +18,7 @@ interface Props extends Shown {
 /** A profile, and beside it the chosen concept: at first the one that the model follows most closely. */
 export function Profile({ chart, concepts, ...shown }: Props) {
   const [{ concept: wanted = "" }, change] = useQueryParams<"concept">();
+  const mayEdit = useMay("editor");
   const names = namesOf(concepts);
   const strengths = concepts.map(({ association }) => Math.abs(association.r ?? 0));
   const position = names.includes(wanted) ? names.indexOf(wanted) : strengths.indexOf(Math.max(...strengths));
@@ -45,7 +47,7 @@ export function Profile({ chart, concepts, ...shown }: Props) {
         }
       >
         <Hint>{concept.facts.join(" ")}</Hint>
-        {concept.tried_id && (
+        {concept.tried_id && mayEdit && (
           <TriedActions
             {...shown}
             id={concept.tried_id}

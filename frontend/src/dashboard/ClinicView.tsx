@@ -13,13 +13,13 @@ import { useQuestions } from "./useQuestions";
 
 export function ClinicView({ analysis }: Shown) {
   const { links } = useCohort();
-  const { columns, questions, ask, busy } = useQuestions(analysis);
+  const { columns, questions, ask, mayEdit, busy } = useQuestions(analysis);
   const { panels, problems } = useSuspenseQuery(partQuery(analysis, "clinic")).data;
   const [, change] = useQueryParams<"view" | "concept">();
   const title = "Does the model add to what the clinic knows?";
   if (!columns.length && !problems.length) {
-    const text =
-      "Add columns such as stage, grade and age to the outcome table, and replace it. Nothing is trained again.";
+    const text = mayEdit ?
+      "Add columns such as stage, grade and age to the outcome table, and replace it. Nothing is trained again." : "The outcome table has no other columns, such as stage, grade and age. An editor can add them.";
     return (
       <Card>
         <Notice icon={IconTable} title={title} text={text}>
@@ -35,7 +35,8 @@ export function ClinicView({ analysis }: Shown) {
       <Group grow align="flex-start">
         <MultiSelect
           label={title}
-          placeholder="Choose columns such as stage, grade and age"
+          placeholder={mayEdit ? "Choose columns such as stage, grade and age" : "An editor chooses the columns"}
+disabled={!mayEdit}
           searchable
           data={columns}
           value={questions.covariates}
@@ -44,7 +45,8 @@ export function ClinicView({ analysis }: Shown) {
         />
         <Select
           label="Is the profile the same in every group?"
-          placeholder="Choose a column. One of numbers is cut at its median"
+          placeholder={mayEdit ? "Choose a column. One of numbers is cut at its median" : "An editor chooses the column"}
+disabled={!mayEdit}
           searchable
           clearable
           clearButtonProps={{ "aria-label": "No subgroups" }}

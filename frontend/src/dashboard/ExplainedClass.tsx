@@ -2,6 +2,7 @@ import { Group, Select } from "@mantine/core";
 import { useRerun } from "../analysis/useRerun";
 import type { Schemas } from "../api/client";
 import { Hint } from "../components/Section";
+import { useMay } from "../sharing/roles";
 
 export function ExplainedClass({
   analysis,
@@ -11,6 +12,7 @@ export function ExplainedClass({
   results: Schemas["ResultsOut"];
 }) {
   const switching = useRerun(analysis);
+  const mayEdit = useMay("editor");
   const busy = switching.isPending || analysis.state === "running";
   return (
     <Group align="flex-end" wrap="nowrap">
@@ -18,12 +20,12 @@ export function ExplainedClass({
         label="Class to explain"
         w={240}
         data={results.classes}
-        disabled={busy}
+        disabled={busy || !mayEdit}
         value={(busy && analysis.settings.explained_class) || results.explained_class}
         onChange={(explained_class) => switching.mutate({ explained_class })}
       />
       <Group h={36}>
-        <Hint>Concepts and patients are ranked by the probability of this class. Switching trains nothing anew.</Hint>
+        <Hint>Concepts and patients are ranked by the probability of this class. {mayEdit ? "Switching trains nothing anew." : "An editor can switch to another."}</Hint>
       </Group>
     </Group>
   );

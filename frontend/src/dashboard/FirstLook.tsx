@@ -2,6 +2,7 @@ import { Button } from "@mantine/core";
 import { useRerun } from "../analysis/useRerun";
 import type { Schemas } from "../api/client";
 import { Callout } from "../components/Callout";
+import { useMay } from "../sharing/roles";
 
 /** The server's note on a first look begins so too. This callout stands in for it. */
 export const FIRST_LOOK = "This is a first look";
@@ -15,9 +16,10 @@ interface Props {
 
 export function FirstLook({ analysis, results, narrow }: Props) {
   const completing = useRerun(analysis);
+  const mayEdit = useMay("editor");
   if (!results.first_look) return null;
   const running = analysis.state === "running";
-  const button = !running && (
+  const button = mayEdit && !running && (
     <Button
       variant="default"
       flex="none"

@@ -4,6 +4,7 @@ import { Panel } from "../charts/Panels";
 import { Callout } from "../components/Callout";
 import { AskConcept } from "../concepts/AskConcept";
 import { Profile } from "../concepts/Profile";
+import { For } from "../sharing/For";
 import classes from "./Dashboard.module.css";
 import { PatientTable } from "./PatientTable";
 import type { Shown } from "./shown";
@@ -17,7 +18,9 @@ export function ProfileView(shown: Shown) {
   const others = [results.validation_chart, results.outcome_chart].filter((chart) => chart !== null);
   return (
     <Stack>
-      <AskConcept {...shown} onConcept={choose} />
+      <For role="editor">
+<AskConcept {...shown} onConcept={choose} />
+</For>
       <Callout kind="note">
         {results.profile_chart &&
           !profile &&

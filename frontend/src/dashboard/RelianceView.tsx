@@ -8,6 +8,7 @@ import { Hint, Section } from "../components/Section";
 import { NO_PATCHES } from "../concepts/ConceptGallery";
 import { Gallery } from "../concepts/Gallery";
 import { centreOf, useDraft } from "../marking/draft";
+import { For } from "../sharing/For";
 import type { Shown } from "./shown";
 
 export function RelianceView({ analysis, results }: Shown) {
@@ -34,7 +35,8 @@ export function RelianceView({ analysis, results }: Shown) {
               <Text size="sm">
                 <b>Cluster {position + 1}.</b> {description}
               </Text>
-              <Button
+              <For role="editor">
+<Button
                 size="xs"
                 variant="default"
                 flex="none"
@@ -46,6 +48,7 @@ export function RelianceView({ analysis, results }: Shown) {
               >
                 Name it
               </Button>
+</For>
             </Group>
             {gallery.length ? (
               <Gallery analysisId={analysis.id} patches={gallery} columns={12} />

@@ -18,7 +18,7 @@ export function TrustView(shown: Shown) {
   const keep = useKeepList();
   const navigate = useNavigate();
   const { panels, artefact_chart: artefacts } = useSuspenseQuery(partQuery(analysis, "trust")).data;
-  const { columns, site, ask } = useQuestions(analysis);
+  const { columns, site, ask, mayEdit } = useQuestions(analysis);
   const openPatient = (position: number) =>
     void navigate(keep(links.patient(analysis.id, results.patients[position]!.patient)));
   return (
@@ -30,7 +30,7 @@ export function TrustView(shown: Shown) {
           w={280}
           flex="none"
           searchable
-          disabled={!columns.length}
+          disabled={!columns.length || !mayEdit}
           data={columns}
           value={site}
           onChange={(site) => ask({ site })}
@@ -38,7 +38,7 @@ export function TrustView(shown: Shown) {
         <Group h={36}>
           <Hint>
             {site
-              ? "To train with sites kept apart, choose Change settings, and then Advanced."
+              ? mayEdit && "To train with sites kept apart, choose Change settings, and then Advanced."
               : "Without one, the commonest shortcut goes unchecked."}
           </Hint>
         </Group>
@@ -50,7 +50,7 @@ export function TrustView(shown: Shown) {
         </div>
       ) : (
         <Callout kind="note">
-          Pen, blur, folds and blood are checked by name where the concepts come from an encoder that reads text. Here,
+          Pen, blur, folds and blood are checked by name where the concepts come from an encoder that reads text. Here, {!mayEdit && "an editor can "}
           mark a few patches of each as a concept.
         </Callout>
       )}

@@ -4,6 +4,7 @@ import { DeleteDialog } from "../components/dialogs";
 import { Paged } from "../components/Paged";
 import { matches, SearchInput } from "../components/SearchInput";
 import { Hint } from "../components/Section";
+import { useMay } from "../sharing/roles";
 import { count, number } from "../wording";
 import { removeFiles, type FeatureFile } from "./sets";
 
@@ -19,6 +20,7 @@ export function FeatureFiles({ files }: { files: FeatureFile[] }) {
   const [filter, setFilter] = useState("All");
   const [search, setSearch] = useState("");
   const [removing, setRemoving] = useState<FeatureFile[]>();
+  const mayEdit = useMay("editor");
   const refused = files.filter(FILTERS.Refused!);
   // Refused files come first, or among hundreds they would go unseen.
   const found = [...new Set([...refused, ...files])].filter(
@@ -41,7 +43,7 @@ export function FeatureFiles({ files }: { files: FeatureFile[] }) {
             })}
           </Group>
         </Chip.Group>
-        {refused.length > 1 && (
+        {mayEdit && refused.length > 1 && (
           <Button variant="default" onClick={() => setRemoving(refused)}>
             Remove all refused
           </Button>
@@ -66,12 +68,12 @@ export function FeatureFiles({ files }: { files: FeatureFile[] }) {
                   <Table.Td>{file.name}</Table.Td>
                   <Cells file={file} />
                   <Table.Td>
-                    <CloseButton
+                    {mayEdit && <CloseButton
                       size="sm"
                       display="flex"
                       aria-label={`Remove ${file.name}`}
                       onClick={() => setRemoving([file])}
-                    />
+/>}
                   </Table.Td>
                 </Table.Tr>
               ))}

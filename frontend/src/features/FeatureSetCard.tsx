@@ -4,6 +4,7 @@ import { Callout } from "../components/Callout";
 import { DeleteDialog, NameDialog } from "../components/dialogs";
 import { MoreMenu } from "../components/MoreMenu";
 import { Section } from "../components/Section";
+import { For } from "../sharing/For";
 import { cancelUploads, useUploads } from "../uploads/queue";
 import { count, number } from "../wording";
 import { AddFeatures } from "./AddFeatures";
@@ -28,19 +29,23 @@ export function FeatureSetCard({ featureSet }: { featureSet: FeatureSet }) {
       title={name}
       hint={describe(featureSet)}
       actions={
-        <MoreMenu of={name}>
+        <For role="editor">
+<MoreMenu of={name}>
           <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
           <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
             Delete
           </Menu.Item>
         </MoreMenu>
+</For>
       }
     >
       <Callout kind="problem">{problem}</Callout>
       {files.length > 0 && <SetEncoder featureSet={featureSet} />}
       {files.length > 0 && <FeatureFiles files={files} />}
-      <AddFeatures featureSet={featureSet} />
+      <For role="editor">
+<AddFeatures featureSet={featureSet} />
       <LayoutFields featureSet={featureSet} />
+</For>
       {dialog === "rename" && (
         <NameDialog
           title="Rename the features"

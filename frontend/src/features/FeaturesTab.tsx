@@ -6,6 +6,7 @@ import { featureSetsQuery } from "../api/queries";
 import { useCohort } from "../cohort/useCohort";
 import { NameDialog } from "../components/dialogs";
 import { Notice } from "../components/Notice";
+import { For } from "../sharing/For";
 import { UploadList } from "../uploads/UploadList";
 import { AddFeatures } from "./AddFeatures";
 import { FeatureSetCard } from "./FeatureSetCard";
@@ -18,7 +19,9 @@ export function FeaturesTab() {
   if (!featureSets.length) {
     return (
       <Stack>
-        <AddFeatures />
+        <For role="editor">
+<AddFeatures />
+</For>
         <Card>
           <Notice
             icon={IconFileImport}
@@ -35,9 +38,11 @@ export function FeaturesTab() {
       {featureSets.map((featureSet) => (
         <FeatureSetCard key={featureSet.id} featureSet={featureSet} />
       ))}
-      <Button variant="subtle" w="fit-content" leftSection={<IconPlus size={16} />} onClick={open}>
+      <For role="editor">
+<Button variant="subtle" w="fit-content" leftSection={<IconPlus size={16} />} onClick={open}>
         Features from another encoder
       </Button>
+</For>
       {naming && (
         <NameDialog
           title="Another set of features"

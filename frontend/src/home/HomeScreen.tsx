@@ -1,7 +1,7 @@
 import { Button, Card, Container, Group, SimpleGrid, Stack, Text, Title } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconFlask, IconFolders, IconPlus } from "@tabler/icons-react";
-import { useSuspenseQuery } from "@tanstack/react-query";
+import { useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "react-router";
 import { answer, api } from "../api/client";
 import { cohortsQuery } from "../api/queries";
@@ -11,6 +11,8 @@ import { Notice } from "../components/Notice";
 import { Hint } from "../components/Section";
 import { SimulatedBadge } from "../example/SimulatedBadge";
 import { useOpenExample } from "../example/useOpenExample";
+import { meQuery } from "../session/me";
+import { RoleBadge } from "../sharing/RoleBadge";
 import { Studies } from "../study/Studies";
 import { count, date } from "../wording";
 
@@ -70,13 +72,14 @@ export function HomeScreen() {
 
 function Cohorts() {
   const { data: cohorts } = useSuspenseQuery(cohortsQuery);
+  const { data: me } = useQuery(meQuery);
   if (!cohorts.length) {
     return (
       <Card>
         <Notice
           icon={IconFolders}
           title="No cohorts yet"
-          text="A cohort is a group of patients, with their slides and their follow-up."
+          text={`A cohort is a group of patients, with their slides and their follow-up.${me?.has_accounts ? " Those that colleagues share with you appear here too." : ""}`}
         />
       </Card>
     );
@@ -96,7 +99,10 @@ function Cohorts() {
               {cohort.slides > 0 && `${count(cohort.slides, "slide")} · `}
               {count(cohort.analyses, "analysis", "analyses")}
             </Hint>
-            <Hint>Created {date(cohort.created_at)}</Hint>
+            <Group justify="space-between" gap="xs">
+<Hint>Created {date(cohort.created_at)}</Hint>
+<RoleBadge cohort={cohort} />
+</Group>
           </Card>
         ))}
       </SimpleGrid>

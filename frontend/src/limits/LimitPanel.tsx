@@ -5,6 +5,7 @@ import { paramNow, useQueryParams } from "../app/address";
 import { useCohort } from "../cohort/useCohort";
 import { Callout } from "../components/Callout";
 import { Hint } from "../components/Section";
+import { For } from "../sharing/For";
 import type { Model } from "../viewer/context";
 import { PercentSlider } from "../viewer/layers/LookControls";
 import { useLayer } from "../viewer/layers/useLayer";
@@ -96,13 +97,15 @@ function Previewed({ analysis, limit, offered, amend }: Props) {
       {isLoading && <Loader size="xs" aria-label="Finding the patches" />}
       <Callout kind="problem">{error?.message}</Callout>
       {kept && <Share kept={kept} problem={preview?.problem} />}
-      <Button
+      <For role="editor">
+<Button
         component={Link}
         to={links.limitedAnalysis(analysis.id, JSON.stringify(asPreviewed(limit, analysis, preview)))}
         flex="none"
       >
         Analyse with this limit
       </Button>
+</For>
     </>
   );
 }

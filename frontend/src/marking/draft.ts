@@ -3,6 +3,7 @@
 import { useSessionStorage } from "@mantine/hooks";
 import type { Schemas } from "../api/client";
 import type { Square } from "../app/links";
+import { useMay } from "../sharing/roles";
 
 export type Kind = "examples" | "counter_examples";
 export type Marked = Square & { slide_id: string };
@@ -19,11 +20,12 @@ export const centreOf = ({ slide_id, x_px, y_px, side_px }: Marked): Schemas["Sp
 });
 
 export function useDraft(analysisId: string) {
-  const [draft, setDraft] = useSessionStorage<Draft | null>({
+  const [stored, setDraft] = useSessionStorage<Draft | null>({
     key: `marking-${analysisId}`,
     defaultValue: null,
     getInitialValueInEffect: false,
   });
+  const draft = useMay("editor") ? stored : null;
   const isMarked = (square: Marked, kind: Kind) => Boolean(draft?.[kind].some((spot) => holds(square, spot)));
 
   /** Marking a patch the same way again takes the mark off. */

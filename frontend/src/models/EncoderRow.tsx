@@ -4,6 +4,7 @@ import { IconCheck } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { Callout } from "../components/Callout";
 import { FolderDialog } from "../folders/FolderDialog";
+import { useMe } from "../session/me";
 import { bytes, duration, number, percent } from "../wording";
 import { EncoderBadges } from "./EncoderBadges";
 import { addEncoderFolder, cancelDownload, downloadEncoder, isInstalling, type Encoder } from "./encoders";
@@ -12,6 +13,7 @@ export function EncoderRow({ encoder, recommended }: { encoder: Encoder; recomme
   const { name, title, installation, patches_per_second: speed } = encoder;
   const [browsing, { open, close }] = useDisclosure();
   const downloading = useMutation({ mutationFn: () => downloadEncoder(name), meta: { showsOwnError: true } });
+  const { is_admin } = useMe();
   const installing = isInstalling(encoder);
   const problem = !installing && !downloading.isPending && (downloading.error?.message ?? installation?.error);
 
@@ -56,7 +58,7 @@ export function EncoderRow({ encoder, recommended }: { encoder: Encoder; recomme
               >
                 Download
               </Button>
-              {encoder.hub_id && (
+              {encoder.hub_id && is_admin && (
                 <Button size="xs" variant="default" aria-label={`Use a folder for ${title}`} onClick={open}>
                   Use a folder
                 </Button>

@@ -1,7 +1,10 @@
-import { SimpleGrid, Stack, Table } from "@mantine/core";
-import { useSuspenseQuery } from "@tanstack/react-query";
+import { SimpleGrid, Stack, Table, Text } from "@mantine/core";
+import { useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { encodersQuery } from "../api/queries";
 import { Section } from "../components/Section";
+import { useMe } from "../session/me";
+import { colleaguesQuery } from "../sharing/members";
+import { anyOf } from "../wording";
 import { EncoderRow } from "./EncoderRow";
 import { HubToken } from "./HubToken";
 import { OtherEncoder } from "./OtherEncoder";
@@ -17,6 +20,7 @@ const WIDTHS = {
 
 export function EncodersTab() {
   const { data } = useSuspenseQuery(encodersQuery);
+  const { is_admin } = useMe();
   const machine = data.device
     ? `This machine has ${data.has_gpu ? "a" : "no"} GPU.`
     : "This machine is still being measured.";
@@ -44,9 +48,20 @@ export function EncodersTab() {
         </Table>
       </Section>
       <SimpleGrid cols={2}>
-        <HubToken stored={data.has_token} />
+        {is_admin ? <HubToken stored={data.has_token} /> : <AskAdministrator stored={data.has_token} />}
         <OtherEncoder />
       </SimpleGrid>
     </Stack>
+  );
+}
+
+function AskAdministrator({ stored }: { stored: boolean }) {
+  const administrators = useQuery(colleaguesQuery).data?.filter(({ is_admin }) => is_admin) ?? [];
+  return (
+    <Section title="Gated encoders" hint={`They need a Hugging Face token, and this server has ${stored ? "one" : "none"}.`}>
+      <Text size="sm">
+        Only an administrator can store a token, or add an encoder from a folder on the server. Ask {anyOf(administrators.map(({ name }) => name)) || "one"}.
+      </Text>
+    </Section>
   );
 }

@@ -4,6 +4,7 @@ import { Stages } from "../analysis/Stages";
 import type { Schemas } from "../api/client";
 import { Callout } from "../components/Callout";
 import { Section } from "../components/Section";
+import { useMay } from "../sharing/roles";
 
 interface Props {
   run: Omit<Schemas["MeasurementOut"], "settings">;
@@ -24,7 +25,7 @@ const VERBS = { new: "Start", running: "Cancel", done: "Update", cancelled: "Res
 export function RunProgress({ run: { state, out_of_date, error, stages }, start, cancel }: Props) {
   const running = state === "running";
   const { mutate, isPending } = useMutation({ mutationFn: running ? cancel : start });
-  const action = (
+  const action = useMay("editor") && (
     <Button variant={running ? "default" : "filled"} loading={isPending} onClick={() => mutate()}>
       {VERBS[state]}
     </Button>

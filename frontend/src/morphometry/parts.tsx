@@ -8,14 +8,17 @@ import type { Schemas } from "../api/client";
 import { Chart } from "../charts/Chart";
 import { Notice } from "../components/Notice";
 import { Section } from "../components/Section";
+import { useMay } from "../sharing/roles";
 import { useMorphometry, type View } from "./links";
 
 export const signed = (value: number) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 
 export const smallP = (p: number | null) => (p === null ? "" : p < 0.001 ? "< 0.001" : p.toFixed(3));
 
+/** It leads to the next piece of work, so only editors have it. */
 export function ViewButton({ to, quiet, children }: { to: View; quiet?: boolean; children: ReactNode }) {
   const { links } = useMorphometry();
+  if (!useMay("editor")) return null;
   return (
     <Button component={Link} to={links.view(to)} variant={quiet ? "default" : "filled"} flex="none">
       {children}

@@ -45,13 +45,14 @@ export function useMorphometryStep(): Step & { begun: boolean; results?: Todo } 
     return usable ? { text: "Measure the outlined structures.", to: links.view("measurement") } : undefined;
   }
 
-  const outlined = usable ? `Outlines in ${count(usable, "file")}` : "Optional: measure structures";
+  const outlined = usable ? `Outlines in ${count(usable, "file")}` : undefined;
   const features = measurement.result_key ? "Measured" : sources.length ? "Imported" : outlined;
   const latest = fusions.findLast(isCurrent);
   return {
     title: "Morphometry",
     to: links.root,
-    summary: fusions.length ? `${features} · ${count(fusions.length, "fusion", "fusions")}` : features,
+    summary: [features, fusions.length && count(fusions.length, "fusion", "fusions")].filter(Boolean).join(" · ") || undefined,
+    invitation: "Optional: measure structures",
     done: sources.length > 0,
     running,
     problem: runs.problem,

@@ -11,10 +11,11 @@ import { useInputs } from "../cohort/useInputs";
 import { Callout } from "../components/Callout";
 import { Page } from "../components/Page";
 import { Section } from "../components/Section";
+import { For } from "../sharing/For";
 import { count } from "../wording";
 import { FirstRows } from "./FirstRows";
 import { HandMatches } from "./HandMatches";
-import { asSent, firstMapping, isComplete, isLabel, type Table } from "./mapping";
+import { asSent, describe, firstMapping, isComplete, isLabel, type Table } from "./mapping";
 import { MappingFields } from "./MappingFields";
 import { OutcomePreview } from "./OutcomePreview";
 import { SheetSelect } from "./SheetSelect";
@@ -42,10 +43,24 @@ function OutcomePage({ tableId, sheet, existing }: { tableId: string; sheet?: st
       title={existing?.name ?? "New outcome"}
       subtitle={`From ${table.name}, with ${count(table.rows, "row")}`}
       back={{ to: links.outcomes, label: "Outcomes" }}
-      actions={table.sheets.length > 1 && <SheetSelect table={table} />}
+      actions={<For role="editor">{table.sheets.length > 1 && <SheetSelect table={table} />}</For>}
     >
-      <OutcomeForm key={table.sheet} table={table} existing={existing} />
+      <For role="editor" otherwise={<OutcomeAsItIs table={table} existing={existing} />}>
+<OutcomeForm key={table.sheet} table={table} existing={existing} />
+</For>
     </Page>
+  );
+}
+
+function OutcomeAsItIs({ table, existing }: { table: Table; existing?: OutcomeSet }) {
+  const mapping = asSent(table, firstMapping(table, existing?.mapping));
+  return (
+    <>
+      <FirstRows table={table} mapping={mapping} />
+      <Section title="What the columns mean" hint="Only an editor can change this.">
+        {describe(mapping)}
+      </Section>
+    </>
   );
 }
 

@@ -11,6 +11,7 @@ import { DeleteDialog } from "../components/dialogs";
 import { FileDrop, PickButton } from "../components/FileDrop";
 import { Notice } from "../components/Notice";
 import { Hint, Section } from "../components/Section";
+import { For } from "../sharing/For";
 import { describe } from "./mapping";
 import { useUploadTable } from "./useUploadTable";
 
@@ -22,7 +23,8 @@ export function OutcomesTab() {
   const { upload, isPending, problem } = useUploadTable(cohort.id, links.newOutcome);
   return (
     <Stack>
-      <FileDrop
+      <For role="editor">
+<FileDrop
         title="Drop a follow-up table here"
         hint="CSV, TSV or Excel. You say what its columns mean next."
         pickFiles="Choose a table"
@@ -30,6 +32,7 @@ export function OutcomesTab() {
         busy={isPending}
         onFiles={upload}
       />
+</For>
       <Callout kind="problem">{problem}</Callout>
       {tables.toReversed().map((table) => (
         <TableCard
@@ -60,12 +63,14 @@ function TableCard({ table, outcomeSets }: { table: Schemas["TableOut"]; outcome
       title={table.name}
       hint={!used && "No outcome comes from this table."}
       actions={
-        <Group gap="xs" flex="none">
+        <For role="editor">
+<Group gap="xs" flex="none">
           <Button component={Link} to={links.newOutcome(table.id)} size="xs" variant="light">
             {used ? "Another outcome from this table" : "Choose its columns"}
           </Button>
           {!used && <DeleteButton name={table.name} action={remove} loss="The uploaded table is deleted." />}
         </Group>
+</For>
       }
     >
       {outcomeSets.map((outcomeSet) => (
@@ -91,8 +96,10 @@ function OutcomeRow({ outcomeSet: { id, name, mapping } }: { outcomeSet: Schemas
           <Button component={Link} to={links.outcome(id)} size="xs" variant="default">
             Review
           </Button>
-          <PickButton label="Replace with a newer table" size="xs" single loading={isPending} onFiles={upload} />
+          <For role="editor">
+<PickButton label="Replace with a newer table" size="xs" single loading={isPending} onFiles={upload} />
           <DeleteButton name={name} action={remove} loss="The table that it comes from stays." />
+</For>
         </Group>
       </Group>
       <Callout kind="problem">{problem}</Callout>

@@ -1,5 +1,6 @@
 import { useRef, useState } from "react";
 import { useQueryParams } from "../app/address";
+import { useMay } from "../sharing/roles";
 import { HAND, useViewer } from "../viewer/context";
 import { useStage } from "../viewer/stage/context";
 import { viewOf, type View } from "../viewer/stage/geometry";
@@ -31,12 +32,14 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
   const [, change] = useQueryParams<"tab">();
   const { chosen, choose, put } = useChoice();
   const { outlines, structures } = useOutlines();
+  const mayEdit = useMay("editor");
+  const edits = mayEdit && tool === SELECT;
   const drag = useRef<{ from: Vertex; shapeAt: (to: Vertex) => Polygons; shape?: Polygons }>(undefined);
   const [dragged, setDragged] = useState<Polygons>();
 
   function handleAt(point: Vertex, event: PointerEvent) {
     const { scale, box } = viewOf(viewer);
-    const near = (chosen ? handlesOf(chosen, scale, box) : []).filter(
+    const near = (chosen && edits ? handlesOf(chosen, scale, box) : []).filter(
       ({ at }) => apart(at, point) * scale <= reachOf(event),
     );
     return near.sort((a, b) => apart(a.at, point) - apart(b.at, point))[0];
@@ -73,7 +76,7 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
 
   usePointer({
     press(point, event) {
-      if (tool !== SELECT || !chosen || chosen.role === "rejected") return false;
+      if (!edits || !chosen || chosen.role === "rejected") return false;
       const from = vertexAt(point);
       const handle = handleAt(from, event);
       const by = (to: Vertex, [x, y]: Vertex = [0, 0]): Vertex => [x + to[0] - from[0], y + to[1] - from[1]];
@@ -96,8 +99,7 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
       const selects = tool === SELECT ? !handleAt(vertexAt(point), event) : tool === HAND && !model;
       if (selects) select(vertexAt(point), reachOf(event));
     },
-    doubleClick:
-      tool === SELECT
+    doubleClick: edits
         ? (point, event) => {
             const removed = handleAt(vertexAt(point), event)?.removed;
             if (removed) put(reshaped(chosen!, removed()));
@@ -108,7 +110,7 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
   useEnter((point) => (tool === SELECT || (tool === HAND && !model)) && select(vertexAt(point), 0));
 
   if (!chosen) return null;
-  const dots = ({ scale, box }: View) => (tool === SELECT && !dragged ? handlesOf(chosen, scale, box) : []);
+  const dots = ({ scale, box }: View) => (edits && !dragged ? handlesOf(chosen, scale, box) : []);
   return (
     <Sketch
       label="The selected region"

@@ -1,12 +1,15 @@
 import { Anchor } from "@mantine/core";
 import { Link } from "react-router";
 import { useMorphometry } from "../morphometry/links";
+import { For } from "../sharing/For";
 
 export function ImportLink({ what }: { what: string }) {
   const { links } = useMorphometry();
   return (
-    <Anchor component={Link} to={links.view("outlines")} size="sm">
+    <For role="editor">
+<Anchor component={Link} to={links.view("outlines")} size="sm">
       Import {what} for many slides
     </Anchor>
+</For>
   );
 }

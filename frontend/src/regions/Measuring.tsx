@@ -10,6 +10,7 @@ import { Hint } from "../components/Section";
 import { useMorphometry } from "../morphometry/links";
 import { TrainDialog } from "../morphometry/outlines/TrainDialog";
 import { measurementQuery } from "../morphometry/queries";
+import { For } from "../sharing/For";
 import { useOutlines } from "./useOutlines";
 import { useRegions } from "./useRegions";
 
@@ -40,7 +41,8 @@ export function Measuring() {
       <Callout kind="warning">{out_of_date && "The cohort's measurements are out of date."}</Callout>
       <Callout kind="problem">{starting.error?.message ?? error}</Callout>
       {state === "running" && <Hint>The cohort is being measured.</Hint>}
-      <Group gap={6}>
+      <For role="editor">
+<Group gap={6}>
         {(state !== "done" || out_of_date) && (
           <Button {...button} loading={state === "running" || starting.isPending} onClick={() => starting.mutate()}>
             {resultKey ? "Measure again" : "Measure the cohort"}
@@ -50,6 +52,7 @@ export function Measuring() {
           {settings.segmenter ? "Retrain the segmenter" : "Train a segmenter"}
         </Button>
       </Group>
+</For>
       {training && <TrainDialog onClose={close} onStarted={() => navigate(links.view("segmenters"))} />}
     </>
   );

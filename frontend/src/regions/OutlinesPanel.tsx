@@ -2,6 +2,8 @@ import { Checkbox, Group, Loader, Select, Stack } from "@mantine/core";
 import { useMemo } from "react";
 import { Callout } from "../components/Callout";
 import { Hint } from "../components/Section";
+import { For } from "../sharing/For";
+import { useMay } from "../sharing/roles";
 import { PercentSlider, ScopeChoice } from "../viewer/layers/LookControls";
 import { number } from "../wording";
 import type { Outlines } from "./figures";
@@ -14,6 +16,7 @@ import { useRegions } from "./useRegions";
 export function OutlinesPanel() {
   const { overlay, problem } = useOutlines();
   const outlined = overlay?.key || overlay?.objects || overlay?.checking;
+  const mayEdit = useMay("editor");
   useShowOutlines();
   return (
     <>
@@ -24,8 +27,8 @@ export function OutlinesPanel() {
         overlay &&
         !problem && (
           <Hint>
-            This slide has no imported or predicted outlines. Draw some, with “Outline of a structure” as their use, or
-            import them.
+            This slide has no imported or predicted outlines.
+{mayEdit && " Draw some, with “Outline of a structure” as their use, or import them."}
           </Hint>
         )
       )}
@@ -79,7 +82,9 @@ function Controls() {
       {shown && <Classes />}
       {shown && (
         <Hint>
-          To correct or reject one, take “Select and edit” (V) and click it.
+          <For role="editor" otherwise="To see the size of one, take “Select” (V) and click it.">
+To correct or reject one, take “Select and edit” (V) and click it.
+</For>
           {!measures.length && " Once the slide is measured, they can be coloured by any feature."}
         </Hint>
       )}

@@ -2,12 +2,13 @@ import { Button, CloseButton, Group, Stack, Text, Textarea, TextInput } from "@m
 import { Callout } from "../components/Callout";
 import { Facts } from "../components/Facts";
 import { Hint } from "../components/Section";
+import { For } from "../sharing/For";
 import { useViewer } from "../viewer/context";
 import { useStage } from "../viewer/stage/context";
 import { area, length } from "../viewer/stage/lengths";
 import { choice, pen, SELECT, useChoice } from "./choice";
 import { sizeOf } from "./geometry";
-import { originalOf, ROLES, type Region } from "./region";
+import { lookOf, originalOf, ROLES, type Region } from "./region";
 import { RegionScores } from "./RegionScores";
 import { RoleFields } from "./RoleFields";
 import { useOutlines } from "./useOutlines";
@@ -64,7 +65,8 @@ export function RegionCard({ region }: { region: Region }) {
           ...(typeof value === "number" && { "Its colour": `${Number(value.toPrecision(4))} ${measure!.unit}` }),
         }}
       />
-      {role === "rejected" ? (
+      <For role="editor" otherwise={<Written region={region} />}>
+{role === "rejected" ? (
         <Hint>{ROLES.rejected.meaning}</Hint>
       ) : (
         <RoleFields label={original ? undefined : "Use"} value={region} onChange={reassign} />
@@ -114,7 +116,19 @@ export function RegionCard({ region }: { region: Region }) {
         )}
       </Group>
       {redrawing && <Hint>Draw its new outline on the slide.</Hint>}
+</For>
       {model && saved?.some((other) => other.id === id) && <RegionScores model={model} region={region} />}
     </Stack>
+  );
+}
+
+/** What an editor has fields for. */
+function Written({ region }: { region: Region }) {
+  const { structures } = useOutlines();
+  return (
+    <>
+      <Facts facts={{ Use: lookOf(region, structures).title, ...(region.label && { Label: region.label }) }} />
+      {region.comment && <Text size="sm" style={{ whiteSpace: "pre-line", overflowWrap: "anywhere" }}>{region.comment}</Text>}
+    </>
   );
 }

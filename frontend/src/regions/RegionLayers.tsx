@@ -1,4 +1,5 @@
 import { useMemo } from "react";
+import { useMay } from "../sharing/roles";
 import { useStore } from "../store";
 import { useViewer } from "../viewer/context";
 import { useLegend } from "../viewer/legend/legends";
@@ -19,6 +20,7 @@ export function RegionLayers() {
   const { regions } = useRegions();
   const { outlines, superseded, structures, measure, values, without, scope, opacity, threshold } = useOutlines();
   const dragged = useStore(dragging);
+  const mayEdit = useMay("editor");
 
   // As text, so that typing a label does not paint twenty thousand outlines again.
   const replaced = useMemo(
@@ -100,7 +102,7 @@ export function RegionLayers() {
         <FiguresLayer key={[!outlineScene, !measured].join()} label="Regions" scene={regionScene!} />
       )}
       <Editing drawn={drawn} figures={figures} outlines={outlineScene} />
-      {DRAWING_TOOLS.includes(tool) && <Drawing key={tool} tool={tool} />}
+      {mayEdit && DRAWING_TOOLS.includes(tool) && <Drawing key={tool} tool={tool} />}
     </>
   );
 }

@@ -9,13 +9,14 @@ import {
 } from "@tabler/icons-react";
 import { useEffect } from "react";
 import { useQueryParams } from "../app/address";
+import { useMay } from "../sharing/roles";
 import { useStore } from "../store";
 import { useViewer } from "../viewer/context";
 import { useStage } from "../viewer/stage/context";
 import { viewOf } from "../viewer/stage/geometry";
 import { useCommands } from "../viewer/tools/commands";
 import { ToolButton } from "../viewer/tools/ToolButton";
-import { commandsOf, ToolChoice } from "../viewer/tools/ToolChoice";
+import { commandsOf, ToolChoice, type Take } from "../viewer/tools/ToolChoice";
 import { choice, DRAWING_TOOLS, SELECT, useChoice } from "./choice";
 import { moved } from "./geometry";
 import { histories, redo, undo } from "./history";
@@ -33,8 +34,23 @@ const NUDGE_PX = 5;
 const NUDGES = { Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] } as const;
 
 export function RegionTools() {
-  const [{ slide, viewer }, { tool: present, setTool }] = [useStage(), useViewer()];
+  const { setTool } = useViewer();
   const [, change] = useQueryParams<"tab">();
+  function take(tool: string) {
+    setTool(tool);
+    change({ tab: "regions" });
+  }
+  return useMay("editor") ? <EditorsTools take={take} /> : <ViewersTools take={take} />;
+}
+
+function ViewersTools({ take }: { take: Take }) {
+  const tools = [{ ...TOOLS[0]!, label: "Select" }];
+  useCommands("Regions", commandsOf(tools, take));
+  return <ToolChoice tools={tools} take={take} />;
+}
+
+function EditorsTools({ take }: { take: Take }) {
+  const [{ slide, viewer }, { tool: present }] = [useStage(), useViewer()];
   const { chosen, put, remove } = useChoice();
   const history = useStore(histories)[slide.id];
   // Putting the tool down gives up a redrawing, or the next new shape would take the selected one's place.
@@ -43,10 +59,6 @@ export function RegionTools() {
     if (own?.redrawing && !DRAWING_TOOLS.includes(present)) choice.set({ ...own, redrawing: false });
   }, [present]);
 
-  function take(tool: string) {
-    setTool(tool);
-    change({ tab: "regions" });
-  }
   function nudge([x, y]: readonly [number, number]) {
     if (!chosen || chosen.role === "rejected") return;
     const by = viewOf(viewer)

@@ -1,7 +1,8 @@
-import { ColorSwatch, Group, NavLink, Stack, Text } from "@mantine/core";
+import { Button, ColorSwatch, Group, NavLink, Stack, Text } from "@mantine/core";
 import { Callout } from "../components/Callout";
 import { Paged } from "../components/Paged";
 import { Hint } from "../components/Section";
+import { useMay } from "../sharing/roles";
 import { useStore } from "../store";
 import { useViewer } from "../viewer/context";
 import { useStage } from "../viewer/stage/context";
@@ -15,6 +16,7 @@ import { Measuring } from "./Measuring";
 import { lookOf, originalOf, type Region } from "./region";
 import { RegionCard } from "./RegionCard";
 import { RoleFields } from "./RoleFields";
+import { forget } from "./unsaved";
 import { useOutlines, useShowOutlines } from "./useOutlines";
 import { useRegions } from "./useRegions";
 
@@ -29,22 +31,25 @@ const HOW: Record<string, string> = {
 export function RegionsPanel() {
   const [{ tool }, { regions, waiting, error }, { chosen }] = [useViewer(), useRegions(), useChoice()];
   const next = useStore(pen);
+  const mayEdit = useMay("editor");
   useShowOutlines();
   return (
     <>
-      <Hint>{HOW[tool] ?? "Draw with the tools above the slide. Each change is saved at once."}</Hint>
+      <Hint>{mayEdit ? (HOW[tool] ?? "Draw with the tools above the slide. Each change is saved at once.") : "Choose a region to see its details. Only editors draw."}</Hint>
+<Callout kind="warning" action={<Button size="compact-xs" variant="default" onClick={() => forget(waiting)}>Discard</Button>}>
+{!mayEdit && waiting.length > 0 && "This browser keeps your last changes, in case you become an editor again."}</Callout>
       <Callout kind="problem">{error?.message}</Callout>
       {chosen ? (
         <RegionCard key={chosen.id} region={chosen} />
       ) : (
-        <RoleFields label="The next region" value={next} onChange={pen.set} />
+        mayEdit && <RoleFields label="The next region" value={next} onChange={pen.set} />
       )}
       <Group justify="space-between">
         <Text size="sm" fw={600}>
           {count(regions.length, "region")}
         </Text>
         <Text role="status" aria-label="Saving" size="xs" c="dimmed">
-          {waiting.length ? `${count(waiting.length, "change")} not saved yet` : regions.length ? "All saved" : ""}
+          {waiting.length ? `${count(waiting.length, "change")} not saved yet` : mayEdit && regions.length ? "All saved" : ""}
         </Text>
       </Group>
       <RegionList />

@@ -64,13 +64,14 @@ async function send(batch: Change[]) {
     const put = (await answer(request)) as Region[];
     await confirm(batch, put);
   } catch (error) {
-    if (!(error instanceof ApiError && [404, 413, 422].includes(error.status))) throw error;
+    if (!(error instanceof ApiError && [403, 404, 413, 422].includes(error.status))) throw error;
     // One that is refused must not hold up the others.
-    if (error.status !== 404 && batch.length > 1) {
+    if ([413, 422].includes(error.status) && batch.length > 1) {
       for (const half of [batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1)]) await send(half);
       return;
     }
     notifications.show({ ...NOTICE, id: error.message, message: error.message });
+    if (error.status === 403) void queryClient.invalidateQueries({ queryKey: ["cohort"] });
     if (error.status === 404) forget(batch);
     else keep(stillLatest(batch).map((change) => ({ ...change, refusal: error.message })));
   }

@@ -5,6 +5,7 @@ import { answer, api } from "../api/client";
 import { inCohort } from "../api/queries";
 import { useCohort } from "../cohort/useCohort";
 import { Hint } from "../components/Section";
+import { useMay } from "../sharing/roles";
 import { count } from "../wording";
 import { Segmenter } from "./Segmenter";
 import type { Slide } from "./statuses";
@@ -13,6 +14,7 @@ import { areAlike, SENSITIVITY_HINT, TissueControls } from "./TissueControls";
 /** The head of the contact sheet. */
 export function CohortTissue({ slides }: { slides: Slide[] }) {
   const { cohort } = useCohort();
+  const mayEdit = useMay("editor");
   const [draft, setDraft] = useState(cohort.tissue);
   const saving = useMutation({
     mutationFn: () => answer(api.PUT("/api/v1/cohorts/{cohort_id}/tissue", { ...inCohort(cohort.id), body: draft })),
@@ -22,7 +24,7 @@ export function CohortTissue({ slides }: { slides: Slide[] }) {
     <Card component="section" aria-label="How tissue is found" padding="sm">
       <Stack gap="xs">
         <Group justify="space-between">
-          {byColour && (
+          {byColour && mayEdit && (
             <Group>
               <TissueControls value={draft} onChange={setDraft} />
               <Button
@@ -39,7 +41,8 @@ export function CohortTissue({ slides }: { slides: Slide[] }) {
         </Group>
         <Hint>
           What is outlined is embedded. What is shaded is left out
-          {byColour ? `, and so is pen, in yellow stripes. ${SENSITIVITY_HINT} Click a slide to adjust it alone.` : "."}
+          {byColour ? ", and so is pen, in yellow stripes." : "."}
+{byColour && mayEdit && ` ${SENSITIVITY_HINT} Click a slide to adjust it alone.`}
         </Hint>
       </Stack>
     </Card>

@@ -1,6 +1,7 @@
 import { Button, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Callout } from "../components/Callout";
+import { For } from "../sharing/For";
 import { count } from "../wording";
 import type { Act } from "./actions";
 import type { Flag } from "./flags";
@@ -33,7 +34,7 @@ export function Concerns({ list: { all, flags }, act, show, onScaleTable }: Prop
       action={
         <>
           {button("Show", () => show(filter))}
-          {way}
+          <For role="editor">{way}</For>
         </>
       }
     >

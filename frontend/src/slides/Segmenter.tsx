@@ -7,6 +7,7 @@ import { useCohort } from "../cohort/useCohort";
 import { Callout } from "../components/Callout";
 import { ActionDialog } from "../components/dialogs";
 import { Hint } from "../components/Section";
+import { For } from "../sharing/For";
 
 type Method = Schemas["SegmenterIn"]["segmenter"];
 
@@ -26,9 +27,11 @@ export function Segmenter() {
     <>
       <Hint>
         Tissue is found by {METHODS[cohort.segmenter].name}.{" "}
-        <Anchor component="button" inherit aria-label="Change how tissue is found" onClick={open}>
+        <For role="editor">
+<Anchor component="button" inherit aria-label="Change how tissue is found" onClick={open}>
           Change
         </Anchor>
+</For>
       </Hint>
       {choosing && <SegmenterDialog cohort={cohort} onClose={close} />}
     </>

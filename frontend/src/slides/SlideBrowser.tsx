@@ -1,9 +1,10 @@
-import { Button, Checkbox, Group } from "@mantine/core";
+import { Button, Checkbox, Group, Text } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
 import { useCallback, useRef, useState } from "react";
 import { Loading } from "../components/Boundary";
 import { Notice } from "../components/Notice";
 import { Paged } from "../components/Paged";
+import { For } from "../sharing/For";
 import { count, number } from "../wording";
 import { ACTIONS, actionsFor, type Act, type Action } from "./actions";
 import { CohortTissue } from "./CohortTissue";
@@ -51,7 +52,8 @@ export function SlideBrowser({ list }: { list: SlideList }) {
         <SlideFilters key={filterCount} list={list} />
       </div>
       <Group className={classes.bar} justify="space-between" gap="xs">
-        <SelectAll list={list} selection={selection} />
+        <For role="editor" otherwise={<Text role="status" size="sm">{listedOf(list)}</Text>}>
+<SelectAll list={list} selection={selection} />
         <Group gap="xs" ml="auto" role="group" aria-label="Actions">
           {actionsFor(selection.slides).map((action) => (
             <Button key={action} variant="default" size="xs" onClick={() => act(action, selection.slides)}>
@@ -60,6 +62,7 @@ export function SlideBrowser({ list }: { list: SlideList }) {
           ))}
           {!selection.slides.length && !list.all.some(isHeld) && <PickScaleTable onFile={setScaleTable} />}
         </Group>
+</For>
         <LayoutSwitch />
       </Group>
       {layout === "masks" && <CohortTissue slides={list.all} />}
@@ -84,9 +87,10 @@ export function SlideBrowser({ list }: { list: SlideList }) {
   );
 }
 
-function SelectAll({ list: { all, slides }, selection }: { list: SlideList; selection: Selection }) {
-  const selected = selection.slides.length;
-  const listed = `${slides.length < all.length ? `${number(slides.length)} of ` : ""}${count(all.length, "slide")}`;
+const listedOf = ({ all, slides }: SlideList) => `${slides.length < all.length ? `${number(slides.length)} of ` : ""}${count(all.length, "slide")}`;
+
+function SelectAll({ list, selection }: { list: SlideList; selection: Selection }) {
+  const [selected, listed, { slides }] = [selection.slides.length, listedOf(list), list];
   return (
     <Checkbox
       aria-label="Select all in the list"

@@ -10,17 +10,18 @@ import { describeSettings } from "./TissueControls";
 
 /** With `mask` it is a frame of the contact sheet, and says only what bears on the mask. */
 export const SlideCard = memo(function SlideCard({ mask, ...props }: SlideProps & { mask: boolean }) {
-  const { slide, flags, link, selected, act } = props;
+  const { slide, flags, link, selected, act, mayEdit } = props;
   const scale = slide.mpp && `${describeScale(slide.mpp)}${slide.scale_typed ? " (typed)" : ""}`;
   const lines = mask
     ? [slide.problem ?? describeTissue(slide), slide.own_tissue && describeSettings(slide.own_tissue)]
     : [scale, slide.problem ?? describeTissue(slide), ...flags.map(({ text }) => text)];
-  const opens = mask ? `Adjust the tissue of ${slide.name}` : `Open ${slide.name}`;
+  const adjusts = mask && mayEdit;
+  const opens = adjusts ? `Adjust the tissue of ${slide.name}` : `Open ${slide.name}`;
   const picture = <Picture slide={slide} mask={mask} height={mask ? 190 : 150} alt={opens} />;
 
   return (
     <Card component="article" aria-label={slide.name} padding={0} mod={{ slide: slide.id, selected }}>
-      {mask ? (
+      {adjusts ? (
         <UnstyledButton className={classes.picture} aria-label={opens} onClick={() => act("tissue", [slide])}>
           {picture}
         </UnstyledButton>
@@ -43,12 +44,12 @@ export const SlideCard = memo(function SlideCard({ mask, ...props }: SlideProps 
         <Text size="xs" c="dimmed" style={{ whiteSpace: "pre-line" }}>
           {lines.filter(Boolean).join("\n")}
         </Text>
-        {slide.status === "needs_scale" && (
+        {mayEdit && slide.status === "needs_scale" && (
           <Button size="xs" variant="default" onClick={() => act("scale", [slide])}>
             {Object.keys(slide.stated_mpp).length ? "Choose the scale" : "Enter the scale"}
           </Button>
         )}
-        {!mask && flags.some(isAstray) && (
+        {mayEdit && !mask && flags.some(isAstray) && (
           <Button.Group orientation="vertical">
             <Button size="xs" variant="default" onClick={() => act("relink", [slide])}>
               Point to the file

@@ -14,9 +14,11 @@ export interface SlideProps {
   selected: boolean;
   toggle: Selection["toggle"];
   act: Act;
+  mayEdit: boolean;
 }
 
-export function SelectSlide({ slide, selected, toggle }: SlideProps) {
+export function SelectSlide({ slide, selected, toggle, mayEdit }: SlideProps) {
+  if (!mayEdit) return null;
   return (
     <Checkbox
       aria-label={`Select ${slide.name}`}
@@ -26,7 +28,8 @@ export function SelectSlide({ slide, selected, toggle }: SlideProps) {
   );
 }
 
-export function SlideMenu({ slide, act }: SlideProps) {
+export function SlideMenu({ slide, act, mayEdit }: SlideProps) {
+  if (!mayEdit) return null;
   return (
     <MoreMenu of={slide.name} small>
       {actionsFor([slide]).map((action) => (

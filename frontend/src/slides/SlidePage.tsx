@@ -1,4 +1,5 @@
 import { startTransition, useEffect, useState } from "react";
+import { useMay } from "../sharing/roles";
 import type { Act } from "./actions";
 import type { Flag } from "./flags";
 import { SlideCard } from "./SlideCard";
@@ -23,6 +24,7 @@ interface Props {
 export function SlidePage({ slides, layout, list, selection, act }: Props) {
   const ids = slides.map(({ id }) => id).join();
   const [drawn, setDrawn] = useState(ids);
+  const mayEdit = useMay("editor");
   useEffect(() => startTransition(() => setDrawn(ids)), [ids]);
   const rows = slides
     .filter(({ id }, place) => place < DRAWN_AT_ONCE || drawn.includes(id))
@@ -33,9 +35,10 @@ export function SlidePage({ slides, layout, list, selection, act }: Props) {
       selected: selection.has(slide.id),
       toggle: selection.toggle,
       act,
+      mayEdit,
     }));
   return (
-    <div onKeyDown={selection.onKeyDown} className={layout === "table" ? undefined : classes.grid}>
+    <div onKeyDown={mayEdit ? selection.onKeyDown : undefined} className={layout === "table" ? undefined : classes.grid}>
       {layout === "table" ? (
         <SlideTable rows={rows} />
       ) : (

@@ -2,6 +2,7 @@ import { Card, Stack } from "@mantine/core";
 import { IconMicroscope } from "@tabler/icons-react";
 import { useCohort } from "../cohort/useCohort";
 import { Notice } from "../components/Notice";
+import { For } from "../sharing/For";
 import { UploadList } from "../uploads/UploadList";
 import { AddSlides } from "./AddSlides";
 import { Segmenter } from "./Segmenter";
@@ -13,7 +14,9 @@ export function SlidesTab() {
   const list = useSlideList();
   return (
     <Stack>
-      <AddSlides slides={list.all} />
+      <For role="editor">
+<AddSlides slides={list.all} />
+</For>
       <UploadList cohortId={cohort.id} />
       {list.all.length ? (
         <SlideBrowser list={list} />

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { Stages } from "../analysis/Stages";
 import { answer, api, type Schemas } from "../api/client";
+import { cohortsQuery } from "../api/queries";
 import { inStudy, studyQuery } from "../api/results";
 import { urls } from "../api/urls";
 import { usePathParam } from "../app/address";
@@ -13,7 +14,8 @@ import { DeleteDialog, NameDialog } from "../components/dialogs";
 import { DownloadMenu } from "../components/DownloadMenu";
 import { MoreMenu } from "../components/MoreMenu";
 import { Page } from "../components/Page";
-import { Section } from "../components/Section";
+import { Hint, Section } from "../components/Section";
+import { may } from "../sharing/roles";
 import { count } from "../wording";
 import { Members } from "./Members";
 import { StudyResults } from "./StudyResults";
@@ -29,7 +31,8 @@ export function StudyScreen() {
   });
   const done = study.members.filter(({ state }) => state === "done").length;
   const unfinished = study.running || done < study.members.length || study.problem !== null;
-  const button = (
+  const mayAct = useMayAct(study, unfinished);
+  const button = mayAct ? (
     <Button
       variant="default"
       flex="none"
@@ -38,7 +41,7 @@ export function StudyScreen() {
     >
       {study.running ? "Cancel" : unfinished ? "Resume" : "Update"}
     </Button>
-  );
+  ) : <Hint>It is up to the editors of its cohorts.</Hint>;
   return (
     <Page
       title={study.name}
@@ -71,6 +74,14 @@ export function StudyScreen() {
         (results ? <StudyResults study={study} results={results} /> : !error && <Loading height={400} />)}
     </Page>
   );
+}
+
+/** Starting or cancelling a study does so to its analyses. Which of those are out of date, only the server knows. */
+function useMayAct({ members, running }: Study, unfinished: boolean) {
+  const { data: cohorts } = useSuspenseQuery(cohortsQuery);
+  const editable = ({ cohort_id }: Schemas["MemberOut"]) => cohorts.some((one) => one.id === cohort_id && may(one, "editor"));
+  const touched = members.filter(({ state }) => (running ? state === "running" : state !== "done"));
+  return unfinished ? touched.every(editable) : members.some(editable);
 }
 
 function Actions({ study }: { study: Study }) {

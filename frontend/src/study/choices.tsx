@@ -5,6 +5,7 @@ import { useSuspenseQueries } from "@tanstack/react-query";
 import type { Schemas } from "../api/client";
 import { analysesQuery, outcomeSetsQuery } from "../api/queries";
 import { Callout } from "../components/Callout";
+import { may } from "../sharing/roles";
 
 interface Props {
   cohorts: Schemas["CohortOut"][];
@@ -20,7 +21,7 @@ export function OutcomeChoices({ cohorts, ...chosen }: Props) {
     <Checkbox.Group aria-label="Cohorts" {...chosen}>
       <SimpleGrid cols={3}>
         {choices.map(({ id, name, cohort }) => (
-          <Checkbox key={id} value={id} label={cohort.name} description={name} />
+          <Checkbox key={id} value={id} label={cohort.name} description={may(cohort, "editor") ? name : `${name}. Only its editors can train models.`} disabled={!may(cohort, "editor") && !chosen.value.includes(id)} />
         ))}
       </SimpleGrid>
     </Checkbox.Group>

@@ -11,6 +11,7 @@ import { usePatientList } from "../dashboard/usePatientList";
 import { LimitPanel } from "../limits/LimitPanel";
 import { useDraft } from "../marking/draft";
 import { MarkingBar } from "../marking/MarkingBar";
+import { For } from "../sharing/For";
 import { useSlideList } from "../slides/useSlideList";
 import { PLAIN_LAYERS } from "./layers/layer";
 import { modelLayers } from "./layers/modelLayers";
@@ -72,9 +73,11 @@ function WithModel({ analysisId }: { analysisId: string }) {
         extras={
           model && (
             <>
-              <Button variant="default" disabled={Boolean(draft)} onClick={() => begin()}>
+              <For role="editor">
+<Button variant="default" disabled={Boolean(draft)} onClick={() => begin()}>
                 Mark example patches
               </Button>
+</For>
               <LimitPanel model={model} />
             </>
           )

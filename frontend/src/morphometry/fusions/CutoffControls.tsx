@@ -2,6 +2,7 @@ import { Button, Group, Input, NumberInput, Select, Slider } from "@mantine/core
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Callout } from "../../components/Callout";
+import { For } from "../../sharing/For";
 import { changeFusion, startFusion } from "./actions";
 import type { ResultsProps } from "./Explanation";
 import { usePlace } from "./place";
@@ -62,9 +63,11 @@ export function CutoffControls({ fusion, results, embedding }: ResultsProps & { 
       <Callout
         kind="note"
         action={
-          <Button size="xs" variant="default" loading={fusing.isPending} onClick={() => fusing.mutate()}>
+          <For role="editor">
+<Button size="xs" variant="default" loading={fusing.isPending} onClick={() => fusing.mutate()}>
             Fuse with these
           </Button>
+</For>
         }
       >
         {moved &&

@@ -13,6 +13,7 @@ import { Page } from "../../components/Page";
 import { LeftOut, RosterCounts } from "../../components/roster";
 import { Section } from "../../components/Section";
 import { Views } from "../../components/Views";
+import { For } from "../../sharing/For";
 import { files, useMorphometry } from "../links";
 import { fusionQuery, fusionResultsQuery, type Fusion } from "../queries";
 import { RunProgress } from "../RunProgress";
@@ -84,7 +85,8 @@ function Actions({ fusion }: { fusion: Fusion }) {
   return (
     <>
       {fusion.result_key && <Downloads fusion={fusion} />}
-      {fusion.state !== "running" && (
+      <For role="editor">
+{fusion.state !== "running" && (
         <Button component={Link} to={links.editFusion(fusion.id)} variant="default">
           Change settings
         </Button>
@@ -95,6 +97,7 @@ function Actions({ fusion }: { fusion: Fusion }) {
           Delete
         </Menu.Item>
       </MoreMenu>
+</For>
       {renaming && (
         <NameDialog
           title="Rename the fusion study"

@@ -3,6 +3,7 @@ import { IconChartDots, IconPlus } from "@tabler/icons-react";
 import { Link } from "react-router";
 import { Notice } from "../../components/Notice";
 import { Hint } from "../../components/Section";
+import { useMay } from "../../sharing/roles";
 import { date } from "../../wording";
 import { useMorphometry } from "../links";
 import { NoFeaturesYet } from "../parts";
@@ -16,8 +17,9 @@ const COLOURS = { new: "gray", running: "sage", done: "sage", cancelled: "gray",
 export function FusionsView() {
   const { links } = useMorphometry();
   const { fusions, sources } = useStanding();
+  const mayEdit = useMay("editor");
   if (!sources.length) return <NoFeaturesYet text={PURPOSE} />;
-  const create = (
+  const create = mayEdit && (
     <Button component={Link} to={links.newFusion} flex="none" leftSection={<IconPlus size={16} />}>
       New fusion study
     </Button>

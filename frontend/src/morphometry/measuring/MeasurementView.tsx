@@ -14,7 +14,7 @@ const NONE = "none";
 
 export function MeasurementView() {
   const measuring = useMeasurement();
-  const { measurement, start, cancel, isSaving } = measuring;
+  const { measurement, start, cancel, isSaving, locked } = measuring;
   const starting = useMutation({ mutationFn: start, meta: { showsOwnError: true } });
   const isNew = measurement.state === "new";
   return (
@@ -27,7 +27,7 @@ export function MeasurementView() {
         title="How to measure"
         hint="Each structure is split into nuclei, PAS-positive matter and lumen, which give its 72 features."
         actions={
-          isNew && (
+          isNew && !locked && (
             <Button loading={starting.isPending || isSaving} onClick={() => starting.mutate()}>
               Measure the slides
             </Button>
@@ -35,14 +35,12 @@ export function MeasurementView() {
         }
       >
         <Callout kind="problem">{starting.error?.message}</Callout>
-        <Fieldset variant="unstyled" disabled={measurement.state === "running"}>
-          <Stack>
-            <Choices {...measuring} />
+<Stack><Fieldset variant="unstyled" disabled={locked}>
+            <Choices {...measuring} /></Fieldset>
             <Boundary height={340}>
               <Thresholds key={measuring.definition.name} {...measuring} />
             </Boundary>
-          </Stack>
-        </Fieldset>
+</Stack>
       </Section>
       {measurement.result_key && (
         <Boundary>
@@ -82,6 +80,7 @@ function Choices({ settings, definitions, definition, change }: Measuring) {
           data={[
             { value: NONE, label: "None: only the given outlines" },
             ...ready.map(({ id, name }) => ({ value: id, label: name })),
+            ...(settings.segmenter && !ready.some(({ id }) => id === settings.segmenter) ? [{ value: settings.segmenter, label: "One that is not among yours" }] : []),
           ]}
           value={settings.segmenter ?? NONE}
           onChange={(id) => change({ segmenter: id === NONE ? null : id })}

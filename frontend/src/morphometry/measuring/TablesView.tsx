@@ -1,5 +1,6 @@
-import { Group, Loader, Menu, Select, Stack } from "@mantine/core";
+import { Card, Group, Loader, Menu, Select, Stack } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
+import { IconTable } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, api, rawBody, type Schemas } from "../../api/client";
@@ -8,7 +9,9 @@ import { Callout } from "../../components/Callout";
 import { DeleteDialog } from "../../components/dialogs";
 import { FileDrop, foldersOf } from "../../components/FileDrop";
 import { MoreMenu } from "../../components/MoreMenu";
+import { Notice } from "../../components/Notice";
 import { Section } from "../../components/Section";
+import { For } from "../../sharing/For";
 import { count } from "../../wording";
 import { files, useMorphometry } from "../links";
 import { ViewButton } from "../parts";
@@ -46,7 +49,8 @@ export function TablesView() {
   });
   return (
     <Stack>
-      <FileDrop
+      <For role="editor" otherwise={!tables.length && <Card><Notice icon={IconTable} title="No imported tables" text="An editor can add features that were measured elsewhere." /></Card>}>
+<FileDrop
         title="Drop features that were measured elsewhere"
         hint="CSV or Excel: one table with a row for each slide or patient, or any number with a row for each structure. A column called “slide” or “patient” says whose each row is."
         pickFiles="Choose tables"
@@ -61,6 +65,7 @@ export function TablesView() {
         value={statistic}
         onChange={(value) => setStatistic(value as Statistic)}
       />
+</For>
       {tables.toReversed().map((table) => (
         <TableCard key={table.id} table={table} sending={importing.isPending} />
       ))}
@@ -86,9 +91,11 @@ function TableCard({ table, sending }: { table: Schemas["HandcraftedTableOut"]; 
             <Menu.Item component="a" href={files.table(id)} download disabled={status !== "ok"}>
               Download as it was understood
             </Menu.Item>
-            <Menu.Item color="red.8" onClick={open}>
+            <For role="editor">
+<Menu.Item color="red.8" onClick={open}>
               Delete
             </Menu.Item>
+</For>
           </MoreMenu>
         </Group>
       }

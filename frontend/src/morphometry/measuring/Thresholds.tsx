@@ -13,7 +13,7 @@ const MOST_SAMPLES = 5;
 const REDRAW_MS = 150;
 
 /** The pictures follow a slider as it moves, and its value is saved when it is let go. */
-export function Thresholds({ measurement, settings, definition, thresholds: saved, change }: Measuring) {
+export function Thresholds({ measurement, settings, definition, thresholds: saved, change, locked }: Measuring) {
   const [thresholds, setThresholds] = useState(saved);
   const pictured = useThrottledValue(thresholds, REDRAW_MS);
   const slides = useSamples(measurement);
@@ -44,7 +44,7 @@ export function Thresholds({ measurement, settings, definition, thresholds: save
                 min={least}
                 max={most}
                 step={step}
-                disabled={measurement.state === "running"}
+                disabled={locked}
                 value={value}
                 onChange={(moved) => setThresholds({ ...thresholds, [field]: moved })}
                 onChangeEnd={(moved) => change({ thresholds: { ...thresholds, [field]: moved } })}
@@ -52,7 +52,7 @@ export function Thresholds({ measurement, settings, definition, thresholds: save
             </Input.Wrapper>
           );
         })}
-        {settings.thresholds && (
+        {settings.thresholds && !locked && (
           <Button variant="subtle" size="xs" w="fit-content" onClick={reset}>
             Back to the defaults
           </Button>
@@ -92,9 +92,9 @@ export function Thresholds({ measurement, settings, definition, thresholds: save
                 </Stack>
               ))}
             </SimpleGrid>
-            <Hint>
+{!locked && <Hint>
               Move a threshold until the colours match what you see above them, on a pale slide and a dark one.
-            </Hint>
+            </Hint>}
           </>
         ) : (
           <Callout kind="note">

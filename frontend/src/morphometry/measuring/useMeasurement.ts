@@ -1,6 +1,7 @@
 import { useMutation, useSuspenseQueries } from "@tanstack/react-query";
 import { answer, api, type Schemas } from "../../api/client";
 import { inCohort } from "../../api/queries";
+import { useMay } from "../../sharing/roles";
 import { useMorphometry } from "../links";
 import { definitionsQuery, measurementQuery } from "../queries";
 
@@ -19,6 +20,7 @@ export const STATISTICS = [
 export function useMeasurement() {
   const { cohort } = useMorphometry();
   const where = inCohort(cohort.id);
+  const mayEdit = useMay("editor");
   const [{ data: measurement }, { data: definitions }] = useSuspenseQueries({
     queries: [measurementQuery(cohort.id), definitionsQuery],
   });
@@ -34,6 +36,7 @@ export function useMeasurement() {
     definitions,
     definition,
     thresholds: { ...definition.thresholds, ...settings.thresholds },
+    locked: !mayEdit || measurement.state === "running",
     isSaving: saving.isPending,
     change: (changes: Settings, onSuccess?: () => void) => saving.mutate({ ...settings, ...changes }, { onSuccess }),
     start: () => answer(api.POST("/api/v1/cohorts/{cohort_id}/measurement/start", where)),

@@ -6,6 +6,7 @@ import { inCohort } from "../../api/queries";
 import { NameDialog } from "../../components/dialogs";
 import { Paged } from "../../components/Paged";
 import { Section } from "../../components/Section";
+import { useMay } from "../../sharing/roles";
 import { count } from "../../wording";
 import { useMorphometry } from "../links";
 
@@ -20,6 +21,7 @@ const NOT_STRUCTURES = [
 export function Layers({ outlines: { layers, structures } }: { outlines: Schemas["OutlinesOut"] }) {
   const { cohort } = useMorphometry();
   const [naming, setNaming] = useState<string>();
+  const mayEdit = useMay("editor");
   const choose = (classes: Record<string, string | null>) =>
     answer(api.PATCH("/api/v1/cohorts/{cohort_id}/layers", { ...inCohort(cohort.id), body: { classes } }));
   const choosing = useMutation({ mutationFn: choose });
@@ -42,6 +44,7 @@ export function Layers({ outlines: { layers, structures } }: { outlines: Schemas
                 label={name}
                 description={count(outlines, "outline")}
                 maxDropdownHeight={360}
+disabled={!mayEdit}
                 data={[
                   { group: "Measure as", items: classes },
                   { group: "Do not measure", items: NOT_STRUCTURES },

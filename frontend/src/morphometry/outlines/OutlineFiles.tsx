@@ -6,6 +6,7 @@ import { ActionDialog, DeleteDialog } from "../../components/dialogs";
 import { MoreMenu } from "../../components/MoreMenu";
 import { Paged } from "../../components/Paged";
 import { Section } from "../../components/Section";
+import { For } from "../../sharing/For";
 import { count } from "../../wording";
 import { useMorphometry } from "../links";
 import { Rows } from "../rows";
@@ -74,12 +75,14 @@ function FileRow({ file }: { file: OutlineFile }) {
         {fitted && <Found outlines={fitted} />}
       </Table.Td>
       <Table.Td>
-        <MoreMenu of={name} small>
+        <For role="editor">
+<MoreMenu of={name} small>
           <Menu.Item onClick={() => setDialog("scale")}>Scale the outlines</Menu.Item>
           <Menu.Item color="red.8" onClick={() => setDialog("remove")}>
             Remove
           </Menu.Item>
         </MoreMenu>
+</For>
         {dialog === "scale" && <ScaleDialog file={file} onClose={close} />}
         {dialog === "remove" && (
           <DeleteDialog

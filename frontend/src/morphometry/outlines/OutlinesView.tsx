@@ -10,6 +10,7 @@ import { FileDrop } from "../../components/FileDrop";
 import { Notice } from "../../components/Notice";
 import { Hint } from "../../components/Section";
 import { FolderDialog } from "../../folders/FolderDialog";
+import { For } from "../../sharing/For";
 import { count } from "../../wording";
 import { useMorphometry } from "../links";
 import { ViewButton, ViewLink } from "../parts";
@@ -24,7 +25,9 @@ export function OutlinesView() {
   const without = outlines.slides_without;
   return (
     <Stack>
-      <AddOutlines />
+      <For role="editor">
+<AddOutlines />
+</For>
       {outlines.files.length || outlines.drawn.length ? (
         <>
           <Group justify="space-between" wrap="nowrap">
@@ -36,7 +39,7 @@ export function OutlinesView() {
                   them.
                 </>
               ) : (
-                "Check the class of each layer, and go on."
+                <For role="editor">Check the class of each layer, and go on.</For>
               )}
             </Hint>
             <ViewButton to="measurement">Next: measure</ViewButton>

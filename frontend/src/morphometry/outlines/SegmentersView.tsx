@@ -8,6 +8,7 @@ import { DeleteDialog } from "../../components/dialogs";
 import { PickButton } from "../../components/FileDrop";
 import { MoreMenu } from "../../components/MoreMenu";
 import { Hint, Section } from "../../components/Section";
+import { For } from "../../sharing/For";
 import { count, date, duration, number, percent } from "../../wording";
 import { files, useMorphometry } from "../links";
 import { useMeasurement } from "../measuring/useMeasurement";
@@ -45,9 +46,11 @@ export function SegmentersView() {
               loading={uploading.isPending}
               onFiles={([file]) => file && uploading.mutate(file)}
             />
-            <Button disabled={!complete.size} onClick={open}>
+            <For role="editor">
+<Button disabled={!complete.size} onClick={open}>
               Train a segmenter
             </Button>
+</For>
           </Group>
         }
       >
@@ -56,8 +59,11 @@ export function SegmentersView() {
             `This cohort has complete regions on ${count(complete.size, "slide")}. A fifth of those are held out, to test it on.`
           ) : (
             <>
-              This cohort has no complete region yet. Draw one on a slide, add one with{" "}
+              This cohort has no complete region yet.{" "}
+<For role="editor">
+Draw one on a slide, add one with{" "}
               <ViewLink to="outlines">the outlines</ViewLink>, or say there which layer holds them.
+</For>
             </>
           )}
         </Callout>
@@ -82,7 +88,7 @@ function SegmenterCard({ segmenter }: { segmenter: Schemas["SegmenterOut"] }) {
       {settings.segmenter === id ? (
         <Badge size="lg">Used in this cohort</Badge>
       ) : (
-        status === "ok" && <Button onClick={use}>Use in this cohort</Button>
+        status === "ok" && <For role="editor"><Button onClick={use}>Use in this cohort</Button></For>
       )}
       <MoreMenu of={name}>
         <Menu.Item component="a" href={files.segmenter(id)} download disabled={status !== "ok"}>

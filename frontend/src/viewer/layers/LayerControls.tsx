@@ -3,6 +3,7 @@ import { useDebouncedCallback } from "@mantine/hooks";
 import { queryClient } from "../../api/queryClient";
 import { Callout } from "../../components/Callout";
 import { Hint } from "../../components/Section";
+import { For } from "../../sharing/For";
 import { useViewer } from "../context";
 import { useStage } from "../stage/context";
 import { choiceOf, NO_LAYER, TISSUE, type Wanted } from "./layer";
@@ -38,7 +39,9 @@ export function LayerControls() {
         }
         rightSection={isLoading ? <Loader size={14} /> : undefined}
       />
-      {model?.results.reads_text && <TermInput model={model} onConcept={showConcept} />}
+      <For role="editor">
+{model?.results.reads_text && <TermInput model={model} onConcept={showConcept} />}
+</For>
       {ofConcept && (
         <Checkbox
           label="Weigh by attention"

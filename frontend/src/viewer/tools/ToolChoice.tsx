@@ -8,7 +8,7 @@ interface Tool extends Omit<Command, "run"> {
   Icon: Icon;
 }
 
-type Take = (tool: string) => void;
+export type Take = (tool: string) => void;
 
 export const commandsOf = (tools: Tool[], take: Take): Command[] =>
   tools.map(({ tool, keys, label }) => ({ keys, label, run: () => take(tool) }));
