@@ -33,8 +33,8 @@ export function AnalysisScreen() {
           {analysis.result_key && <Downloads analysis={analysis} />}
           {analysis.result_key && <KeepModel key={analysis.result_key} analysis={analysis} />}
           <For role="editor">
-<Actions analysis={analysis} />
-</For>
+            <Actions analysis={analysis} />
+          </For>
         </>
       }
     >

@@ -23,16 +23,17 @@ export function RunStatus({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
   const running = analysis.state === "running";
   const acting = useMutation({ mutationFn: running ? cancelAnalysis : startAnalysis });
   const mayEdit = useMay("editor");
-  const button = (verb: string) => mayEdit && (
-    <Button
-      variant={running ? "default" : "filled"}
-      flex="none"
-      loading={acting.isPending}
-      onClick={() => acting.mutate(analysis.id)}
-    >
-      {verb}
-    </Button>
-  );
+  const button = (verb: string) =>
+    mayEdit && (
+      <Button
+        variant={running ? "default" : "filled"}
+        flex="none"
+        loading={acting.isPending}
+        onClick={() => acting.mutate(analysis.id)}
+      >
+        {verb}
+      </Button>
+    );
 
   if (analysis.state === "done") {
     return (

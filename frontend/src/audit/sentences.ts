@@ -80,7 +80,9 @@ const past = (verb: string) => IRREGULAR[verb] ?? verb.replace(/e?$/, "ed");
 /** For what has no sentence of its own: "start analysis" becomes "started the analysis NAME". */
 function composed({ action, what, name, request, slides }: Entry): string {
   if (action === "refused") return `failed to ${what}${name ? " as PERSON" : ""}`;
-  const [, verb = "", thing = "", end = ""] = /^(\S+) ?(.*?)( for good)?$/.exec(action === "viewed" ? `view ${what}` : what)!;
+  const [, verb = "", thing = "", end = ""] = /^(\S+) ?(.*?)( for good)?$/.exec(
+    action === "viewed" ? `view ${what}` : what,
+  )!;
   if (/^(an?|their|in|out)\b/.test(thing)) return `${past(verb)} ${thing}${name ? ": PERSON" : ""}`;
   // What is made within a cohort is recorded under the cohort's name.
   const named = name && !/\/cohorts\/[^/]+\//.test(request ?? "");

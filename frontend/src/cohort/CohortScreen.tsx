@@ -18,12 +18,18 @@ export function CohortScreen() {
   const { cohort, links } = useCohort();
   if (cohort.simulation) return <Navigate replace to={links.example} />;
   return (
-    <Page title={cohort.name} back={{ to: "/", label: "All cohorts" }} actions={<>
-<ShareButton />
-<For role="editor">
-<CohortMenu />
-</For>
-</>}>
+    <Page
+      title={cohort.name}
+      back={{ to: "/", label: "All cohorts" }}
+      actions={
+        <>
+          <ShareButton />
+          <For role="editor">
+            <CohortMenu />
+          </For>
+        </>
+      }
+    >
       <Steps />
       <Boundary>
         <Outlet />
@@ -58,12 +64,14 @@ function CohortMenu() {
       <MoreMenu of="this cohort">
         <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
         <Menu.Item onClick={() => setDialog("stain")}>Stain: {cohort.stain}</Menu.Item>
-<For role="owner">
-<Menu.Item component={Link} to={links.auditLog}>Audit log</Menu.Item>
-        <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
-          Delete
-        </Menu.Item>
-</For>
+        <For role="owner">
+          <Menu.Item component={Link} to={links.auditLog}>
+            Audit log
+          </Menu.Item>
+          <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
+            Delete
+          </Menu.Item>
+        </For>
       </MoreMenu>
       {dialog === "rename" && (
         <NameDialog

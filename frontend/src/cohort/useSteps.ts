@@ -25,7 +25,12 @@ export function useSteps() {
   if (!useMay("editor")) {
     const first = begun ? analyses : onlyMorphometry ? morphometry : inputs;
     const look = inputs.done ? { text: "Look at what there is. No results are current yet.", to: first.to } : undefined;
-    return { steps, first, todo: results ?? morphometry.results ?? look, idle: "Nothing, until an editor adds slides." };
+    return {
+      steps,
+      first,
+      todo: results ?? morphometry.results ?? look,
+      idle: "Nothing, until an editor adds slides.",
+    };
   }
   const next = order.find((step) => step.todo);
   const wait = busy ? undefined : onlyMorphometry ? morphometry.results : results;

@@ -49,7 +49,9 @@ export function Gallery({ analysisId, patches, columns, label, concept, layer, l
     const { slide_id, x_px, y_px } = patch;
     const as = (right: boolean) => ({
       on: patch.right === right,
-      act: mayEdit ? () => judging.mutate({ concept, slide_id, x_px, y_px, right: patch.right === right ? null : right }) : undefined,
+      act: mayEdit
+        ? () => judging.mutate({ concept, slide_id, x_px, y_px, right: patch.right === right ? null : right })
+        : undefined,
     });
     return [
       { label: "Right", Icon: IconCheck, color: "sage", ...as(true) },

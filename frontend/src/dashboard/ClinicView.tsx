@@ -18,8 +18,9 @@ export function ClinicView({ analysis }: Shown) {
   const [, change] = useQueryParams<"view" | "concept">();
   const title = "Does the model add to what the clinic knows?";
   if (!columns.length && !problems.length) {
-    const text = mayEdit ?
-      "Add columns such as stage, grade and age to the outcome table, and replace it. Nothing is trained again." : "The outcome table has no other columns, such as stage, grade and age. An editor can add them.";
+    const text = mayEdit
+      ? "Add columns such as stage, grade and age to the outcome table, and replace it. Nothing is trained again."
+      : "The outcome table has no other columns, such as stage, grade and age. An editor can add them.";
     return (
       <Card>
         <Notice icon={IconTable} title={title} text={text}>
@@ -36,7 +37,7 @@ export function ClinicView({ analysis }: Shown) {
         <MultiSelect
           label={title}
           placeholder={mayEdit ? "Choose columns such as stage, grade and age" : "An editor chooses the columns"}
-disabled={!mayEdit}
+          disabled={!mayEdit}
           searchable
           data={columns}
           value={questions.covariates}
@@ -45,8 +46,10 @@ disabled={!mayEdit}
         />
         <Select
           label="Is the profile the same in every group?"
-          placeholder={mayEdit ? "Choose a column. One of numbers is cut at its median" : "An editor chooses the column"}
-disabled={!mayEdit}
+          placeholder={
+            mayEdit ? "Choose a column. One of numbers is cut at its median" : "An editor chooses the column"
+          }
+          disabled={!mayEdit}
           searchable
           clearable
           clearButtonProps={{ "aria-label": "No subgroups" }}

@@ -25,7 +25,10 @@ export function ExplainedClass({
         onChange={(explained_class) => switching.mutate({ explained_class })}
       />
       <Group h={36}>
-        <Hint>Concepts and patients are ranked by the probability of this class. {mayEdit ? "Switching trains nothing anew." : "An editor can switch to another."}</Hint>
+        <Hint>
+          Concepts and patients are ranked by the probability of this class.{" "}
+          {mayEdit ? "Switching trains nothing anew." : "An editor can switch to another."}
+        </Hint>
       </Group>
     </Group>
   );

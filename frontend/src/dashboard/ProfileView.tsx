@@ -19,8 +19,8 @@ export function ProfileView(shown: Shown) {
   return (
     <Stack>
       <For role="editor">
-<AskConcept {...shown} onConcept={choose} />
-</For>
+        <AskConcept {...shown} onConcept={choose} />
+      </For>
       <Callout kind="note">
         {results.profile_chart &&
           !profile &&

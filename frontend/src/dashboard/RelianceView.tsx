@@ -36,19 +36,19 @@ export function RelianceView({ analysis, results }: Shown) {
                 <b>Cluster {position + 1}.</b> {description}
               </Text>
               <For role="editor">
-<Button
-                size="xs"
-                variant="default"
-                flex="none"
-                disabled={!gallery.length}
-                onClick={() => {
-                  begin({ examples: gallery.map(centreOf) });
-                  change({ review: "marks" });
-                }}
-              >
-                Name it
-              </Button>
-</For>
+                <Button
+                  size="xs"
+                  variant="default"
+                  flex="none"
+                  disabled={!gallery.length}
+                  onClick={() => {
+                    begin({ examples: gallery.map(centreOf) });
+                    change({ review: "marks" });
+                  }}
+                >
+                  Name it
+                </Button>
+              </For>
             </Group>
             {gallery.length ? (
               <Gallery analysisId={analysis.id} patches={gallery} columns={12} />

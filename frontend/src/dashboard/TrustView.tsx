@@ -50,7 +50,8 @@ export function TrustView(shown: Shown) {
         </div>
       ) : (
         <Callout kind="note">
-          Pen, blur, folds and blood are checked by name where the concepts come from an encoder that reads text. Here, {!mayEdit && "an editor can "}
+          Pen, blur, folds and blood are checked by name where the concepts come from an encoder that reads text. Here,{" "}
+          {!mayEdit && "an editor can "}
           mark a few patches of each as a concept.
         </Callout>
       )}

@@ -68,12 +68,14 @@ export function FeatureFiles({ files }: { files: FeatureFile[] }) {
                   <Table.Td>{file.name}</Table.Td>
                   <Cells file={file} />
                   <Table.Td>
-                    {mayEdit && <CloseButton
-                      size="sm"
-                      display="flex"
-                      aria-label={`Remove ${file.name}`}
-                      onClick={() => setRemoving([file])}
-/>}
+                    {mayEdit && (
+                      <CloseButton
+                        size="sm"
+                        display="flex"
+                        aria-label={`Remove ${file.name}`}
+                        onClick={() => setRemoving([file])}
+                      />
+                    )}
                   </Table.Td>
                 </Table.Tr>
               ))}

@@ -30,22 +30,22 @@ export function FeatureSetCard({ featureSet }: { featureSet: FeatureSet }) {
       hint={describe(featureSet)}
       actions={
         <For role="editor">
-<MoreMenu of={name}>
-          <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
-          <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
-            Delete
-          </Menu.Item>
-        </MoreMenu>
-</For>
+          <MoreMenu of={name}>
+            <Menu.Item onClick={() => setDialog("rename")}>Rename</Menu.Item>
+            <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
+              Delete
+            </Menu.Item>
+          </MoreMenu>
+        </For>
       }
     >
       <Callout kind="problem">{problem}</Callout>
       {files.length > 0 && <SetEncoder featureSet={featureSet} />}
       {files.length > 0 && <FeatureFiles files={files} />}
       <For role="editor">
-<AddFeatures featureSet={featureSet} />
-      <LayoutFields featureSet={featureSet} />
-</For>
+        <AddFeatures featureSet={featureSet} />
+        <LayoutFields featureSet={featureSet} />
+      </For>
       {dialog === "rename" && (
         <NameDialog
           title="Rename the features"

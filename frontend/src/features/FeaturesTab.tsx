@@ -20,8 +20,8 @@ export function FeaturesTab() {
     return (
       <Stack>
         <For role="editor">
-<AddFeatures />
-</For>
+          <AddFeatures />
+        </For>
         <Card>
           <Notice
             icon={IconFileImport}
@@ -39,10 +39,10 @@ export function FeaturesTab() {
         <FeatureSetCard key={featureSet.id} featureSet={featureSet} />
       ))}
       <For role="editor">
-<Button variant="subtle" w="fit-content" leftSection={<IconPlus size={16} />} onClick={open}>
-        Features from another encoder
-      </Button>
-</For>
+        <Button variant="subtle" w="fit-content" leftSection={<IconPlus size={16} />} onClick={open}>
+          Features from another encoder
+        </Button>
+      </For>
       {naming && (
         <NameDialog
           title="Another set of features"

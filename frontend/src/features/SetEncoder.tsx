@@ -16,7 +16,8 @@ export function SetEncoder({ featureSet }: { featureSet: FeatureSet }) {
   return (
     <>
       <Callout kind="warning" title="Which encoder made these features?">
-        {needs_encoder && mayEdit &&
+        {needs_encoder &&
+          mayEdit &&
           "The files do not name one that SlideSage knows. A model can be trained without it, but concepts need it."}
       </Callout>
       <Select

@@ -100,9 +100,9 @@ function Cohorts() {
               {count(cohort.analyses, "analysis", "analyses")}
             </Hint>
             <Group justify="space-between" gap="xs">
-<Hint>Created {date(cohort.created_at)}</Hint>
-<RoleBadge cohort={cohort} />
-</Group>
+              <Hint>Created {date(cohort.created_at)}</Hint>
+              <RoleBadge cohort={cohort} />
+            </Group>
           </Card>
         ))}
       </SimpleGrid>

@@ -98,14 +98,14 @@ function Previewed({ analysis, limit, offered, amend }: Props) {
       <Callout kind="problem">{error?.message}</Callout>
       {kept && <Share kept={kept} problem={preview?.problem} />}
       <For role="editor">
-<Button
-        component={Link}
-        to={links.limitedAnalysis(analysis.id, JSON.stringify(asPreviewed(limit, analysis, preview)))}
-        flex="none"
-      >
-        Analyse with this limit
-      </Button>
-</For>
+        <Button
+          component={Link}
+          to={links.limitedAnalysis(analysis.id, JSON.stringify(asPreviewed(limit, analysis, preview)))}
+          flex="none"
+        >
+          Analyse with this limit
+        </Button>
+      </For>
     </>
   );
 }

@@ -38,9 +38,11 @@ export function OtherEncoder() {
           <Button type="submit" variant="default" disabled={!hubId.trim()} loading={downloading.isPending}>
             Download
           </Button>
-{is_admin && <Button variant="default" onClick={open}>
-            Use a folder
-          </Button>}
+          {is_admin && (
+            <Button variant="default" onClick={open}>
+              Use a folder
+            </Button>
+          )}
         </Group>
       </Form>
       <Callout kind="problem">{downloading.error?.message}</Callout>

@@ -9,6 +9,12 @@ const MapScreen = lazy(async () => ({ default: (await import("./viewer/MapScreen
 /** Within a cohort, the screens that open from its Morphometry tab. */
 export const morphometryScreens: RouteObject[] = [
   { path: "morphometry/fusions/:fusionId", Component: FusionScreen },
-  { element: <ScreensFor role="editor" />, children: [{ path: "morphometry/fusions/new", Component: FusionFormScreen }, { path: "morphometry/fusions/:fusionId/edit", Component: FusionFormScreen }] },
+  {
+    element: <ScreensFor role="editor" />,
+    children: [
+      { path: "morphometry/fusions/new", Component: FusionFormScreen },
+      { path: "morphometry/fusions/:fusionId/edit", Component: FusionFormScreen },
+    ],
+  },
   { path: "morphometry/fusions/:fusionId/slides/:slideId", Component: MapScreen },
 ];

@@ -51,7 +51,8 @@ export function useMorphometryStep(): Step & { begun: boolean; results?: Todo } 
   return {
     title: "Morphometry",
     to: links.root,
-    summary: [features, fusions.length && count(fusions.length, "fusion", "fusions")].filter(Boolean).join(" · ") || undefined,
+    summary:
+      [features, fusions.length && count(fusions.length, "fusion", "fusions")].filter(Boolean).join(" · ") || undefined,
     invitation: "Optional: measure structures",
     done: sources.length > 0,
     running,

@@ -46,8 +46,8 @@ function OutcomePage({ tableId, sheet, existing }: { tableId: string; sheet?: st
       actions={<For role="editor">{table.sheets.length > 1 && <SheetSelect table={table} />}</For>}
     >
       <For role="editor" otherwise={<OutcomeAsItIs table={table} existing={existing} />}>
-<OutcomeForm key={table.sheet} table={table} existing={existing} />
-</For>
+        <OutcomeForm key={table.sheet} table={table} existing={existing} />
+      </For>
     </Page>
   );
 }

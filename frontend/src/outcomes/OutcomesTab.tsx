@@ -24,15 +24,15 @@ export function OutcomesTab() {
   return (
     <Stack>
       <For role="editor">
-<FileDrop
-        title="Drop a follow-up table here"
-        hint="CSV, TSV or Excel. You say what its columns mean next."
-        pickFiles="Choose a table"
-        single
-        busy={isPending}
-        onFiles={upload}
-      />
-</For>
+        <FileDrop
+          title="Drop a follow-up table here"
+          hint="CSV, TSV or Excel. You say what its columns mean next."
+          pickFiles="Choose a table"
+          single
+          busy={isPending}
+          onFiles={upload}
+        />
+      </For>
       <Callout kind="problem">{problem}</Callout>
       {tables.toReversed().map((table) => (
         <TableCard
@@ -64,13 +64,13 @@ function TableCard({ table, outcomeSets }: { table: Schemas["TableOut"]; outcome
       hint={!used && "No outcome comes from this table."}
       actions={
         <For role="editor">
-<Group gap="xs" flex="none">
-          <Button component={Link} to={links.newOutcome(table.id)} size="xs" variant="light">
-            {used ? "Another outcome from this table" : "Choose its columns"}
-          </Button>
-          {!used && <DeleteButton name={table.name} action={remove} loss="The uploaded table is deleted." />}
-        </Group>
-</For>
+          <Group gap="xs" flex="none">
+            <Button component={Link} to={links.newOutcome(table.id)} size="xs" variant="light">
+              {used ? "Another outcome from this table" : "Choose its columns"}
+            </Button>
+            {!used && <DeleteButton name={table.name} action={remove} loss="The uploaded table is deleted." />}
+          </Group>
+        </For>
       }
     >
       {outcomeSets.map((outcomeSet) => (
@@ -97,9 +97,9 @@ function OutcomeRow({ outcomeSet: { id, name, mapping } }: { outcomeSet: Schemas
             Review
           </Button>
           <For role="editor">
-<PickButton label="Replace with a newer table" size="xs" single loading={isPending} onFiles={upload} />
-          <DeleteButton name={name} action={remove} loss="The table that it comes from stays." />
-</For>
+            <PickButton label="Replace with a newer table" size="xs" single loading={isPending} onFiles={upload} />
+            <DeleteButton name={name} action={remove} loss="The table that it comes from stays." />
+          </For>
         </Group>
       </Group>
       <Callout kind="problem">{problem}</Callout>

@@ -100,11 +100,11 @@ export function Editing({ drawn, figures, outlines: scene }: Props) {
       if (selects) select(vertexAt(point), reachOf(event));
     },
     doubleClick: edits
-        ? (point, event) => {
-            const removed = handleAt(vertexAt(point), event)?.removed;
-            if (removed) put(reshaped(chosen!, removed()));
-          }
-        : undefined,
+      ? (point, event) => {
+          const removed = handleAt(vertexAt(point), event)?.removed;
+          if (removed) put(reshaped(chosen!, removed()));
+        }
+      : undefined,
   });
   useOnPinch(endDrag);
   useEnter((point) => (tool === SELECT || (tool === HAND && !model)) && select(vertexAt(point), 0));

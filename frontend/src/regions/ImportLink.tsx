@@ -7,9 +7,9 @@ export function ImportLink({ what }: { what: string }) {
   const { links } = useMorphometry();
   return (
     <For role="editor">
-<Anchor component={Link} to={links.view("outlines")} size="sm">
-      Import {what} for many slides
-    </Anchor>
-</For>
+      <Anchor component={Link} to={links.view("outlines")} size="sm">
+        Import {what} for many slides
+      </Anchor>
+    </For>
   );
 }

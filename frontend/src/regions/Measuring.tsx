@@ -42,17 +42,17 @@ export function Measuring() {
       <Callout kind="problem">{starting.error?.message ?? error}</Callout>
       {state === "running" && <Hint>The cohort is being measured.</Hint>}
       <For role="editor">
-<Group gap={6}>
-        {(state !== "done" || out_of_date) && (
-          <Button {...button} loading={state === "running" || starting.isPending} onClick={() => starting.mutate()}>
-            {resultKey ? "Measure again" : "Measure the cohort"}
+        <Group gap={6}>
+          {(state !== "done" || out_of_date) && (
+            <Button {...button} loading={state === "running" || starting.isPending} onClick={() => starting.mutate()}>
+              {resultKey ? "Measure again" : "Measure the cohort"}
+            </Button>
+          )}
+          <Button {...button} onClick={open}>
+            {settings.segmenter ? "Retrain the segmenter" : "Train a segmenter"}
           </Button>
-        )}
-        <Button {...button} onClick={open}>
-          {settings.segmenter ? "Retrain the segmenter" : "Train a segmenter"}
-        </Button>
-      </Group>
-</For>
+        </Group>
+      </For>
       {training && <TrainDialog onClose={close} onStarted={() => navigate(links.view("segmenters"))} />}
     </>
   );

@@ -28,7 +28,7 @@ export function OutlinesPanel() {
         !problem && (
           <Hint>
             This slide has no imported or predicted outlines.
-{mayEdit && " Draw some, with “Outline of a structure” as their use, or import them."}
+            {mayEdit && " Draw some, with “Outline of a structure” as their use, or import them."}
           </Hint>
         )
       )}
@@ -83,8 +83,8 @@ function Controls() {
       {shown && (
         <Hint>
           <For role="editor" otherwise="To see the size of one, take “Select” (V) and click it.">
-To correct or reject one, take “Select and edit” (V) and click it.
-</For>
+            To correct or reject one, take “Select and edit” (V) and click it.
+          </For>
           {!measures.length && " Once the slide is measured, they can be coloured by any feature."}
         </Hint>
       )}

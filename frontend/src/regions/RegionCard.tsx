@@ -66,57 +66,57 @@ export function RegionCard({ region }: { region: Region }) {
         }}
       />
       <For role="editor" otherwise={<Written region={region} />}>
-{role === "rejected" ? (
-        <Hint>{ROLES.rejected.meaning}</Hint>
-      ) : (
-        <RoleFields label={original ? undefined : "Use"} value={region} onChange={reassign} />
-      )}
-      <TextInput
-        label="Label"
-        size="xs"
-        maxLength={255}
-        value={region.label}
-        onChange={({ target }) => put({ ...region, label: target.value.replaceAll("\t", " ") }, `label ${id}`)}
-      />
-      <Textarea
-        label="Comment"
-        size="xs"
-        autosize
-        minRows={1}
-        maxRows={6}
-        maxLength={10_000}
-        value={region.comment}
-        onChange={({ target }) => put({ ...region, comment: target.value }, `comment ${id}`)}
-      />
-      <Group gap={6}>
-        {role !== "rejected" && (
-          <>
-            {tool !== SELECT && (
-              <Button {...button} onClick={() => setTool(SELECT)}>
-                Edit
+        {role === "rejected" ? (
+          <Hint>{ROLES.rejected.meaning}</Hint>
+        ) : (
+          <RoleFields label={original ? undefined : "Use"} value={region} onChange={reassign} />
+        )}
+        <TextInput
+          label="Label"
+          size="xs"
+          maxLength={255}
+          value={region.label}
+          onChange={({ target }) => put({ ...region, label: target.value.replaceAll("\t", " ") }, `label ${id}`)}
+        />
+        <Textarea
+          label="Comment"
+          size="xs"
+          autosize
+          minRows={1}
+          maxRows={6}
+          maxLength={10_000}
+          value={region.comment}
+          onChange={({ target }) => put({ ...region, comment: target.value }, `comment ${id}`)}
+        />
+        <Group gap={6}>
+          {role !== "rejected" && (
+            <>
+              {tool !== SELECT && (
+                <Button {...button} onClick={() => setTool(SELECT)}>
+                  Edit
+                </Button>
+              )}
+              <Button {...button} onClick={redraw}>
+                Redraw
               </Button>
-            )}
-            <Button {...button} onClick={redraw}>
-              Redraw
+              <Button {...button} c="red" onClick={remove}>
+                {original ? "Reject" : "Delete"}
+              </Button>
+            </>
+          )}
+          {untouched?.predicted && (
+            <Button {...button} onClick={() => put(region)}>
+              Accept
             </Button>
-            <Button {...button} c="red" onClick={remove}>
-              {original ? "Reject" : "Delete"}
+          )}
+          {original && !untouched && (
+            <Button {...button} onClick={restore}>
+              Restore the original
             </Button>
-          </>
-        )}
-        {untouched?.predicted && (
-          <Button {...button} onClick={() => put(region)}>
-            Accept
-          </Button>
-        )}
-        {original && !untouched && (
-          <Button {...button} onClick={restore}>
-            Restore the original
-          </Button>
-        )}
-      </Group>
-      {redrawing && <Hint>Draw its new outline on the slide.</Hint>}
-</For>
+          )}
+        </Group>
+        {redrawing && <Hint>Draw its new outline on the slide.</Hint>}
+      </For>
       {model && saved?.some((other) => other.id === id) && <RegionScores model={model} region={region} />}
     </Stack>
   );
@@ -128,7 +128,11 @@ function Written({ region }: { region: Region }) {
   return (
     <>
       <Facts facts={{ Use: lookOf(region, structures).title, ...(region.label && { Label: region.label }) }} />
-      {region.comment && <Text size="sm" style={{ whiteSpace: "pre-line", overflowWrap: "anywhere" }}>{region.comment}</Text>}
+      {region.comment && (
+        <Text size="sm" style={{ whiteSpace: "pre-line", overflowWrap: "anywhere" }}>
+          {region.comment}
+        </Text>
+      )}
     </>
   );
 }

@@ -35,9 +35,21 @@ export function RegionsPanel() {
   useShowOutlines();
   return (
     <>
-      <Hint>{mayEdit ? (HOW[tool] ?? "Draw with the tools above the slide. Each change is saved at once.") : "Choose a region to see its details. Only editors draw."}</Hint>
-<Callout kind="warning" action={<Button size="compact-xs" variant="default" onClick={() => forget(waiting)}>Discard</Button>}>
-{!mayEdit && waiting.length > 0 && "This browser keeps your last changes, in case you become an editor again."}</Callout>
+      <Hint>
+        {mayEdit
+          ? (HOW[tool] ?? "Draw with the tools above the slide. Each change is saved at once.")
+          : "Choose a region to see its details. Only editors draw."}
+      </Hint>
+      <Callout
+        kind="warning"
+        action={
+          <Button size="compact-xs" variant="default" onClick={() => forget(waiting)}>
+            Discard
+          </Button>
+        }
+      >
+        {!mayEdit && waiting.length > 0 && "This browser keeps your last changes, in case you become an editor again."}
+      </Callout>
       <Callout kind="problem">{error?.message}</Callout>
       {chosen ? (
         <RegionCard key={chosen.id} region={chosen} />
@@ -49,7 +61,11 @@ export function RegionsPanel() {
           {count(regions.length, "region")}
         </Text>
         <Text role="status" aria-label="Saving" size="xs" c="dimmed">
-          {waiting.length ? `${count(waiting.length, "change")} not saved yet` : mayEdit && regions.length ? "All saved" : ""}
+          {waiting.length
+            ? `${count(waiting.length, "change")} not saved yet`
+            : mayEdit && regions.length
+              ? "All saved"
+              : ""}
         </Text>
       </Group>
       <RegionList />

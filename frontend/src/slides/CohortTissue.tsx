@@ -42,7 +42,7 @@ export function CohortTissue({ slides }: { slides: Slide[] }) {
         <Hint>
           What is outlined is embedded. What is shaded is left out
           {byColour ? ", and so is pen, in yellow stripes." : "."}
-{byColour && mayEdit && ` ${SENSITIVITY_HINT} Click a slide to adjust it alone.`}
+          {byColour && mayEdit && ` ${SENSITIVITY_HINT} Click a slide to adjust it alone.`}
         </Hint>
       </Stack>
     </Card>

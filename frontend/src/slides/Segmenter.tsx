@@ -28,10 +28,10 @@ export function Segmenter() {
       <Hint>
         Tissue is found by {METHODS[cohort.segmenter].name}.{" "}
         <For role="editor">
-<Anchor component="button" inherit aria-label="Change how tissue is found" onClick={open}>
-          Change
-        </Anchor>
-</For>
+          <Anchor component="button" inherit aria-label="Change how tissue is found" onClick={open}>
+            Change
+          </Anchor>
+        </For>
       </Hint>
       {choosing && <SegmenterDialog cohort={cohort} onClose={close} />}
     </>

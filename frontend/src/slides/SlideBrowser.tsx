@@ -52,17 +52,24 @@ export function SlideBrowser({ list }: { list: SlideList }) {
         <SlideFilters key={filterCount} list={list} />
       </div>
       <Group className={classes.bar} justify="space-between" gap="xs">
-        <For role="editor" otherwise={<Text role="status" size="sm">{listedOf(list)}</Text>}>
-<SelectAll list={list} selection={selection} />
-        <Group gap="xs" ml="auto" role="group" aria-label="Actions">
-          {actionsFor(selection.slides).map((action) => (
-            <Button key={action} variant="default" size="xs" onClick={() => act(action, selection.slides)}>
-              {ACTIONS[action].label}
-            </Button>
-          ))}
-          {!selection.slides.length && !list.all.some(isHeld) && <PickScaleTable onFile={setScaleTable} />}
-        </Group>
-</For>
+        <For
+          role="editor"
+          otherwise={
+            <Text role="status" size="sm">
+              {listedOf(list)}
+            </Text>
+          }
+        >
+          <SelectAll list={list} selection={selection} />
+          <Group gap="xs" ml="auto" role="group" aria-label="Actions">
+            {actionsFor(selection.slides).map((action) => (
+              <Button key={action} variant="default" size="xs" onClick={() => act(action, selection.slides)}>
+                {ACTIONS[action].label}
+              </Button>
+            ))}
+            {!selection.slides.length && !list.all.some(isHeld) && <PickScaleTable onFile={setScaleTable} />}
+          </Group>
+        </For>
         <LayoutSwitch />
       </Group>
       {layout === "masks" && <CohortTissue slides={list.all} />}
@@ -87,7 +94,8 @@ export function SlideBrowser({ list }: { list: SlideList }) {
   );
 }
 
-const listedOf = ({ all, slides }: SlideList) => `${slides.length < all.length ? `${number(slides.length)} of ` : ""}${count(all.length, "slide")}`;
+const listedOf = ({ all, slides }: SlideList) =>
+  `${slides.length < all.length ? `${number(slides.length)} of ` : ""}${count(all.length, "slide")}`;
 
 function SelectAll({ list, selection }: { list: SlideList; selection: Selection }) {
   const [selected, listed, { slides }] = [selection.slides.length, listedOf(list), list];

@@ -38,7 +38,10 @@ export function SlidePage({ slides, layout, list, selection, act }: Props) {
       mayEdit,
     }));
   return (
-    <div onKeyDown={mayEdit ? selection.onKeyDown : undefined} className={layout === "table" ? undefined : classes.grid}>
+    <div
+      onKeyDown={mayEdit ? selection.onKeyDown : undefined}
+      className={layout === "table" ? undefined : classes.grid}
+    >
       {layout === "table" ? (
         <SlideTable rows={rows} />
       ) : (

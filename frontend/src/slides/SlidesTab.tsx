@@ -15,8 +15,8 @@ export function SlidesTab() {
   return (
     <Stack>
       <For role="editor">
-<AddSlides slides={list.all} />
-</For>
+        <AddSlides slides={list.all} />
+      </For>
       <UploadList cohortId={cohort.id} />
       {list.all.length ? (
         <SlideBrowser list={list} />

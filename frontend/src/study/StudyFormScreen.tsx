@@ -82,7 +82,7 @@ export function StudyFormScreen() {
             <Section title="Cohorts" hint="Choose an outcome of each cohort that takes part.">
               <Boundary height={60}>
                 <OutcomeChoices
-cohorts={cohorts}
+                  cohorts={cohorts}
                   value={outcome_sets}
                   onChange={(outcome_sets) => change({ outcome_sets })}
                 />

@@ -41,7 +41,9 @@ export function StudyScreen() {
     >
       {study.running ? "Cancel" : unfinished ? "Resume" : "Update"}
     </Button>
-  ) : <Hint>It is up to the editors of its cohorts.</Hint>;
+  ) : (
+    <Hint>It is up to the editors of its cohorts.</Hint>
+  );
   return (
     <Page
       title={study.name}
@@ -79,7 +81,8 @@ export function StudyScreen() {
 /** Starting or cancelling a study does so to its analyses. Which of those are out of date, only the server knows. */
 function useMayAct({ members, running }: Study, unfinished: boolean) {
   const { data: cohorts } = useSuspenseQuery(cohortsQuery);
-  const editable = ({ cohort_id }: Schemas["MemberOut"]) => cohorts.some((one) => one.id === cohort_id && may(one, "editor"));
+  const editable = ({ cohort_id }: Schemas["MemberOut"]) =>
+    cohorts.some((one) => one.id === cohort_id && may(one, "editor"));
   const touched = members.filter(({ state }) => (running ? state === "running" : state !== "done"));
   return unfinished ? touched.every(editable) : members.some(editable);
 }

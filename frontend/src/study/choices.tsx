@@ -21,7 +21,13 @@ export function OutcomeChoices({ cohorts, ...chosen }: Props) {
     <Checkbox.Group aria-label="Cohorts" {...chosen}>
       <SimpleGrid cols={3}>
         {choices.map(({ id, name, cohort }) => (
-          <Checkbox key={id} value={id} label={cohort.name} description={may(cohort, "editor") ? name : `${name}. Only its editors can train models.`} disabled={!may(cohort, "editor") && !chosen.value.includes(id)} />
+          <Checkbox
+            key={id}
+            value={id}
+            label={cohort.name}
+            description={may(cohort, "editor") ? name : `${name}. Only its editors can train models.`}
+            disabled={!may(cohort, "editor") && !chosen.value.includes(id)}
+          />
         ))}
       </SimpleGrid>
     </Checkbox.Group>

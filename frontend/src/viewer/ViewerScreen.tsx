@@ -74,10 +74,10 @@ function WithModel({ analysisId }: { analysisId: string }) {
           model && (
             <>
               <For role="editor">
-<Button variant="default" disabled={Boolean(draft)} onClick={() => begin()}>
-                Mark example patches
-              </Button>
-</For>
+                <Button variant="default" disabled={Boolean(draft)} onClick={() => begin()}>
+                  Mark example patches
+                </Button>
+              </For>
               <LimitPanel model={model} />
             </>
           )

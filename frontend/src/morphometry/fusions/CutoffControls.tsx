@@ -64,10 +64,10 @@ export function CutoffControls({ fusion, results, embedding }: ResultsProps & { 
         kind="note"
         action={
           <For role="editor">
-<Button size="xs" variant="default" loading={fusing.isPending} onClick={() => fusing.mutate()}>
-            Fuse with these
-          </Button>
-</For>
+            <Button size="xs" variant="default" loading={fusing.isPending} onClick={() => fusing.mutate()}>
+              Fuse with these
+            </Button>
+          </For>
         }
       >
         {moved &&

@@ -86,18 +86,18 @@ function Actions({ fusion }: { fusion: Fusion }) {
     <>
       {fusion.result_key && <Downloads fusion={fusion} />}
       <For role="editor">
-{fusion.state !== "running" && (
-        <Button component={Link} to={links.editFusion(fusion.id)} variant="default">
-          Change settings
-        </Button>
-      )}
-      <MoreMenu of="this fusion study">
-        <Menu.Item onClick={rename.open}>Rename</Menu.Item>
-        <Menu.Item color="red.8" onClick={remove.open}>
-          Delete
-        </Menu.Item>
-      </MoreMenu>
-</For>
+        {fusion.state !== "running" && (
+          <Button component={Link} to={links.editFusion(fusion.id)} variant="default">
+            Change settings
+          </Button>
+        )}
+        <MoreMenu of="this fusion study">
+          <Menu.Item onClick={rename.open}>Rename</Menu.Item>
+          <Menu.Item color="red.8" onClick={remove.open}>
+            Delete
+          </Menu.Item>
+        </MoreMenu>
+      </For>
       {renaming && (
         <NameDialog
           title="Rename the fusion study"

@@ -27,7 +27,8 @@ export function MeasurementView() {
         title="How to measure"
         hint="Each structure is split into nuclei, PAS-positive matter and lumen, which give its 72 features."
         actions={
-          isNew && !locked && (
+          isNew &&
+          !locked && (
             <Button loading={starting.isPending || isSaving} onClick={() => starting.mutate()}>
               Measure the slides
             </Button>
@@ -35,12 +36,14 @@ export function MeasurementView() {
         }
       >
         <Callout kind="problem">{starting.error?.message}</Callout>
-<Stack><Fieldset variant="unstyled" disabled={locked}>
-            <Choices {...measuring} /></Fieldset>
-            <Boundary height={340}>
-              <Thresholds key={measuring.definition.name} {...measuring} />
-            </Boundary>
-</Stack>
+        <Stack>
+          <Fieldset variant="unstyled" disabled={locked}>
+            <Choices {...measuring} />
+          </Fieldset>
+          <Boundary height={340}>
+            <Thresholds key={measuring.definition.name} {...measuring} />
+          </Boundary>
+        </Stack>
       </Section>
       {measurement.result_key && (
         <Boundary>
@@ -80,7 +83,9 @@ function Choices({ settings, definitions, definition, change }: Measuring) {
           data={[
             { value: NONE, label: "None: only the given outlines" },
             ...ready.map(({ id, name }) => ({ value: id, label: name })),
-            ...(settings.segmenter && !ready.some(({ id }) => id === settings.segmenter) ? [{ value: settings.segmenter, label: "One that is not among yours" }] : []),
+            ...(settings.segmenter && !ready.some(({ id }) => id === settings.segmenter)
+              ? [{ value: settings.segmenter, label: "One that is not among yours" }]
+              : []),
           ]}
           value={settings.segmenter ?? NONE}
           onChange={(id) => change({ segmenter: id === NONE ? null : id })}

@@ -49,23 +49,36 @@ export function TablesView() {
   });
   return (
     <Stack>
-      <For role="editor" otherwise={!tables.length && <Card><Notice icon={IconTable} title="No imported tables" text="An editor can add features that were measured elsewhere." /></Card>}>
-<FileDrop
-        title="Drop features that were measured elsewhere"
-        hint="CSV or Excel: one table with a row for each slide or patient, or any number with a row for each structure. A column called “slide” or “patient” says whose each row is."
-        pickFiles="Choose tables"
-        pickFolder="Choose a folder"
-        busy={importing.isPending}
-        onFiles={(picked) => picked.length && importing.mutate(picked)}
-      />
-      <Select
-        label="Where a slide has several rows, take their"
-        w={320}
-        data={STATISTICS}
-        value={statistic}
-        onChange={(value) => setStatistic(value as Statistic)}
-      />
-</For>
+      <For
+        role="editor"
+        otherwise={
+          !tables.length && (
+            <Card>
+              <Notice
+                icon={IconTable}
+                title="No imported tables"
+                text="An editor can add features that were measured elsewhere."
+              />
+            </Card>
+          )
+        }
+      >
+        <FileDrop
+          title="Drop features that were measured elsewhere"
+          hint="CSV or Excel: one table with a row for each slide or patient, or any number with a row for each structure. A column called “slide” or “patient” says whose each row is."
+          pickFiles="Choose tables"
+          pickFolder="Choose a folder"
+          busy={importing.isPending}
+          onFiles={(picked) => picked.length && importing.mutate(picked)}
+        />
+        <Select
+          label="Where a slide has several rows, take their"
+          w={320}
+          data={STATISTICS}
+          value={statistic}
+          onChange={(value) => setStatistic(value as Statistic)}
+        />
+      </For>
       {tables.toReversed().map((table) => (
         <TableCard key={table.id} table={table} sending={importing.isPending} />
       ))}
@@ -92,10 +105,10 @@ function TableCard({ table, sending }: { table: Schemas["HandcraftedTableOut"]; 
               Download as it was understood
             </Menu.Item>
             <For role="editor">
-<Menu.Item color="red.8" onClick={open}>
-              Delete
-            </Menu.Item>
-</For>
+              <Menu.Item color="red.8" onClick={open}>
+                Delete
+              </Menu.Item>
+            </For>
           </MoreMenu>
         </Group>
       }

@@ -92,9 +92,11 @@ export function Thresholds({ measurement, settings, definition, thresholds: save
                 </Stack>
               ))}
             </SimpleGrid>
-{!locked && <Hint>
-              Move a threshold until the colours match what you see above them, on a pale slide and a dark one.
-            </Hint>}
+            {!locked && (
+              <Hint>
+                Move a threshold until the colours match what you see above them, on a pale slide and a dark one.
+              </Hint>
+            )}
           </>
         ) : (
           <Callout kind="note">

@@ -44,7 +44,7 @@ export function Layers({ outlines: { layers, structures } }: { outlines: Schemas
                 label={name}
                 description={count(outlines, "outline")}
                 maxDropdownHeight={360}
-disabled={!mayEdit}
+                disabled={!mayEdit}
                 data={[
                   { group: "Measure as", items: classes },
                   { group: "Do not measure", items: NOT_STRUCTURES },

@@ -76,13 +76,13 @@ function FileRow({ file }: { file: OutlineFile }) {
       </Table.Td>
       <Table.Td>
         <For role="editor">
-<MoreMenu of={name} small>
-          <Menu.Item onClick={() => setDialog("scale")}>Scale the outlines</Menu.Item>
-          <Menu.Item color="red.8" onClick={() => setDialog("remove")}>
-            Remove
-          </Menu.Item>
-        </MoreMenu>
-</For>
+          <MoreMenu of={name} small>
+            <Menu.Item onClick={() => setDialog("scale")}>Scale the outlines</Menu.Item>
+            <Menu.Item color="red.8" onClick={() => setDialog("remove")}>
+              Remove
+            </Menu.Item>
+          </MoreMenu>
+        </For>
         {dialog === "scale" && <ScaleDialog file={file} onClose={close} />}
         {dialog === "remove" && (
           <DeleteDialog

@@ -26,8 +26,8 @@ export function OutlinesView() {
   return (
     <Stack>
       <For role="editor">
-<AddOutlines />
-</For>
+        <AddOutlines />
+      </For>
       {outlines.files.length || outlines.drawn.length ? (
         <>
           <Group justify="space-between" wrap="nowrap">

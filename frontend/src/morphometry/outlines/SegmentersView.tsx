@@ -47,10 +47,10 @@ export function SegmentersView() {
               onFiles={([file]) => file && uploading.mutate(file)}
             />
             <For role="editor">
-<Button disabled={!complete.size} onClick={open}>
-              Train a segmenter
-            </Button>
-</For>
+              <Button disabled={!complete.size} onClick={open}>
+                Train a segmenter
+              </Button>
+            </For>
           </Group>
         }
       >
@@ -60,10 +60,10 @@ export function SegmentersView() {
           ) : (
             <>
               This cohort has no complete region yet.{" "}
-<For role="editor">
-Draw one on a slide, add one with{" "}
-              <ViewLink to="outlines">the outlines</ViewLink>, or say there which layer holds them.
-</For>
+              <For role="editor">
+                Draw one on a slide, add one with <ViewLink to="outlines">the outlines</ViewLink>, or say there which
+                layer holds them.
+              </For>
             </>
           )}
         </Callout>
@@ -88,7 +88,11 @@ function SegmenterCard({ segmenter }: { segmenter: Schemas["SegmenterOut"] }) {
       {settings.segmenter === id ? (
         <Badge size="lg">Used in this cohort</Badge>
       ) : (
-        status === "ok" && <For role="editor"><Button onClick={use}>Use in this cohort</Button></For>
+        status === "ok" && (
+          <For role="editor">
+            <Button onClick={use}>Use in this cohort</Button>
+          </For>
+        )
       )}
       <MoreMenu of={name}>
         <Menu.Item component="a" href={files.segmenter(id)} download disabled={status !== "ok"}>

@@ -39,9 +39,7 @@ export function LayerControls() {
         }
         rightSection={isLoading ? <Loader size={14} /> : undefined}
       />
-      <For role="editor">
-{model?.results.reads_text && <TermInput model={model} onConcept={showConcept} />}
-</For>
+      <For role="editor">{model?.results.reads_text && <TermInput model={model} onConcept={showConcept} />}</For>
       {ofConcept && (
         <Checkbox
           label="Weigh by attention"
