@@ -69,21 +69,11 @@ def with_sites_apart(seed: int) -> bool:
 
 def shuffled_kirc(data: Path) -> list[Fired]:
     """The real model with one setting, as `--quick` trains it."""
-    import torch
-
+    from benchmarks.bags import kirc
     from slidesage.mil.predictions import predict_by_fold
     from slidesage.mil.sweep import sweep
-    from slidesage.outcomes.mapping import ColumnMapping
-    from slidesage.outcomes.reading import read_outcomes
-    from slidesage.outcomes.tables import read_table
 
-    table = read_table((data / "kirc/outcomes.csv").read_bytes())
-    usable = [
-        o for o in read_outcomes(table, ColumnMapping(table.columns[0], "DSS_days", "DSS", ("1",))) if not o.problem
-    ]
-    files = ([torch.load(f, weights_only=True) for f in sorted(data.glob(f"kirc/**/{o.patient}*.pt"))] for o in usable)
-    bags = [torch.cat(slides).float().numpy() for slides in files]
-    real, found = Survival(*(np.array([getattr(o.observed, part) for o in usable]) for part in ("time", "event"))), []
+    (bags, real), found = kirc(data), []
     for seed in range(KIRC_SHUFFLES):
         survival = real[np.random.default_rng([1, seed]).permutation(len(real))]
         fold = assign_folds(survival, seed)

@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import torch
 from slidesage.arrays import unit
 from slidesage.concepts.attended import attend
 from slidesage.errors import CohortError
+from slidesage.mil import feed
 from slidesage.mil.abmil import Abmil, prognostic_score, survival_loss
 from slidesage.mil.fold_models import load_models, save_models
 from slidesage.mil.objectives import fit_objective
@@ -93,7 +95,8 @@ def test_a_folds_model_knows_nothing_of_its_test_patients():
     bags, survival, fold = cohort()
     tested = fold == 2
     changed = Survival(np.where(tested, 1 / survival.time, survival.time), survival.event | tested)
-    before, after = (sweep(bags, outcomes, fold, SMALL).models for outcomes in (survival, changed))
+    other_bags = [-bag if is_tested else bag for bag, is_tested in zip(bags, tested, strict=True)]
+    before, after = (sweep(*given, fold, SMALL).models for given in ((bags, survival), (other_bags, changed)))
     assert same(before[2], after[2])
     assert not same(before[0], after[0])
 
@@ -109,23 +112,28 @@ def test_one_setting_is_chosen_on_validation_and_trains_as_it_would_alone():
     bags, survival, fold = cohort()
     swept = sweep(bags, survival, fold, (Setting(0, 4), *SMALL))
     assert (swept.setting, swept.validation[Setting(0, 4)]) == (SMALL[0], 0.5)
-    assert all(map(same, swept.models, sweep(bags, survival, fold, SMALL).models))
+    for beside, alone in zip(swept.models, sweep(bags, survival, fold, SMALL).models, strict=True):
+        torch.testing.assert_close(beside.weights, alone.weights, atol=1e-4, rtol=0)
     assert min(model.record.epoch for model in swept.models) >= 1
 
 
-def test_an_interrupted_sweep_resumes_within_its_fold_and_gives_the_same_models(tmp_path):
+@pytest.mark.parametrize("options", [{}, {"precision": torch.bfloat16, "patches_per_step": 4}], ids=["plain", "fast"])
+def test_an_interrupted_sweep_resumes_within_its_epoch_and_gives_the_same_models(options, tmp_path, monkeypatch):
+    monkeypatch.setattr(feed, "_RUN_BYTES", 1500)
     bags, survival, fold = cohort()
+    train, seen = partial(sweep, bags, survival, fold, (Setting(0, 4), *SMALL), **options), []
 
     def interrupt(done):
-        if done > 0.43:
+        seen.append(done)
+        if done > 0.64:  # Half of the models have stopped by then.
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        sweep(bags, survival, fold, SMALL, checkpoints=Checkpoints(tmp_path, every_s=0), progress=interrupt)
-    seen = []
-    resumed = sweep(bags, survival, fold, SMALL, checkpoints=Checkpoints(tmp_path), progress=seen.append)
-    assert seen[0] >= 0.42
-    assert all(map(same, resumed.models, sweep(bags, survival, fold, SMALL).models))
+        train(checkpoints=Checkpoints(tmp_path, every_s=0), progress=interrupt)
+    again = []
+    resumed = train(checkpoints=Checkpoints(tmp_path), progress=again.append)
+    assert again[0] == seen[-1]
+    assert all(map(same, resumed.models, train().models))
 
 
 @pytest.mark.parametrize(("signal", "low", "high"), [(1, 0.6, 1), (0, 0.4, 0.6)])

@@ -84,11 +84,14 @@ def _model(findings: Findings) -> str:
         folds = f"that kept the values of '{used['sites_apart']}' apart"
     tried = used["settings_tried"]
     chosen = "fixed in advance" if tried == 1 else f"chosen among {tried} settings on the validation folds"
+    sampled = ""
+    if patches := used.get("patches_per_step"):
+        sampled = f" Each step saw a fresh sample of up to {patches:,} patches; validation and testing used them all."
     return (
         f"{'A gated' if used['gated'] else 'An'} attention-based multiple-instance model was trained{reads} with "
         f"{head}, by Adam for up to {protocol.MOST_EPOCHS} epochs with a patience of {protocol.PATIENCE}, in "
         f"{protocol.FOLDS} folds of patients {folds} (three to train, one to validate and one to test). A learning "
-        f"rate of {used['learning_rate']:g} and {used['hidden']} hidden units were {chosen}."
+        f"rate of {used['learning_rate']:g} and {used['hidden']} hidden units were {chosen}.{sampled}"
     )
 
 

@@ -33,7 +33,8 @@ class FileBags:
     def __getitem__(self, patient: int, /) -> Floats:
         if patient in self._kept:
             return self._kept[patient]
-        bag = np.concatenate([read_features(file) for file in self._files[patient]])
+        slides = [read_features(file) for file in self._files[patient]]
+        bag = np.concatenate(slides) if len(slides) > 1 else slides[0]
         bag = self._lens(bag) if self._lens else bag
         if bag.nbytes <= self._room:
             self._room -= bag.nbytes

@@ -1,5 +1,6 @@
 """What one fold's models learn, and how they are judged."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,9 @@ from slidesage.outcomes.concordance import c_index
 from slidesage.outcomes.survival import Survival
 from slidesage.outcomes.targets import Labels, Target
 
+LossGradient = Callable[[int, Tensor], Tensor]
+"""From a patient and logits [models, outputs] to the derivatives of each model's loss by its logits."""
+
 
 @dataclass(frozen=True)
 class SurvivalObjective:
@@ -28,9 +32,18 @@ class SurvivalObjective:
     def loss(self, logits: Tensor, patient: int) -> Tensor:
         return survival_loss(logits, int(self.bins[patient]), bool(self.survival.event[patient]))
 
+    def loss_gradient(self, device: torch.device) -> LossGradient:
+        """The hazard less what happened, in each bin that the patient reached."""
+        after = np.arange(len(self.starting_logits)) - self.bins[:, None]
+        reached, happened = (
+            torch.tensor(flags, dtype=torch.float32, device=device)
+            for flags in (after <= 0, (after == 0) & self.survival.event[:, None])
+        )
+        return lambda patient, logits: (logits.sigmoid() - happened[patient]) * reached[patient]
+
     def merit(self, logits: Tensor, patients: Integers) -> float:
         """The C-index of logits [patients, bins]."""
-        return c_index(self.survival[patients], prognostic_score(logits).cpu().numpy())
+        return c_index(self.survival[patients], prognostic_score(logits).numpy())
 
 
 @dataclass(frozen=True)
@@ -47,9 +60,14 @@ class LabelObjective:
         label = int(self.index[patient])
         return -float(self.class_weights[label]) * logits.log_softmax(dim=0)[label]
 
+    def loss_gradient(self, device: torch.device) -> LossGradient:
+        label = torch.eye(len(self.class_weights))[self.index].to(device)
+        weight = self.class_weights[self.index].to(device)
+        return lambda patient, logits: (logits.softmax(dim=1) - label[patient]) * weight[patient]
+
     def merit(self, logits: Tensor, patients: Integers) -> float:
         """Minus the loss. A few patients' AUROC is soon at its best, while the probabilities are still near even."""
-        return -float(functional.cross_entropy(logits.cpu(), self.index[patients], self.class_weights))
+        return -float(functional.cross_entropy(logits, self.index[patients], self.class_weights))
 
 
 Objective = SurvivalObjective | LabelObjective

@@ -1,27 +1,32 @@
 """Every setting on every fold, and the choice of one setting for all folds."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 
 from slidesage.arrays import Integers
-from slidesage.devices import threads_for
+from slidesage.devices import has_bfloat16, threads_for
 from slidesage.files import written_whole
 from slidesage.mil.bags import Bags
 from slidesage.mil.cards import FoldRecord
+from slidesage.mil.feed import Feed
 from slidesage.mil.fold_models import FoldModel
-from slidesage.mil.objectives import Objective, fit_objective
+from slidesage.mil.objectives import fit_objective
 from slidesage.mil.protocol import FOLDS, GRID, Setting, split
-from slidesage.mil.training import Best, Trainee, train_side_by_side
+from slidesage.mil.stack import Scratch
+from slidesage.mil.trainees import Trainees
+from slidesage.mil.training import Training
 from slidesage.outcomes.targets import Target
-from slidesage.progress import Progress, part_of, unwatched
+from slidesage.progress import Progress, unwatched
 
 _CPU = torch.device("cpu")
+_WORTH_NARROWING = 5_000_000
+"""Multiplications in a product, below which converting to bfloat16 and back costs what it saves."""
 
 
 @dataclass(frozen=True)
@@ -31,26 +36,24 @@ class Sweep:
     """The chosen setting's model for each test fold."""
     validation: dict[Setting, float]
     """The mean merit on the validation folds, by which the setting was chosen."""
+    precision: str
 
 
 class Checkpoints:
-    """A sweep's state in a folder: each finished fold's best models, and the unfinished fold's trainees."""
+    """A sweep's latest state, in a folder. Saving takes at most a twentieth of the time, however slow the disk."""
 
     def __init__(self, folder: Path, every_s: float = 10) -> None:
-        self._folder, self._every_s, self._saved_at = folder, every_s, time.monotonic()
+        self._path, self._every_s, self._due_at = folder / "sweep.pt", every_s, time.monotonic() + every_s
 
-    def load(self, name: str) -> list[dict[str, Any]]:
-        path = self._folder / name
-        return torch.load(path, map_location="cpu", weights_only=True) if path.exists() else []
+    def resume(self, training: Training) -> None:
+        if self._path.exists():
+            training.restore(torch.load(self._path, map_location="cpu", weights_only=True))
 
-    def save(self, name: str, states: list[dict[str, Any]]) -> None:
-        with written_whole(self._folder / name) as temporary:
-            torch.save(states, temporary)
-        self._saved_at = time.monotonic()
-
-    @property
-    def due(self) -> bool:
-        return time.monotonic() - self._saved_at >= self._every_s
+    def save_if_due(self, training: Training) -> None:
+        if (started := time.monotonic()) >= self._due_at:
+            with written_whole(self._path) as temporary:
+                torch.save(training.state(), temporary)
+            self._due_at = started + (self._every_s and max(self._every_s, 20 * (time.monotonic() - started)))
 
 
 def sweep(
@@ -60,35 +63,23 @@ def sweep(
     settings: Sequence[Setting] = GRID,
     *,
     seed: int = 0,
+    patches_per_step: int | None = None,
     device: torch.device = _CPU,
+    precision: torch.dtype | None = None,
     checkpoints: Checkpoints | None = None,
     progress: Progress = unwatched,
 ) -> Sweep:
-    """With the same `checkpoints`, an interrupted sweep goes on from a recent epoch and gives the same models."""
+    """With the same `checkpoints`, an interrupted sweep goes on from a recent step and gives the same models.
 
-    def train_fold(number: int, objective: Objective) -> list[Best]:
-        finished, unfinished = f"best-{number}.pt", f"trainees-{number}.pt"
-        if checkpoints and (saved := checkpoints.load(finished)):
-            return [Best(**state) for state in saved]
-        fold_seed = seed * FOLDS + number
-        trainees = [Trainee(s, bags[0].shape[1], objective.starting_logits, fold_seed, device) for s in settings]
-        for trainee, state in zip(trainees, checkpoints.load(unfinished) if checkpoints else [], strict=False):
-            trainee.restore(state)
-
-        def save_if_due() -> None:
-            if checkpoints and checkpoints.due:
-                checkpoints.save(unfinished, [trainee.state() for trainee in trainees])
-
-        share = part_of(progress, number / FOLDS, (number + 1) / FOLDS)
-        train_side_by_side(trainees, bags, objective, split(fold, number), fold_seed, device, share, save_if_due)
+    `patches_per_step` trains on a fresh sample of each larger bag. `precision` is that of the products with V and U:
+    by default bfloat16, where the device has it and they are large enough to gain.
+    """
+    with training_of(bags, target, fold, settings, seed, patches_per_step, device, precision) as training:
         if checkpoints:
-            checkpoints.save(finished, [asdict(trainee.best) for trainee in trainees])
-        return [trainee.best for trainee in trainees]
-
-    objectives = [fit_objective(target, split(fold, number).train) for number in range(FOLDS)]
-    usual_bag = np.median([bags[patient].size for patient in range(0, len(bags), max(1, len(bags) // 10))])
-    with threads_for(int(usual_bag) * max(setting.hidden for setting in settings)):
-        bests = [train_fold(number, objective) for number, objective in enumerate(objectives)]
+            checkpoints.resume(training)
+        while not training.finished:
+            training.run_epoch(progress, lambda: checkpoints.save_if_due(training) if checkpoints else None)
+    bests, objectives = [one.bests for one in training.folds], [one.objective for one in training.folds]
     validation = np.mean([[best.merit for best in of_fold] for of_fold in bests], axis=0)
     chosen = int(validation.argmax())
     means, models = np.stack([bags[patient].mean(axis=0) for patient in range(len(bags))]), []
@@ -98,4 +89,35 @@ def sweep(
         models.append(
             FoldModel(best.weights, objective.meaning, FoldRecord(objective.bin_edges, best.epoch, reference))
         )
-    return Sweep(settings[chosen], models, dict(zip(settings, validation.tolist(), strict=True)))
+    return Sweep(
+        settings[chosen],
+        models,
+        dict(zip(settings, validation.tolist(), strict=True)),
+        str(training.precision).removeprefix("torch."),
+    )
+
+
+@contextmanager
+def training_of(
+    bags: Bags,
+    target: Target,
+    fold: Integers,
+    settings: Sequence[Setting] = GRID,
+    seed: int = 0,
+    patches_per_step: int | None = None,
+    device: torch.device = _CPU,
+    precision: torch.dtype | None = None,
+) -> Iterator[Training]:
+    """All the models at their start, and the threads and the precision that suit them."""
+    shapes = [bags[patient].shape for patient in range(0, len(bags), max(1, len(bags) // 10))]
+    patches, dimensions = map(int, np.median(shapes, axis=0))
+    multiplications = min(patches, patches_per_step or patches) * dimensions * sum(one.hidden for one in settings)
+    if precision is None:
+        precision = torch.bfloat16 if multiplications > _WORTH_NARROWING and has_bfloat16(device) else torch.float32
+    scratch, splits = Scratch(device), [split(fold, number) for number in range(FOLDS)]
+    with threads_for(multiplications), torch.inference_mode():
+        folds = [
+            Trainees(settings, dimensions, fit_objective(target, one.train), one, seed * FOLDS + n, scratch, precision)
+            for n, one in enumerate(splits)
+        ]
+        yield Training(folds, Feed(bags, device), seed, precision, patches_per_step)

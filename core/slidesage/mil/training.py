@@ -1,89 +1,84 @@
-"""One fold's models, a model for each setting, trained side by side so that each bag is read once for all."""
+"""Epochs for all folds at once: a bag is read once to train all that train on it, and once to validate."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from slidesage.mil.abmil import Abmil
-from slidesage.mil.bags import Bags
-from slidesage.mil.objectives import Objective
-from slidesage.mil.protocol import MOST_EPOCHS, PATIENCE, Setting, Split
-from slidesage.progress import Progress
+from slidesage.arrays import Integers
+from slidesage.mil.feed import Feed
+from slidesage.mil.protocol import MOST_EPOCHS
+from slidesage.mil.stack import Bag
+from slidesage.mil.trainees import Trainees
+from slidesage.progress import Progress, unwatched
 
 
-@dataclass(frozen=True)
-class Best:
-    """A model at its best epoch on the validation patients. Epochs count from one: the untrained model is constant."""
-
-    epoch: int
-    merit: float
-    weights: dict[str, Tensor]
+def epoch_order(patients: int, seed: int, epoch: int) -> Integers:
+    """Of the whole cohort. Each fold meets its own training patients in this order."""
+    return np.random.default_rng([seed, epoch]).permutation(patients)
 
 
-class Trainee:
-    """A model in training, which stops once it has not improved for `PATIENCE` epochs."""
+class Training:
+    """Folds share the bags and their order, and nothing else: no number of one fold depends on another fold."""
 
-    def __init__(self, setting: Setting, dimensions: int, start: Tensor, seed: int, device: torch.device) -> None:
-        self.model = Abmil(dimensions, setting.hidden, len(start), setting.gated)
-        self.model.start_at(start, torch.Generator().manual_seed(seed))
-        self.optimiser = torch.optim.Adam(self.model.to(device).parameters(), setting.learning_rate, fused=True)
-        self.epochs = 0
-        self.best = Best(0, -np.inf, {})
+    def __init__(
+        self, folds: Sequence[Trainees], feed: Feed, seed: int, precision: torch.dtype, patches_per_step: int | None
+    ) -> None:
+        self.folds, self.epoch = folds, 0
+        self._feed, self._seed, self.precision, self._patches_per_step = feed, seed, precision, patches_per_step
+        self._patients = sum(map(len, vars(folds[0].split).values()))
+        self._seen = 0
+        """Of the bags that this epoch trains on."""
 
     @property
-    def stopped(self) -> bool:
-        return self.epochs >= min(MOST_EPOCHS, self.best.epoch + PATIENCE)
+    def finished(self) -> bool:
+        return not any(fold.active for fold in self.folds)
 
-    def step(self, loss: Tensor) -> None:
-        loss.backward()
-        self.optimiser.step()
-        self.optimiser.zero_grad()
-
-    def end_epoch(self, merit: float) -> None:
-        self.epochs += 1
-        if merit > self.best.merit:
-            weights = {name: tensor.to("cpu", copy=True) for name, tensor in self.model.state_dict().items()}
-            self.best = Best(self.epochs, merit, weights)
+    def run_epoch(self, progress: Progress = unwatched, at_rest: Callable[[], None] = lambda: None) -> None:
+        """Or what is left of it. `at_rest` is called wherever `state` may be taken."""
+        folds = [(fold, set(fold.split.train.tolist())) for fold in self.folds if fold.active]
+        wanted = set[int]().union(*(train for _, train in folds))
+        order = [one for one in epoch_order(self._patients, self._seed, self.epoch).tolist() if one in wanted]
+        for run in self._feed.runs(order[self._seen :]):
+            bags = [(patient, Bag.of(self._sampled(patient, patches), self.precision)) for patient, patches in run]
+            for fold, train in folds:
+                self._report(progress, self._seen / len(order))
+                for patient, bag in bags:
+                    if patient in train:
+                        fold.step(patient, bag)
+            self._seen += len(run)
+            at_rest()
+        logits = [self._validation_logits(fold, progress) for fold, _ in folds]
+        self.epoch, self._seen = self.epoch + 1, 0
+        for (fold, _), its_logits in zip(folds, logits, strict=True):
+            fold.end_epoch(self.epoch, its_logits)
+        at_rest()
 
     def state(self) -> dict[str, Any]:
-        model, optimiser = self.model.state_dict(), self.optimiser.state_dict()
-        return {"model": model, "optimiser": optimiser, "epochs": self.epochs, "best": asdict(self.best)}
+        return {"epoch": self.epoch, "seen": self._seen, "folds": [fold.state() for fold in self.folds]}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.model.load_state_dict(state["model"])
-        self.optimiser.load_state_dict(state["optimiser"])
-        self.epochs, self.best = state["epochs"], Best(**state["best"])
+        self.epoch, self._seen = state["epoch"], state["seen"]
+        for fold, its_state in zip(self.folds, state["folds"], strict=True):
+            fold.restore(its_state)
 
+    def _sampled(self, patient: int, patches: Tensor) -> Tensor:
+        if self._patches_per_step is None or len(patches) <= self._patches_per_step:
+            return patches
+        random = np.random.default_rng([self._seed, self.epoch, 1 + patient])
+        rows = np.sort(random.choice(len(patches), self._patches_per_step, replace=False))
+        return patches.index_select(0, torch.from_numpy(rows).to(patches.device))
 
-def train_side_by_side(
-    trainees: Sequence[Trainee],
-    bags: Bags,
-    objective: Objective,
-    split: Split,
-    seed: int,
-    device: torch.device,
-    progress: Progress,
-    after_epoch: Callable[[], None],
-) -> None:
-    """Go on from wherever the trainees are until all have stopped. The test patients are never looked at."""
-    while active := [trainee for trainee in trainees if not trainee.stopped]:
-        epoch = active[0].epochs
-        order = np.random.default_rng([seed, epoch]).permutation(split.train).tolist()
-        for seen, patient in enumerate(order):
-            progress(1 - len(active) / len(trainees) * (1 - (epoch + seen / len(order)) / MOST_EPOCHS))
-            bag = torch.from_numpy(bags[patient]).to(device)
-            for trainee in active:
-                trainee.step(objective.loss(trainee.model(bag)[0], patient))
+    def _validation_logits(self, fold: Trainees, progress: Progress) -> Tensor:
+        """[active models, validation patients, outputs], from whole bags."""
+        logits = []
+        for run in self._feed.runs(fold.split.validation.tolist()):
+            self._report(progress, 1)
+            logits += [fold.logits(Bag.of(patches, self.precision)) for _, patches in run]
+        return torch.stack(logits, dim=1)
 
-        with torch.no_grad():
-            held_out = (torch.from_numpy(bags[patient]).to(device) for patient in split.validation.tolist())
-            logits = torch.stack(
-                [torch.stack([trainee.model(bag)[0] for trainee in active]) for bag in held_out], dim=1
-            )
-        for trainee, its_logits in zip(active, logits, strict=True):
-            trainee.end_epoch(objective.merit(its_logits, split.validation))
-        after_epoch()
+    def _report(self, progress: Progress, of_epoch: float) -> None:
+        active = sum(len(fold.active) / len(fold.bests) for fold in self.folds) / len(self.folds)
+        progress(1 - active * (1 - (self.epoch + of_epoch) / MOST_EPOCHS))

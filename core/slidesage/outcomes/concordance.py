@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtr, stdtr
+import scipy
 
 from slidesage.arrays import Flags, Floats, Integers
 from slidesage.outcomes.survival import Survival
@@ -71,7 +71,7 @@ def over_folds(folds: list[FoldStatistic], fold_correlation: float) -> Performan
     chance_sd = inflation * math.sqrt(sum(fold.chance_variance for fold in folds)) / len(folds)
     draws = mean_where_defined(np.vstack([fold.resampled for fold in folds]))
     low, high = np.clip(mean + inflation * (np.nanquantile(draws, [0.025, 0.975]) - mean), 0, 1).tolist()
-    p = float(ndtr((0.5 - mean) / chance_sd)) if chance_sd else 1.0
+    p = float(scipy.special.ndtr((0.5 - mean) / chance_sd)) if chance_sd else 1.0
     return Performance(values, mean, float(np.std(values)), low, high, p)
 
 
@@ -93,7 +93,7 @@ def against_retraining(performance: Performance, by_chance: Sequence[float]) -> 
     t = (performance.mean - centre) / max(1e-9, spread * math.sqrt(1 + 1 / count))
     low, high = np.clip(performance.mean + np.array([-Z_95, Z_95]) * spread, 0, 1).tolist()
     low, high = min(low, performance.ci_low), max(high, performance.ci_high)
-    return replace(performance, ci_low=low, ci_high=high, p=float(stdtr(count - 1, -t)))
+    return replace(performance, ci_low=low, ci_high=high, p=float(scipy.special.stdtr(count - 1, -t)))
 
 
 def permutation_variance(pairs: Flags, score: Floats) -> float:

@@ -33,7 +33,9 @@ def train(step: TrainModel, work: Work) -> Made:
     save_models([replace(model, lens=lens) for model in swept.models], work.out)
     np.save(work.out / files.TEST_FOLDS, fold)
     merit, of_classes = round(swept.validation[swept.setting], 4), bool(swept.models[0].meaning.classes)
-    return Made(vars(swept.setting) | ({"validation_loss": -merit} if of_classes else {"validation_c_index": merit}))
+    how = {"training_precision": swept.precision, "patches_per_step": step.patches_per_step}
+    validation = {"validation_loss": -merit} if of_classes else {"validation_c_index": merit}
+    return Made(vars(swept.setting) | how | validation)
 
 
 def train_on_shuffled(step: TrainOnShuffled, work: Work) -> Made:
@@ -90,7 +92,15 @@ def _sweep(
     fold, checkpoints = assign_folds(target, step.seed, step.sites), Checkpoints(work.scratch)
     assert target is not None
     return sweep(
-        bags, target, fold, settings, seed=step.seed, device=device, checkpoints=checkpoints, progress=work.progress
+        bags,
+        target,
+        fold,
+        settings,
+        seed=step.seed,
+        patches_per_step=step.patches_per_step,
+        device=device,
+        checkpoints=checkpoints,
+        progress=work.progress,
     ), fold
 
 
