@@ -27,7 +27,10 @@ def visit(page, address):
 
 
 def pixels_of(page, number=0):
-    return np.asarray(Image.open(io.BytesIO(pane(page, number).screenshot(style=BARE))).convert("RGB"), int)
+    style = page.add_style_tag(content=BARE)  # The page's policy would block the screenshot's own `style`.
+    picture = pane(page, number).screenshot()
+    style.evaluate("style => style.remove()")
+    return np.asarray(Image.open(io.BytesIO(picture)).convert("RGB"), int)
 
 
 def where(page, colour, number=0):

@@ -8,6 +8,7 @@ import { MoreMenu } from "../components/MoreMenu";
 import { matches, SearchInput } from "../components/SearchInput";
 import { Hint, Section } from "../components/Section";
 import { useMe } from "../session/me";
+import { HandOverDialog } from "../sharing/HandOverDialog";
 import { dateOrNever, Listing } from "./Listing";
 import { changePerson, makeResetLink, roleOf, type MadeLink, type Person } from "./people";
 
@@ -33,6 +34,7 @@ function Member({ person, onLink }: { person: Person; onLink: (made: MadeLink) =
   const isMe = useMe().id === person.id;
   const navigate = useNavigate();
   const [confirming, setConfirming] = useState(false);
+  const [handingOver, setHandingOver] = useState(false);
   const { mutate: act } = useMutation({ mutationFn: (action: () => Promise<unknown>) => action() });
   // One's own row offers only stepping down, after which this page is no longer open to one.
   const confirmed = () =>
@@ -57,7 +59,10 @@ function Member({ person, onLink }: { person: Person; onLink: (made: MadeLink) =
           {isMe ? (
             <Menu.Item onClick={() => setConfirming(true)}>Make a member</Menu.Item>
           ) : person.disabled_at ? (
-            <Menu.Item onClick={() => act(() => changePerson(person.id, { disabled: false }))}>Enable</Menu.Item>
+            <>
+              <Menu.Item onClick={() => act(() => changePerson(person.id, { disabled: false }))}>Enable</Menu.Item>
+              <Menu.Item onClick={() => setHandingOver(true)}>Hand over cohorts</Menu.Item>
+            </>
           ) : (
             <>
               <Menu.Item onClick={() => act(() => makeResetLink(person.id).then(onLink))}>Make a reset link</Menu.Item>
@@ -70,6 +75,7 @@ function Member({ person, onLink }: { person: Person; onLink: (made: MadeLink) =
             </>
           )}
         </MoreMenu>
+        {handingOver && <HandOverDialog leaver={person} onClose={() => setHandingOver(false)} />}
         {confirming && (
           <DeleteDialog
             verb={isMe ? "Demote" : "Disable"}

@@ -5,6 +5,7 @@ import { connection } from "../api/client";
 import { cohortQuery } from "../api/queries";
 import { urls } from "../api/urls";
 import { SimulatedBadge } from "../example/SimulatedBadge";
+import { RoleBadge } from "../sharing/RoleBadge";
 import { useStore } from "../store";
 import { UploadsBadge } from "../uploads/UploadsBadge";
 import { Brand } from "./Brand";
@@ -63,6 +64,7 @@ function CohortCrumb({ cohortId }: { cohortId: string }) {
         {cohort.name}
       </Anchor>
       {cohort.simulated && <SimulatedBadge />}
+      <RoleBadge cohort={cohort} />
     </Group>
   );
 }

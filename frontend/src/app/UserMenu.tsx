@@ -4,6 +4,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { signOut } from "../session/ending";
 import { meQuery } from "../session/me";
+import { auditLogLink } from "./links";
 
 export function UserMenu() {
   const { data: me } = useQuery(meQuery);
@@ -11,6 +12,7 @@ export function UserMenu() {
   const entries = [
     { to: "/account", label: "Your account", shown: true },
     { to: "/people", label: "People", shown: me?.is_admin && me.has_accounts },
+    { to: auditLogLink, label: "Audit log", shown: me?.is_admin },
   ];
   return (
     <Menu width={240}>
