@@ -11,7 +11,8 @@ from slidesage.errors import SlideSageError
 from slidesage.files import written_whole
 from slidesage_backend.accounts.service import owner_id
 from slidesage_backend.backups.snapshots import write_snapshot
-from slidesage_backend.revisions import changing_schema, known_revisions, revision_of, upgrade
+from slidesage_backend.earliest.schema import upgrade_whole
+from slidesage_backend.revisions import changing_schema, known_revisions, revision_of
 from slidesage_backend.site import Site
 
 MARKER = ".slidesage-database"
@@ -29,7 +30,7 @@ def migrate(site: Site) -> Path | None:
             copy = None
             if (revision := revision_of(connection)) not in (None, known_revisions()[0]):
                 write_snapshot(site.database, copy := site.root / _COPIES / f"schema-{revision}.sqlite")
-            upgrade(connection)
+            upgrade_whole(connection, site)
             return copy
 
 

@@ -8,17 +8,15 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from slidesage_backend.artifacts.clean_up import upload_ids
+from slidesage_backend.artifacts.clean_up import morphometry_files, upload_ids
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.concepts.service import example_path, examples_folder
 from slidesage_backend.concepts.tables import Concept
 from slidesage_backend.database import seeing_bin
 from slidesage_backend.features.tables import FeatureFile
-from slidesage_backend.morphometry.tables import HandcraftedTable
 from slidesage_backend.outcomes.service import table_path
 from slidesage_backend.outcomes.tables import OutcomeTable
-from slidesage_backend.outlines.tables import OutlineFile
 from slidesage_backend.site import Site
 from slidesage_backend.slides.kept import pyramids_in_use
 from slidesage_backend.slides.tables import Slide, SlideFile
@@ -42,8 +40,8 @@ def contents_of(db: Session, site: Site) -> Contents:
         uploads = upload_ids(db) - set(db.scalars(select(Upload.id).where(UNFINISHED)))
         stored = [
             *db.scalars(select(SlideFile.path).where(SlideFile.size_bytes >= 0)),
-            *(file["path"] for table in (FeatureFile, OutlineFile) for file in db.scalars(select(table.file))),
-            *(path for paths in db.scalars(select(HandcraftedTable.paths)) for path in paths.values()),
+            *(file["path"] for file in db.scalars(select(FeatureFile.file))),
+            *morphometry_files(db),
         ]
         examples = [(examples_folder(site, one.cohort_id), one.images) for one in db.scalars(select(Concept))]
         return Contents(

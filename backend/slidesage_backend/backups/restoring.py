@@ -72,7 +72,7 @@ def restore_backup(
         _require_empty(db)
         return None
 
-    with stored.alone_in(site.root), database_errors(), upgraded_copy(backup / DATABASE, _work(site)) as copy:
+    with stored.alone_in(site.root), database_errors(), upgraded_copy(backup / DATABASE, _work(site), site) as copy:
         migrate(site)
         with site.writing() as db:
             check(db, copy)
@@ -99,7 +99,7 @@ def restore_backup(
 
 def restore_database(site: Site, snapshot: Path) -> None:
     """From the copy that an upgrade took, into an empty database, for the data folder that it was taken in."""
-    with stored.alone_in(site.root), database_errors(), upgraded_copy(snapshot, _work(site)) as copy:
+    with stored.alone_in(site.root), database_errors(), upgraded_copy(snapshot, _work(site), site) as copy:
         with copy.writing() as old:
             if not (site.root / MARKER).exists():
                 raise SlideSageError("That is a database without its files. Give its data folder with --data-dir.")

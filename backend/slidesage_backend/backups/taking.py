@@ -106,7 +106,7 @@ def _take(saver: _Saver, work: Path, progress: Progress) -> Taken:
     for _ in range(_MOST_ROUNDS):
         moment = now()
         write_snapshot(site.database, work / DATABASE)
-        with upgraded_copy(work / DATABASE, work / "upgraded.sqlite") as copy, copy.writing() as db:
+        with upgraded_copy(work / DATABASE, work / "upgraded.sqlite", site) as copy, copy.writing() as db:
             installation, contents = owner_id(db), contents_of(db, site)
         require_pair(site, installation)
         if saver.latest and saver.latest.installation != installation:
