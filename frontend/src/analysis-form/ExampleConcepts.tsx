@@ -108,7 +108,7 @@ function ConceptRow({ concept: { id, name, images }, used, busy, onUsed, onFiles
       </ActionIcon>
       {deleting && (
         <DeleteDialog name={name} action={remove} onClose={close}>
-          Its example images are deleted from the cohort. To leave it out of this analysis only, untick it.
+          It goes to the bin, with its example images. To leave it out of this analysis only, untick it.
         </DeleteDialog>
       )}
     </Group>

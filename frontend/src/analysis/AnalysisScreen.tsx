@@ -94,7 +94,7 @@ function Actions({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
       )}
       {dialog === "delete" && (
         <DeleteDialog name={analysis.name} action={remove} onClose={close}>
-          Its model and results are deleted for good. The slides and their features stay, for other analyses.
+          It goes to the bin, with its model and results. The slides and their features stay, for other analyses.
         </DeleteDialog>
       )}
     </>

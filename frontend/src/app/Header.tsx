@@ -9,7 +9,7 @@ import { RoleBadge } from "../sharing/RoleBadge";
 import { useStore } from "../store";
 import { UploadsBadge } from "../uploads/UploadsBadge";
 import { Brand } from "./Brand";
-import { cohortLinks, modelsLink } from "./links";
+import { binLink, cohortLinks, modelsLink } from "./links";
 import { ThemeMenu } from "./ThemeMenu";
 import { UserMenu } from "./UserMenu";
 
@@ -40,6 +40,9 @@ export function Header() {
         <UploadsBadge />
         <Anchor component={Link} to={modelsLink()} size="sm" fw={500}>
           Models
+        </Anchor>
+        <Anchor component={Link} to={binLink} size="sm" fw={500}>
+          Bin
         </Anchor>
         <Anchor href={urls.docs} target="_blank" size="sm" c="dimmed">
           API docs

@@ -17,6 +17,8 @@ export const modelsLink = (view?: "encoders" | "trained" | "dictionaries") => wi
 
 export const auditLogLink = "/audit-log";
 
+export const binLink = "/bin";
+
 export const studyLink = (studyId: string) => `/studies/${studyId}`;
 
 /** With an outcome, and so its cohort, chosen already. */
@@ -29,6 +31,7 @@ export function cohortLinks(cohortId: string) {
   return {
     root,
     example: `${root}/example`,
+    purge: `${root}/purge`,
     auditLog: `${root}/audit-log`,
     slides: `${root}/slides`,
     features: withQuery(`${root}/slides`, { view: "features" }),

@@ -6,6 +6,7 @@ import { AnalysisScreen } from "../analysis/AnalysisScreen";
 import { cohortQuery, slideQuery } from "../api/queries";
 import { queryClient } from "../api/queryClient";
 import { CohortLogScreen, ServerLogScreen } from "../audit/LogScreens";
+import { BinScreen } from "../bin/BinScreen";
 import { AnalysesTab } from "../cohort/AnalysesTab";
 import { CohortScreen, ToNextStep } from "../cohort/CohortScreen";
 import { InputsTab } from "../cohort/InputsTab";
@@ -18,6 +19,7 @@ import { morphometryScreens } from "../morphometry/routes";
 import { OutcomeScreen } from "../outcomes/OutcomeScreen";
 import { OutcomesTab } from "../outcomes/OutcomesTab";
 import { PatientScreen } from "../patient/PatientScreen";
+import { PurgeScreen } from "../purging/PurgeScreen";
 import { JoinScreen } from "../session/JoinScreen";
 import { ScreensFor } from "../sharing/For";
 import { StudyFormScreen } from "../study/StudyFormScreen";
@@ -51,6 +53,7 @@ export const routes: RouteObject[] = [
       { path: "account", Component: AccountScreen },
       { path: "people", Component: PeopleScreen },
       { path: "audit-log", Component: ServerLogScreen },
+      { path: "bin", Component: BinScreen },
       { path: "models", Component: ModelsScreen },
       { path: "studies/new", Component: StudyFormScreen },
       { path: "studies/:studyId", Component: StudyScreen },
@@ -72,7 +75,13 @@ export const routes: RouteObject[] = [
           { path: "outcomes/:outcomeSetId", Component: OutcomeScreen },
           { path: "analyses/:analysisId", Component: AnalysisScreen },
           { path: "analyses/:analysisId/patient", Component: PatientScreen },
-          { element: <ScreensFor role="owner" />, children: [{ path: "audit-log", Component: CohortLogScreen }] },
+          {
+            element: <ScreensFor role="owner" />,
+            children: [
+              { path: "audit-log", Component: CohortLogScreen },
+              { path: "purge", Component: PurgeScreen },
+            ],
+          },
           {
             element: <ScreensFor role="editor" />,
             children: [

@@ -68,6 +68,9 @@ function CohortMenu() {
           <Menu.Item component={Link} to={links.auditLog}>
             Audit log
           </Menu.Item>
+          <Menu.Item component={Link} to={links.purge}>
+            Purge a patient
+          </Menu.Item>
           <Menu.Item color="red.8" onClick={() => setDialog("delete")}>
             Delete
           </Menu.Item>
@@ -95,8 +98,8 @@ function CohortMenu() {
       )}
       {dialog === "delete" && (
         <DeleteDialog name={cohort.name} action={remove} onClose={close}>
-          Its uploaded slides, tables, analyses and results are deleted for good. Slides that were added from a folder
-          on the server stay in that folder.
+          It goes to the bin with its slides, tables, analyses and results, also for those it is shared with. What is
+          running is cancelled. Slides that were added from a folder on the server stay in that folder.
         </DeleteDialog>
       )}
     </>

@@ -4,6 +4,7 @@ import { Button, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { BinNote } from "../bin/BinNote";
 import { Callout } from "./Callout";
 import { Form } from "./Form";
 
@@ -48,11 +49,12 @@ export function ActionDialog({ title, verb, action, onClose, ready = true, destr
 
 type DeleteProps = Pick<Props, "action" | "onClose" | "children"> & { name: string; verb?: string };
 
-/** Its children say what will be lost. */
+/** Its children say what goes to the bin, and what stays. */
 export function DeleteDialog({ name, verb = "Delete", children, ...dialog }: DeleteProps) {
   return (
     <ActionDialog title={`${verb} “${name}”?`} verb={verb} destructive {...dialog}>
       <Text size="sm">{children}</Text>
+      <BinNote />
     </ActionDialog>
   );
 }

@@ -66,7 +66,7 @@ export function DictionariesTab() {
           action={() => remove(deleting.id)}
           onClose={() => setDeleting(undefined)}
         >
-          Only this version is deleted. Analyses that used it keep their terms.
+          Only this version goes to the bin. Analyses that used it keep their terms.
         </DeleteDialog>
       )}
     </Stack>

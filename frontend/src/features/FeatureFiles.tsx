@@ -91,7 +91,7 @@ export function FeatureFiles({ files }: { files: FeatureFile[] }) {
           action={() => removeFiles(removing)}
           onClose={() => setRemoving(undefined)}
         >
-          Only SlideSage's copy is deleted. Analyses that used it become out of date.
+          SlideSage's copy goes to the bin. Analyses that used it become out of date.
         </DeleteDialog>
       )}
     </>

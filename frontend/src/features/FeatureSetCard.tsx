@@ -57,7 +57,7 @@ export function FeatureSetCard({ featureSet }: { featureSet: FeatureSet }) {
       )}
       {dialog === "delete" && (
         <DeleteDialog name={name} action={remove} onClose={close}>
-          SlideSage's copies of these features are deleted. Files in the server's folders stay there.
+          SlideSage's copies of these features go to the bin. Files in the server's folders stay there.
         </DeleteDialog>
       )}
     </Section>

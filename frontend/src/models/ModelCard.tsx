@@ -62,7 +62,7 @@ export function ModelCard({ model }: { model: Model }) {
       )}
       {dialog === "delete" && (
         <DeleteDialog name={model.name} action={() => deleteModel(model.id)} onClose={close}>
-          SlideSage's copy is deleted. The file or the analysis that it came from stays.
+          SlideSage's copy goes to the bin. The file or the analysis that it came from stays.
         </DeleteDialog>
       )}
     </Section>

@@ -68,7 +68,7 @@ function TableCard({ table, outcomeSets }: { table: Schemas["TableOut"]; outcome
             <Button component={Link} to={links.newOutcome(table.id)} size="xs" variant="light">
               {used ? "Another outcome from this table" : "Choose its columns"}
             </Button>
-            {!used && <DeleteButton name={table.name} action={remove} loss="The uploaded table is deleted." />}
+            {!used && <DeleteButton name={table.name} action={remove} loss="The uploaded table goes to the bin." />}
           </Group>
         </For>
       }
@@ -98,7 +98,7 @@ function OutcomeRow({ outcomeSet: { id, name, mapping } }: { outcomeSet: Schemas
           </Button>
           <For role="editor">
             <PickButton label="Replace with a newer table" size="xs" single loading={isPending} onFiles={upload} />
-            <DeleteButton name={name} action={remove} loss="The table that it comes from stays." />
+            <DeleteButton name={name} action={remove} loss="It goes to the bin. The table that it comes from stays." />
           </For>
         </Group>
       </Group>

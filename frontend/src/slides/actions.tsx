@@ -4,6 +4,7 @@ import { Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { answer, api } from "../api/client";
 import { inCohort } from "../api/queries";
+import { BinNote } from "../bin/BinNote";
 import { useCohort } from "../cohort/useCohort";
 import { ActionDialog } from "../components/dialogs";
 import { FolderDialog } from "../folders/FolderDialog";
@@ -69,17 +70,16 @@ function RelinkDialog({ slides, onClose }: SlidesDialogProps) {
 function RemoveDialog({ slides, onClose }: SlidesDialogProps) {
   const { cohort } = useCohort();
   const inPlace = slides.filter((slide) => slide.in_place).length;
-  const uploaded = slides.length - inPlace;
   const remove = () =>
     answer(api.POST("/api/v1/cohorts/{cohort_id}/slides/remove", { ...inCohort(cohort.id), body: idsOf(slides) }));
   return (
     <ActionDialog title={`Remove ${named(slides)}?`} verb="Remove" destructive action={remove} onClose={onClose}>
       <Text size="sm">
-        {uploaded > 0 && `${count(uploaded, "uploaded file")} will be deleted. `}
-        {inPlace > 0 && `${count(inPlace, "file")} in the server's folders will stay there. `}
-        Regions drawn on {slides.length > 1 ? "these slides" : "the slide"} are deleted, and analyses become out of
-        date.
+        {slides.length > 1 ? "They go" : "It goes"} to the bin, with any regions that were drawn, and analyses become
+        out of date.
+        {inPlace > 0 && ` ${count(inPlace, "file")} in the server's folders will stay there.`}
       </Text>
+      <BinNote />
     </ActionDialog>
   );
 }

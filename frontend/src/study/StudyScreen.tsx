@@ -112,7 +112,7 @@ function Actions({ study }: { study: Study }) {
       )}
       {dialog === "delete" && (
         <DeleteDialog name={study.name} action={remove} onClose={close}>
-          Its analyses stay in their cohorts, and any that are running go on.
+          The study goes to the bin. Its analyses stay in their cohorts, and any that are running go on.
         </DeleteDialog>
       )}
     </>

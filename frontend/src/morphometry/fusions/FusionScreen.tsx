@@ -109,7 +109,7 @@ function Actions({ fusion }: { fusion: Fusion }) {
       )}
       {deleting && (
         <DeleteDialog name={fusion.name} action={deleteAndLeave} onClose={remove.close}>
-          Its results are deleted for good. The measurements and the slides' features stay.
+          It goes to the bin, with its results. The measurements and the slides' features stay.
         </DeleteDialog>
       )}
     </>

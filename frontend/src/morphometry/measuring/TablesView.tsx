@@ -119,7 +119,7 @@ function TableCard({ table, sending }: { table: Schemas["HandcraftedTableOut"]; 
       <Callout kind="note">{table.notes.join(" ")}</Callout>
       {deleting && (
         <DeleteDialog name={name} action={remove} onClose={close}>
-          The uploaded files are deleted for good.
+          It goes to the bin, with its uploaded files.
         </DeleteDialog>
       )}
     </Section>

@@ -91,7 +91,7 @@ function FileRow({ file }: { file: OutlineFile }) {
             action={() => answer(api.DELETE("/api/v1/outline-files/{file_id}", inFile(file.id)))}
             onClose={close}
           >
-            An uploaded file is deleted. One that was added from the server stays in its folder.
+            Its outlines go to the bin. A file that was added from the server stays in its folder.
           </DeleteDialog>
         )}
       </Table.Td>

@@ -144,7 +144,7 @@ function SegmenterCard({ segmenter }: { segmenter: Schemas["SegmenterOut"] }) {
           }
           onClose={close}
         >
-          It is deleted for good, from all cohorts. The outlines that it learnt from stay.
+          It goes to the bin, and no cohort can use it. The outlines that it learnt from stay.
         </DeleteDialog>
       )}
     </Section>
