@@ -27,7 +27,8 @@ def upgrade() -> None:
     )
     for table in _BINNABLE:
         op.add_column(table, sa.Column("bin_id", sa.Uuid(), nullable=True))
-    op.add_column("model", sa.Column("trained_in", sa.Uuid(), nullable=True))
+    for table in ("model", "segmenter"):
+        op.add_column(table, sa.Column("trained_in", sa.Uuid(), nullable=True))
     with op.batch_alter_table("concept") as concept:
         concept.drop_constraint(op.f("uq_concept_cohort_id_name"), type_="unique")
     live = sa.text("bin_id IS NULL")

@@ -33,6 +33,7 @@ from slidesage_backend.outcomes import routes as outcomes
 from slidesage_backend.outlines import routes as outlines
 from slidesage_backend.pages import SWAGGER_FILES, add_pages
 from slidesage_backend.problems import answer_with_problems
+from slidesage_backend.purging import routes as purging
 from slidesage_backend.regions import routes as regions
 from slidesage_backend.results import patients, scrutiny, selected
 from slidesage_backend.results import routes as results
@@ -63,7 +64,7 @@ _DOMAINS = (
     *(outcomes, concepts, dictionaries, encoders, models, analyses, limits),
     *(results, maps, scrutiny, patients, selected, tries, verdicts, studies),
     *(regions, outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),
-    *(bin_, audit, operations),
+    *(bin_, purging, audit, operations),
 )
 
 

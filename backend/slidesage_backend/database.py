@@ -1,7 +1,7 @@
 """Transactions that mean the same on SQLite and on Postgres."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -25,6 +25,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, ORMExecuteState, Session, ma
 
 Json = dict[str, Any]
 
+_KEYS_PER_QUERY = 10_000
 _NOTICING_SILENCE = {
     "connect_timeout": "5",
     "keepalives_idle": "10",
@@ -38,6 +39,12 @@ _NOTICING_SILENCE = {
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def in_runs(keys: Iterable[str]) -> Iterator[list[str]]:
+    """As many at a time as one statement takes."""
+    every = list(keys)
+    return (every[start : start + _KEYS_PER_QUERY] for start in range(0, len(every), _KEYS_PER_QUERY))
 
 
 class Moment(TypeDecorator[datetime]):
@@ -132,6 +139,17 @@ class Database:
         with Session(self.engine.execution_options(writes=True), expire_on_commit=False) as session, session.begin():
             yield session
 
+    def compact(self) -> None:
+        """Write the tables anew, so that no deleted row is left in their free space. Others wait meanwhile."""
+        with self.engine.execution_options(alone=True, isolation_level="AUTOCOMMIT").connect() as connection:
+            connection.detach()
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("VACUUM")
+                return
+            connection.exec_driver_sql("SET lock_timeout = '10s'")
+            for table in (*Base.metadata.tables, "pg_statistic"):  # That one has samples of the others' values.
+                connection.exec_driver_sql(f'VACUUM (FULL, ANALYZE) "{table}"')
+
 
 def _configure_sqlite(connection: Any, _: object) -> None:
     # No write-ahead log: it fails on network disks, where the output folders of clusters tend to be.
@@ -141,6 +159,8 @@ def _configure_sqlite(connection: Any, _: object) -> None:
 
 
 def _begin(connection: Connection) -> None:
+    if connection.get_execution_options().get("alone"):
+        return
     writes = connection.get_execution_options().get("writes", False)
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

@@ -146,3 +146,9 @@ def main() -> None:
         sys.exit(str(error))
     except OSError as error:
         sys.exit(f"{error.filename or 'A file'} cannot be read or written ({error.strerror or error}).")
+    except Exception as error:
+        from slidesage_backend.operations.faults import is_disk_full
+
+        if not is_disk_full(error):
+            raise
+        sys.exit("The disk is full. Free some space, and run the command again.")

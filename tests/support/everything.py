@@ -46,8 +46,7 @@ def fill(api, slides, encoder):
     """The first two slides are uploaded, and the others read in place. Gives the path of each thing."""
     cohort, random = api.new_cohort("Everything"), np.random.default_rng(0)
     first, second, *others = sorted(slides.iterdir())
-    slide = api.upload(cohort, first)
-    api.upload(cohort, second)
+    slide, other = api.upload(cohort, first), api.upload(cohort, second)
     api.post(f"/cohorts/{cohort}/slides", paths=list(map(str, others)))
     rows = [
         f"{name},{n + 3},{int(n % 3 > 0)},{'' if n != 5 else f'twin of {PATIENTS[0]}'}"
@@ -57,6 +56,8 @@ def fill(api, slides, encoder):
     analysis = api.start_analysis(cohort, outcome_set, encoder=str(encoder), patch_px=128, terms=["tumour"], quick=True)
     api.results(analysis)
     model = api.post(f"/analyses/{analysis}/model")["id"]
+    marks = [{"slide_id": one, "x_px": 256, "y_px": 256} for one in (slide, other)]
+    api.post(f"/analyses/{analysis}/tries", name="Marked", marks={"examples": marks})
     api.request("PATCH", f"/slides/{slide}/regions", json={"put": [REGION]})
     upload_outlines(api, cohort, f"{first.stem}.geojson", OUTLINE)
     (outlines,) = checked_outlines(api, cohort)["files"]

@@ -2,7 +2,9 @@
 
 import re
 import shutil
+import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import delete, select
@@ -17,12 +19,14 @@ from slidesage_backend.cohorts.service import all_within
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.concepts.service import examples_folder
 from slidesage_backend.concepts.tables import Concept
-from slidesage_backend.database import seeing_bin
+from slidesage_backend.database import in_runs, seeing_bin
 from slidesage_backend.encoders.service import installations
 from slidesage_backend.features.tables import FeatureFile
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.models.tables import Model
+from slidesage_backend.morphometry.tables import HandcraftedTable
 from slidesage_backend.outcomes.tables import OutcomeTable
+from slidesage_backend.outlines.tables import OutlineFile
 from slidesage_backend.runs.kinds import keys_of_morphometry
 from slidesage_backend.segmenters.tables import SavedSegmenter
 from slidesage_backend.site import Site
@@ -35,6 +39,7 @@ from slidesage_backend.uploads.tables import Upload
 
 _OURS = re.compile(r"[a-z-]+-[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{64}\.png")
 """Keys, ids and example images. The data folder may be one that its user keeps other things in."""
+_BEFORE_ITS_ROW_S = 600
 
 
 def clean_up(site: Site) -> None:
@@ -54,8 +59,8 @@ def forget_unneeded(db: Session) -> None:
         with seeing_bin(db):
             needed |= _needed_keys(db)
     for table in (Job, Artifact):
-        for key in set(db.scalars(select(table.key))) - needed:
-            db.execute(delete(table).where(table.key == key))
+        for keys in in_runs(set(db.scalars(select(table.key))) - needed):
+            db.execute(delete(table).where(table.key.in_(keys)))
 
 
 def remove_leftovers(site: Site) -> None:
@@ -65,6 +70,7 @@ def remove_leftovers(site: Site) -> None:
         jobs = set(db.scalars(select(Job.key)))
         cohorts = list(db.scalars(select(Cohort.id)))
         tables = set(map(str, db.scalars(select(OutcomeTable.id))))
+        outlines = {Path(path).name for path in morphometry_files(db)}
         _move_others(site.root / "artifacts", jobs, aside)
         _move_others(site.root / "scratch", jobs, aside)
         _move_others(site.root / "uploads", set(map(str, upload_ids(db))), aside)
@@ -74,6 +80,7 @@ def remove_leftovers(site: Site) -> None:
             images = {f"{image}.png" for concept in all_within(db, cohort_id, Concept) for image in concept.images}
             _move_others(site.cohort(cohort_id) / "tables", tables, aside)
             _move_others(examples_folder(site, cohort_id), images, aside)
+            _move_others(folder := site.cohort(cohort_id) / "morphometry", outlines | _just_written(folder), aside)
     shutil.rmtree(aside.parent, ignore_errors=True)
 
 
@@ -83,14 +90,31 @@ def upload_ids(db: Session) -> set[uuid.UUID]:
     return {row_id for table in uploaded for row_id in db.scalars(select(table.id))}
 
 
+def morphometry_files(db: Session) -> list[str]:
+    """The stored paths of outline files and handcrafted tables."""
+    tables = (path for paths in db.scalars(select(HandcraftedTable.paths)) for path in paths.values())
+    return [*tables, *(file["path"] for file in db.scalars(select(OutlineFile.file)))]
+
+
+def _just_written(folder: Path) -> set[str]:
+    """These are stored before their rows are."""
+    names = set()
+    for path in folder.glob("*"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime > time.time() - _BEFORE_ITS_ROW_S:
+                names.add(path.name)
+    return names
+
+
 def _needed_keys(db: Session) -> set[str]:
     """Features outlive the analysis that asked for them, for as long as their slide is registered."""
     contents = known_contents(db)
-    embedded = db.execute(select(Job.key, Job.step["slide_sha256"].as_string()).where(Job.kind == EmbedSlide.kind))
+    of_slide = Job.step["slide_sha256"].as_string(), Job.step["owner"].as_string()
+    embedded = db.execute(select(Job.key, *of_slide).where(Job.kind == EmbedSlide.kind))
     return {
         *(key for table in (Slide, FeatureFile, Model) for key in db.scalars(select(table.check_key))),
         *(job.key for job in installations(db).values()),
-        *(key for key, content in embedded if content in contents),
+        *(key for key, content, owner in embedded if (content, owner) in contents),
         *(key for key in db.scalars(select(Slide.relink_key)) if key),
         *(key for analysis in db.scalars(select(Analysis)) for key in keys_held_by(db, analysis)),
         *(

@@ -12,14 +12,13 @@ from sqlalchemy.orm import Session
 
 from slidesage_backend.artifacts.steps import EmbedSlide, Step
 from slidesage_backend.artifacts.tables import Artifact, ArtifactInput
-from slidesage_backend.database import Json
+from slidesage_backend.database import Json, in_runs
 from slidesage_backend.jobs.clock import clock
 from slidesage_backend.jobs.tables import UNDER_WAY, Cause, Checked, Job, JobState
 from slidesage_backend.jobs.turns import line_up
 from slidesage_backend.site import Site
 
 MOST_CRASHES = 3
-_KEYS_PER_QUERY = 10_000
 _REAL_PROGRESS = 0.002
 
 
@@ -40,9 +39,7 @@ class Failure:
 
 
 def jobs_by_key(db: Session, keys: Iterable[str]) -> dict[str, Job]:
-    wanted = list(keys)
-    runs = (wanted[start : start + _KEYS_PER_QUERY] for start in range(0, len(wanted), _KEYS_PER_QUERY))
-    return {job.key: job for run in runs for job in db.scalars(select(Job).where(Job.key.in_(run)))}
+    return {job.key: job for run in in_runs(keys) for job in db.scalars(select(Job).where(Job.key.in_(run)))}
 
 
 def request(db: Session, step: Step, cohort_id: uuid.UUID | None = None) -> Job:

@@ -61,7 +61,9 @@ class Result(BaseModel):
 def freeze(db: Session, cohort_id: uuid.UUID, settings: MeasurementSettings) -> Recipe:
     """Raises for whatever can be seen to fail."""
     (cohort := outlines_of(db, cohort_id)).require_ready()
-    segmenter = db.get_one(SavedSegmenter, settings.segmenter) if settings.segmenter else None
+    segmenter = db.get(SavedSegmenter, settings.segmenter) if settings.segmenter else None
+    if settings.segmenter and segmenter is None:
+        raise ConflictError("The segmenter has been deleted. Restore it from the bin, or choose another.")
     if segmenter and segmenter.card is None:
         raise ConflictError(f"The segmenter '{segmenter.name}' is not ready. Wait for it, or choose another.")
     fits = {} if segmenter and settings.predict_everywhere else cohort.fits

@@ -60,7 +60,7 @@ def train(db: Session, cohort_id: uuid.UUID, segmenter: SavedSegmenter, settings
         patients=_patients(db, cohort_id, [slide.name for slide in slides]),
         settings=settings,
     )
-    segmenter.outline_keys = step.inputs
+    segmenter.outline_keys, segmenter.trained_in = step.inputs, cohort_id
     _check_by(db, segmenter, step)
     return segmenter
 

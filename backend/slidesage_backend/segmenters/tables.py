@@ -17,6 +17,8 @@ class SavedSegmenter(Entity, Checked, Binnable):
     name: Mapped[str]
     outline_keys: Mapped[list[str]] = mapped_column(default=list)
     """What it learns from, which is kept until it has."""
+    trained_in: Mapped[uuid.UUID | None]
+    """The cohort, by which purging one of its patients reaches it."""
 
     @property
     def card(self) -> Card | None:

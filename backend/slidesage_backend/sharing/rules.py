@@ -34,7 +34,8 @@ _BY_NAME = {
     **dict.fromkeys(("store_token", "forget_token", "add_encoder_folder", "hand_over"), _ADMINISTER),
     "export_dictionary": _EXPORT,
     "remove_slides": _DELETE,
-    "delete_cohort": Rule("owner", "deleted"),
+    **dict.fromkeys(("delete_cohort", "purge_patient"), Rule("owner", "deleted")),
+    "preview_purge": Rule("owner", "viewed"),
     # These record themselves, since only they know whom or what it concerns.
     **dict.fromkeys(("restore_from_bin", "delete_from_bin", "empty_bin"), Rule("viewer", None)),
     "create_cohort": Rule("viewer", None),

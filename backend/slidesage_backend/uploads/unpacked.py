@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
+from slidesage.files import written_whole
 from slidesage_backend.site import Site
 from slidesage_backend.slides.files import state_of
 from slidesage_backend.slides.service import add_slide, survey_again
@@ -40,8 +41,13 @@ def register_unpacked(
             survey_again(db, slide, files)
         elif cohort_ids:
             add_slide(db, cohort_ids[0], slide, files)
-    (site.upload(stand_in_id) / _PASSED_OVER).write_text(json.dumps(passed_over))
+    keep_passed_over(site, stand_in_id, passed_over)
     event.listen(db, "after_commit", lambda _: archive.unlink(missing_ok=True), once=True)
+
+
+def keep_passed_over(site: Site, upload_id: uuid.UUID, passed_over: dict[str, str]) -> None:
+    with written_whole(site.upload(upload_id) / _PASSED_OVER) as temporary:
+        temporary.write_text(json.dumps(passed_over))
 
 
 def passed_over_in(site: Site, upload_id: uuid.UUID) -> dict[str, str]:
