@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.furnished import SECRET, furnish, value_of
 from tests.support.in_process import serving
+from tests.support.morphometry import import_table
 
 EXAMPLES = int(os.environ.get("SLIDESAGE_TEST_EXAMPLES", 0))
 """Of each route, for a thorough run of schemathesis."""
@@ -59,7 +60,7 @@ def call(world, api, method, path):
     bodies = {
         "gallery": {"concept": "scarring", "patients": [0]},
         "nearest": {"examples": [{name: values[name] for name in ("slide_id", "x_px", "y_px")}]},
-        "limit": {"concept": {"name": "scarring"}},
+        "limit": {"concept": {"name": "scarring", "value": 0.5}},
     }
     return world.maker.http.request(
         method,
@@ -120,6 +121,7 @@ def test_anothers_ids_are_of_no_use_in_ones_own_cohort(world, tiny_encoder):
     theirs, api = world.values, world.maker.as_person("Outsider")
     cohort = f"/cohorts/{api.new_cohort()}"
     outcomes = api.add_outcomes(cohort.rpartition("/")[2], b"patient,months,died\nBX-001,3,1\nBX-002,4,0\n")
+    own = {"table": import_table(api, cohort.rpartition("/")[2], b"slide,area\nBX-001,3\nBX-002,4\n")["id"]}
     slides, encoder = {"slide_ids": [theirs["slide_id"]]}, {"encoder": str(tiny_encoder)}
     table = {"table_id": theirs["/tables/table_id"], "mapping": {"patient": "patient", "label": "eskd"}}
     attempts = [
@@ -141,9 +143,9 @@ def test_anothers_ids_are_of_no_use_in_ones_own_cohort(world, tiny_encoder):
         *(
             ("POST", f"{cohort}/fusions", {"name": "Theirs"} | draft)
             for draft in (
-                {"outcome_set_id": theirs["outcome_set_id"], "settings": {}},
+                {"outcome_set_id": theirs["outcome_set_id"], "settings": own},
                 {"settings": {"table": theirs["/handcrafted-tables/table_id"]}},
-                {"settings": {"embeddings": [{"features": theirs["feature_set_id"]}]}},
+                {"settings": own | {"embeddings": [{"features": theirs["feature_set_id"]}]}},
             )
         ),
         ("PUT", f"{cohort}/measurement", {"segmenter": theirs["segmenter_id"]}),
@@ -176,4 +178,5 @@ def test_schemathesis_finds_no_fault(world, hub, tmp_path):
     ending = "^(delete|remove|leave|abandon|discard|purge|empty|forget)_"
     for part in ("--exclude-operation-id-regex", "--include-operation-id-regex"):
         finished = subprocess.run([*command, part, ending], cwd=tmp_path, capture_output=True, text=True)
-        assert finished.returncode == 0, finished.stdout[-20_000:] + finished.stderr
+        print(finished.stdout)
+        assert finished.returncode == 0, finished.stderr

@@ -7,7 +7,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.audit.recording import entry_for, note_view
-from slidesage_backend.errors import ForbiddenError
+from slidesage_backend.errors import ForbiddenError, NotFoundError
 from slidesage_backend.riders import riding, store_if_left_behind
 from slidesage_backend.sharing.rules import Rule, rule_for
 from slidesage_backend.sharing.service import require_role
@@ -36,4 +36,6 @@ def _permitted(caller: Caller, address: Address, rule: Rule) -> Subject:
         subject = address.look_up(db)
         if subject.cohort_id and rule.needs != "administrator":
             require_role(db, caller.user_id, subject.cohort_id, rule.needs, subject.kind)
+        if subject.owner_id not in (None, caller.user_id):
+            raise NotFoundError(subject.kind)
         return subject

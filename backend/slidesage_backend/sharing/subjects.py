@@ -23,8 +23,13 @@ from slidesage_backend.slides.tables import CohortSlide
 from slidesage_backend.studies.tables import Study
 from slidesage_backend.uploads.tables import Upload
 
-_UNNAMED = _PERSONAL = null()
-_COLLECTIONS: dict[str, tuple[str, Any, Any, Any]] = {
+_Columns = tuple[str, Any, Any, Any]
+"""What one is called, and the columns of its id, of whose it is, and of its name."""
+
+_UNNAMED = null()
+"""A file's name may be a patient's."""
+
+_OF_COHORTS: dict[str, _Columns] = {
     "cohorts": ("cohort", Cohort.id, Cohort.id, Cohort.name),
     "slides": ("slide", CohortSlide.slide_id, CohortSlide.cohort_id, _UNNAMED),
     "uploads": ("upload", Upload.id, Upload.cohort_id, _UNNAMED),
@@ -37,19 +42,21 @@ _COLLECTIONS: dict[str, tuple[str, Any, Any, Any]] = {
     "outline-files": ("outline file", OutlineFile.id, OutlineFile.cohort_id, _UNNAMED),
     "handcrafted-tables": ("handcrafted table", HandcraftedTable.id, HandcraftedTable.cohort_id, HandcraftedTable.name),
     "fusions": ("fusion", Fusion.id, Fusion.cohort_id, Fusion.name),
-    "studies": ("study", Study.id, _PERSONAL, Study.name),
-    "models": ("model", Model.id, _PERSONAL, Model.name),
-    "segmenters": ("segmenter", SavedSegmenter.id, _PERSONAL, SavedSegmenter.name),
 }
-"""What one of each is called, and the columns of its id, its cohort and its name. A file's name may be a patient's."""
+_OF_PEOPLE: dict[str, _Columns] = {
+    "studies": ("study", Study.id, Study.owner_id, Study.name),
+    "models": ("model", Model.id, Model.owner_id, Model.name),
+    "segmenters": ("segmenter", SavedSegmenter.id, SavedSegmenter.owner_id, SavedSegmenter.name),
+}
+_COLLECTIONS = _OF_COHORTS | _OF_PEOPLE
 
 
 @dataclass(frozen=True)
 class Subject:
     kind: str
-    cohort_id: uuid.UUID | None
-    """None for what belongs to one person. Its route checks that."""
     name: str | None
+    cohort_id: uuid.UUID | None = None
+    owner_id: uuid.UUID | None = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +72,8 @@ class Address:
             row = None
         if row is None:
             raise NotFoundError(kind)
-        return Subject(kind, *row)
+        whose, name = row
+        return Subject(kind, name, owner_id=whose) if self.collection in _OF_PEOPLE else Subject(kind, name, whose)
 
 
 def address_of(request: Request) -> Address | None:
