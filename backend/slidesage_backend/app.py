@@ -60,7 +60,8 @@ Lists take `limit` and `offset`. Every error is `{"detail": "a sentence"}`.
 """
 
 _DOMAINS = (
-    *(cohorts, sharing, example, uploads, folders, slides, images, features),
+    images,  # Routes are tried in order, and most requests are for tiles.
+    *(cohorts, sharing, example, uploads, folders, slides, features),
     *(outcomes, concepts, dictionaries, encoders, models, analyses, limits),
     *(results, maps, scrutiny, patients, selected, tries, verdicts, studies),
     *(regions, outlines, segmenters, morphometry, pictures, imports, joining, fusions, findings),

@@ -27,6 +27,7 @@ def answer_with_problems(app: FastAPI) -> None:
     app.exception_handler(OSError)(_disk_error)
     app.exception_handler(exc.OperationalError)(_database_error)
     app.exception_handler(exc.TimeoutError)(_database_error)
+    app.exception_handler(exc.DataError)(_unstorable)
     app.exception_handler(Exception)(_own_fault)
 
 
@@ -58,6 +59,10 @@ async def _database_error(request: Request, error: Exception) -> JSONResponse:
     if getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL" or getattr(cause, "sqlstate", None) == "53100":
         return problem(507, _DISK_FULL)
     return problem(503, "The server's database does not answer. Try again in a moment.", {"Retry-After": "2"})
+
+
+async def _unstorable(request: Request, error: exc.DataError) -> JSONResponse:
+    return problem(422, "The request holds a value that cannot be stored, such as a NUL character. Remove it.")
 
 
 async def _own_fault(request: Request, error: Exception) -> JSONResponse:

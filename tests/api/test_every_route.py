@@ -4,11 +4,13 @@ import os
 import subprocess
 import sys
 import uuid
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from tests.support.databases import POSTGRES, empty_postgres
 from tests.support.furnished import SECRET, furnish, value_of
 from tests.support.in_process import serving
 from tests.support.morphometry import import_table
@@ -41,8 +43,12 @@ def read_rules():
 
 @pytest.fixture(scope="module")
 def world(biopsies, tiny_encoder, tmp_path_factory):
+    """On Postgres where there is one, since it refuses values that SQLite takes."""
     inbox = tmp_path_factory.mktemp("inbox")
-    with serving(tmp_path_factory.mktemp("furnished"), inbox) as server:
+    with (
+        empty_postgres() if POSTGRES else nullcontext() as database,
+        serving(tmp_path_factory.mktemp("furnished"), inbox, database_url=database) as server,
+    ):
         maker = server.api.as_person("Maker")
         values = furnish(maker, inbox, biopsies, tiny_encoder)
         paths = maker.http.get("/api/openapi.json").json()["paths"]
@@ -160,23 +166,44 @@ def test_anothers_ids_are_of_no_use_in_ones_own_cohort(world, tiny_encoder):
         assert "There is no such" in api.refusal(method, path, 404, json=body), (path, body)
 
 
+def real_values(world):
+    """Schemathesis's settings that lead it past the 404s."""
+    values, lines = world.values, []
+    in_bodies = {
+        "body.slide_id": values["slide_id"],
+        "body.slide_ids[*]": values["slide_id"],
+        "body.examples[*].slide_id": values["slide_id"],
+        "body.outcome_set_id": values["outcome_set_id"],
+        "body.table_id": values["/tables/table_id"],
+        "body.analyses[*]": values["analysis_id"],
+        "body.settings.encoder": values["encoder"],
+    }
+    for (_, path), route in world.routes.items():
+        names = (one["name"] for one in route.get("parameters", []))
+        ids = [name for name in names if name.endswith(("_id", "key", "objects")) and name != "token_id"]
+        known = {name: value for name in ids if (value := value_of(values, path, name))} | in_bodies
+        lines += ["[[operations]]", f'include-operation-id = "{route["operationId"]}"']
+        lines += ["parameters = {" + ", ".join(f'"{name}" = "{value}"' for name, value in known.items()) + "}"]
+    return "\n".join(lines)
+
+
 def test_schemathesis_finds_no_fault(world, hub, tmp_path):
     """Last, since it changes and deletes whatever it can. The model hub is a mock."""
     world.maker.as_person("Maker", admin=True)
-    lines = []
-    for (_, path), route in world.routes.items():
-        ids = (one["name"] for one in route.get("parameters", []) if one["name"].endswith(("_id", "key", "objects")))
-        known = {name: value for name in ids if (value := value_of(world.values, path, name)) and name != "token_id"}
-        lines += ["[[operations]]", f'include-operation-id = "{route["operationId"]}"']
-        lines += ["parameters = {" + ", ".join(f'{name} = "{value}"' for name, value in known.items()) + "}"]
-    (tmp_path / "schemathesis.toml").write_text("\n".join(lines))
+    (tmp_path / "schemathesis.toml").write_text(real_values(world))
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{world.url}/api/openapi.json", "--no-shrink"]
     command += ["--header", f"Authorization: Bearer {world.maker.token}", "--max-redirects", "0"]
     command += ["--checks", "not_a_server_error,response_schema_conformance", "--suppress-health-check", "all"]
     command += ["--max-examples", str(EXAMPLES or 3), "--phases", "coverage,fuzzing" if EXAMPLES else "fuzzing"]
     command += [] if EXAMPLES else ["--seed", "1"]
-    ending = "^(delete|remove|leave|abandon|discard|purge|empty|forget)_"
-    for part in ("--exclude-operation-id-regex", "--include-operation-id-regex"):
-        finished = subprocess.run([*command, part, ending], cwd=tmp_path, capture_output=True, text=True)
+    ending, last = "^(delete|remove|abandon|discard|empty)_", "^(delete_cohort|leave_cohort|sign_out)$"
+    in_turn = [
+        ["--include-method", "GET"],
+        ["--exclude-method", "GET", "--exclude-operation-id-regex", f"{ending}|{last}"],
+        ["--include-operation-id-regex", ending, "--exclude-operation-id-regex", last],
+        ["--include-operation-id-regex", last],
+    ]
+    for operations in in_turn:
+        finished = subprocess.run([*command, *operations], cwd=tmp_path, capture_output=True, text=True)
         print(finished.stdout)
         assert finished.returncode == 0, finished.stderr

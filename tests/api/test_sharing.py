@@ -99,7 +99,7 @@ def test_the_log_tells_who_viewed_changed_exported_and_deleted_what(api, shared)
         ("viewed", None, ["Jane Doe"]),
         ("changed", "Colon", ["Jane Doe"]),
         ("exported", None, ["Jane Doe"]),
-        ("changed", "Colon", []),
+        ("changed", "=necrosis", []),
         ("deleted", "=necrosis", []),
     ]
     assert api.get(f"{cohort}/audit-log", user_id=ben.me["id"]) == []

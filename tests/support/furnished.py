@@ -41,6 +41,7 @@ def furnish(api, inbox, biopsies, encoder):
     api.request("DELETE", f"/concepts/{binned}")
     return spot | {
         "cohort_id": cohort,
+        "encoder": str(encoder),
         "on_slide_id": slide,
         "upload_id": api.begin_upload(cohort, "late.svs", 1000).json()["id"],
         "/tables/table_id": api.get(f"/cohorts/{cohort}/tables")[0]["id"],

@@ -16,8 +16,8 @@ from tests.support.api import Api
 
 
 @contextmanager
-def serving(data_dir, *slide_folders):
-    site = open_site(data_dir=data_dir, slide_folders=slide_folders)
+def serving(data_dir, *slide_folders, **settings):
+    site = open_site(data_dir=data_dir, slide_folders=slide_folders, **settings)
     measure_machine(site)
 
     def after_the_jobs(condition):

@@ -7,11 +7,13 @@ from contextlib import suppress
 from cachetools import TTLCache
 from fastapi import BackgroundTasks, Request
 from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, ValidationError
 from sqlalchemy.exc import OperationalError
 
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.audit.tables import Action, AuditEntry
 from slidesage_backend.errors import NotFoundError
+from slidesage_backend.schema import Name
 from slidesage_backend.sharing.subjects import Address, Subject
 
 _SAME_VIEW_S = 600
@@ -20,12 +22,20 @@ _recent_views: TTLCache[object, None] = TTLCache(50_000, _SAME_VIEW_S)
 _log = logging.getLogger(__name__)
 
 
+class _Named(BaseModel):
+    """What a body may add to the address: the slides that are meant, or the name of what is made."""
+
+    slide_ids: list[uuid.UUID] = []
+    name: Name | None = None
+
+
 async def entry_for(request: Request, caller: Caller, action: Action, subject: Subject | None) -> AuditEntry:
     route = request.scope["route"]
     entry = _entry(request, caller, action, route.name.replace("_", " "), subject)
-    with suppress(ValueError, TypeError, KeyError, AttributeError):  # A body of another shape names no slides.
-        if route.body_field:
-            entry.slide_ids = [str(uuid.UUID(one)) for one in (await request.json())["slide_ids"]]
+    with suppress(ValidationError):
+        named = _Named.model_validate_json(await request.body()) if route.body_field else _Named()
+        entry.slide_ids = entry.slide_ids + list(map(str, named.slide_ids))
+        entry.name = named.name if named.name and request.method == "POST" else entry.name
     return entry
 
 

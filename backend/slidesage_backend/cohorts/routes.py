@@ -6,7 +6,7 @@ from sqlalchemy import select
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts import service
-from slidesage_backend.cohorts.schemas import CohortChange, CohortIn, CohortOut, cohort_out
+from slidesage_backend.cohorts.schemas import CohortChange, CohortIn, CohortOut, cohort_out, cohorts_out
 from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.paging import Paging
 
@@ -18,7 +18,7 @@ def list_cohorts(caller: Caller, page: Paging) -> list[CohortOut]:
     with caller.site.reading() as db:
         visible = select(Cohort).where(Cohort.id.in_(service.visible_to(caller.user_id)))
         cohorts = db.scalars(page.cut(db, visible.order_by(Cohort.created_at.desc())))
-        return [cohort_out(db, cohort, caller.user_id) for cohort in cohorts]
+        return cohorts_out(db, cohorts.all(), caller.user_id)
 
 
 @router.post("", status_code=201)

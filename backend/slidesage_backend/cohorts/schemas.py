@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import func, select
@@ -47,23 +48,33 @@ class CohortOut(Output):
     analyses: int
 
 
-def cohort_out(db: Session, cohort: Cohort, user_id: uuid.UUID) -> CohortOut:
-    drawing = db.scalar(select(Job).where(Job.key == cohort.simulation_key, Job.state != "done"))
+def cohorts_out(db: Session, cohorts: Sequence[Cohort], user_id: uuid.UUID) -> list[CohortOut]:
+    """In a few queries, however many there are."""
+    ids, keys = [cohort.id for cohort in cohorts], [cohort.simulation_key for cohort in cohorts]
+    drawing = {job.key: job for job in db.scalars(select(Job).where(Job.key.in_(keys), Job.state != "done"))}
+    roles = dict(db.execute(select(Membership.cohort_id, Membership.role).filter_by(user_id=user_id)).all())
     slides, analyses, members = (
-        db.scalar(select(func.count()).where(table.cohort_id == cohort.id)) or 0
-        for table in (CohortSlide, Analysis, Membership)
+        dict(db.execute(select(of, func.count()).where(of.in_(ids)).group_by(of)).all())
+        for of in (CohortSlide.cohort_id, Analysis.cohort_id, Membership.cohort_id)
     )
-    return CohortOut(
-        id=cohort.id,
-        name=cohort.name,
-        created_at=cohort.created_at,
-        role=db.get_one(Membership, (cohort.id, user_id)).role,
-        members=members,
-        stain=cohort.stain,
-        simulated=cohort.simulation_key is not None,
-        simulation=Simulation.model_validate(drawing) if drawing else None,
-        segmenter=cohort.segmenter,
-        tissue=TissueSettings(**cohort.tissue or {}),
-        slides=slides,
-        analyses=analyses,
-    )
+    return [
+        CohortOut(
+            id=cohort.id,
+            name=cohort.name,
+            created_at=cohort.created_at,
+            role=roles[cohort.id],
+            members=members[cohort.id],
+            stain=cohort.stain,
+            simulated=cohort.simulation_key is not None,
+            simulation=Simulation.model_validate(job) if (job := drawing.get(cohort.simulation_key or "")) else None,
+            segmenter=cohort.segmenter,
+            tissue=TissueSettings(**cohort.tissue or {}),
+            slides=slides.get(cohort.id, 0),
+            analyses=analyses.get(cohort.id, 0),
+        )
+        for cohort in cohorts
+    ]
+
+
+def cohort_out(db: Session, cohort: Cohort, user_id: uuid.UUID) -> CohortOut:
+    return cohorts_out(db, [cohort], user_id)[0]

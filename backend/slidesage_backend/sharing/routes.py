@@ -21,6 +21,7 @@ class Colleague(Output):
     id: uuid.UUID
     name: str
     email: str | None
+    is_admin: bool
 
 
 class Member(Colleague):
@@ -104,4 +105,4 @@ def _change(db: Session, caller: Caller, cohort_id: uuid.UUID, user: User, role:
 
 
 def _member(user: User, role: Role) -> Member:
-    return Member(id=user.id, name=user.name, email=user.email, role=role, disabled=user.disabled_at is not None)
+    return Member(**dict(Colleague.model_validate(user)), role=role, disabled=user.disabled_at is not None)
