@@ -30,9 +30,7 @@ _APERIO_JPEG_2000 = 33005
 
 def write_scan(path: Path, codec: Codec = "JPEG", stored_px: int = 256) -> Path:
     """As Aperio writes one at 40×, of real tissue where there is test data. The file's index repeats a few tiles."""
-    tiles, random = real_tiles(Path(DATA, "tiles")) if DATA else drawn_tiles(), np.random.default_rng(0)
-    pictures = (tiles.for_slide(tiles.kinds[n % len(tiles.kinds)], random) for n in range(_DISTINCT))
-    stored = [_encoded(resized(np.ascontiguousarray(one), stored_px, stored_px), codec) for one in pictures]
+    stored, profile = _scanned() if DATA and codec == "JPEG 2000" else (_made(codec, stored_px), None)
     with tifffile.TiffWriter(path, bigtiff=True) as tiff:
         for by in DOWNSAMPLES:
             tiff.write(
@@ -42,6 +40,7 @@ def write_scan(path: Path, codec: Codec = "JPEG", stored_px: int = 256) -> Path:
                 tile=(stored_px, stored_px),
                 compression="jpeg" if codec == "JPEG" else _APERIO_JPEG_2000,
                 description="Aperio Image Library v12\n|AppMag = 40|MPP = 0.25",
+                iccprofile=profile if by == 1 else None,
                 metadata=None,
             )
     with tifffile.TiffFile(path, mode="r+") as written:
@@ -49,6 +48,20 @@ def write_scan(path: Path, codec: Codec = "JPEG", stored_px: int = 256) -> Path:
             tag = page.aspage().tags[name]
             tag.overwrite(np.resize(tag.value[:_DISTINCT], tag.count).tolist())
     return path
+
+
+def _scanned() -> tuple[list[bytes], bytes | None]:
+    """The fullest tiles of a scanner's own JPEG 2000, and its colour profile."""
+    with tifffile.TiffFile(Path(DATA or "", "slides/tcga-cr-7395-01a-01-ts1.svs")) as tiff:
+        page = tiff.pages.first
+        stored = [tile or b"" for tile, _ in tiff.filehandle.read_segments(page.dataoffsets, page.databytecounts)]
+        return sorted(stored, key=len)[-_DISTINCT:], page.iccprofile
+
+
+def _made(codec: Codec, stored_px: int) -> list[bytes]:
+    tiles, random = real_tiles(Path(DATA, "tiles")) if DATA else drawn_tiles(), np.random.default_rng(0)
+    pictures = (tiles.for_slide(tiles.kinds[n % len(tiles.kinds)], random) for n in range(_DISTINCT))
+    return [_encoded(resized(np.ascontiguousarray(one), stored_px, stored_px), codec) for one in pictures]
 
 
 def _encoded(pixels: Pixels, codec: Codec) -> bytes:

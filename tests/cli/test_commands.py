@@ -137,6 +137,7 @@ def test_serve_without_a_screen_prints_the_link_and_the_tunnel(start_server, mon
     assert "cannot listen" in refusal("serve", "--port", server.port, own_process=True)
 
 
-def test_the_server_never_imports_torch():
-    code = "import sys, slidesage_cli.serve, slidesage_worker.runner; print('torch' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
+def test_the_server_starts_without_torch_or_other_slow_imports():
+    code = "import sys, slidesage_cli.serve, slidesage_worker.runner; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"torch", "pandas", "sklearn", "plotly", "scipy.special", "scipy.sparse", "scipy.linalg"} & set(loaded)

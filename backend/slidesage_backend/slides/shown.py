@@ -1,8 +1,9 @@
 """The slides that the API has open."""
 
 import uuid
+from functools import lru_cache
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from slidesage.errors import SlideSageError
 from slidesage.slides import reader
@@ -29,13 +30,18 @@ def shown_slide(site: Site, slide: Slide) -> reader.Slide:
 
 def shown_to(site: Site, user_id: uuid.UUID, slide_id: uuid.UUID) -> reader.Slide:
     """In one query of plain rows, since it runs for every tile."""
-    columns = Slide.check_key, SlideFile.path, SlideFile.size_bytes, SlideFile.modified_ns
-    query = visible_slide(user_id, slide_id).join(SlideFile).order_by(SlideFile.position)
     with site.reading() as db:
-        rows = db.execute(query.with_only_columns(*columns)).all()
+        rows = db.execute(_files_query(user_id, slide_id)).all()
     if not rows:
         raise NotFoundError("slide")
     return _shown(site, tuple(map(FileState.model_validate, rows)), rows[0].check_key)
+
+
+@lru_cache(maxsize=128)
+def _files_query(user_id: uuid.UUID, slide_id: uuid.UUID) -> Select[str, str, int, int]:
+    """Putting it together takes longer than running it."""
+    files = visible_slide(user_id, slide_id).join(SlideFile).order_by(SlideFile.position)
+    return files.with_only_columns(Slide.check_key, SlideFile.path, SlideFile.size_bytes, SlideFile.modified_ns)
 
 
 def _shown(site: Site, files: tuple[FileState, ...], check_key: str) -> reader.Slide:

@@ -3,14 +3,15 @@ import { AccountScreen } from "../accounts/AccountScreen";
 import { PeopleScreen } from "../accounts/PeopleScreen";
 import { AnalysisFormScreen } from "../analysis-form/AnalysisFormScreen";
 import { AnalysisScreen } from "../analysis/AnalysisScreen";
-import { cohortQuery, slideQuery } from "../api/queries";
+import { cohortQuery, cohortsQuery, slideQuery } from "../api/queries";
 import { queryClient } from "../api/queryClient";
+import { studiesQuery } from "../api/results";
 import { CohortLogScreen, ServerLogScreen } from "../audit/LogScreens";
 import { BinScreen } from "../bin/BinScreen";
 import { AnalysesTab } from "../cohort/AnalysesTab";
 import { CohortScreen, ToNextStep } from "../cohort/CohortScreen";
 import { InputsTab } from "../cohort/InputsTab";
-import { Loading } from "../components/Boundary";
+import { forgetFailures, Loading } from "../components/Boundary";
 import { ExampleScreen } from "../example/ExampleScreen";
 import { HomeScreen } from "../home/HomeScreen";
 import { ModelsScreen } from "../models/ModelsScreen";
@@ -27,6 +28,19 @@ import { StudyScreen } from "../study/StudyScreen";
 import { NotFound } from "./NotFound";
 import { Shell } from "./Shell";
 
+/** Side by side, and outside Suspense, which would wait 300 ms after each. */
+const home: RouteObject = {
+  index: true,
+  Component: HomeScreen,
+  loader: () =>
+    Promise.all([
+      queryClient.prefetchQuery({ ...cohortsQuery, staleTime: Infinity }),
+      queryClient.prefetchQuery({ ...studiesQuery, staleTime: Infinity }),
+    ]).then(forgetFailures),
+  shouldRevalidate: () => false,
+  hydrateFallbackElement: <Loading height="70vh" />,
+};
+
 /** Its code and its data come side by side, and outside Suspense, which would hold the tissue back for 300 ms. */
 const viewer: RouteObject = {
   path: "slides/:slideId",
@@ -35,7 +49,7 @@ const viewer: RouteObject = {
     Promise.all([
       queryClient.prefetchQuery({ ...cohortQuery(cohortId!), staleTime: Infinity }),
       queryClient.prefetchQuery({ ...slideQuery(slideId!), staleTime: Infinity }),
-    ]),
+    ]).then(forgetFailures),
   shouldRevalidate: () => false,
   hydrateFallbackElement: <Loading height="70vh" />,
   // On to the shell's boundary, which has words for it.
@@ -49,7 +63,7 @@ export const routes: RouteObject[] = [
   {
     Component: Shell,
     children: [
-      { index: true, Component: HomeScreen },
+      home,
       { path: "account", Component: AccountScreen },
       { path: "people", Component: PeopleScreen },
       { path: "audit-log", Component: ServerLogScreen },

@@ -62,6 +62,6 @@ export function Loading({ height }: Pick<Props, "height">) {
 }
 
 /** A failure that stayed in the cache would be thrown again, without the server being asked. */
-function forgetFailures() {
+export function forgetFailures() {
   queryClient.removeQueries({ predicate: ({ state }) => state.status === "error" && state.data === undefined });
 }
