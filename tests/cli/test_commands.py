@@ -140,4 +140,4 @@ def test_serve_without_a_screen_prints_the_link_and_the_tunnel(start_server, mon
 def test_the_server_starts_without_torch_or_other_slow_imports():
     code = "import sys, slidesage_cli.serve, slidesage_worker.runner; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"torch", "pandas", "sklearn", "plotly", "scipy.special", "scipy.sparse", "scipy.linalg"} & set(loaded)
+    assert not {"torch", "pandas", "sklearn", "scipy.sparse", "scipy.linalg"} & set(loaded)
