@@ -74,6 +74,7 @@ def create_app(site: Site) -> FastAPI:
     with site.writing() as db:
         app.state.gate = Gate(site, owner_id(db), site_token(site))
     protect(app, site.settings)
+    operations.observe(app, site)
     app.mount("/assets", Assets(directory=FRONTEND / "assets", check_dir=False))
     add_pages(app, FRONTEND)
     return app
@@ -94,7 +95,7 @@ def api() -> FastAPI:
     v1 = APIRouter(
         prefix="/api/v1", responses={"4XX": {"model": Problem, "description": "What is wrong, and the way out"}}
     )
-    v1.add_api_route("/health", health, tags=["Session"])
+    v1.include_router(operations.open_router)
     v1.include_router(accounts.router)
     before = [Depends(admit, scope="function"), Depends(once_per_key, scope="function")]
     for domain in _DOMAINS:
@@ -104,8 +105,3 @@ def api() -> FastAPI:
     app.add_middleware(KeepAnswers)
     app.exception_handler(AnsweredBefore)(replay)
     return app
-
-
-async def health() -> dict[str, str]:
-    """Open to all."""
-    return {"status": "ok"}

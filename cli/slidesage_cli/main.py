@@ -14,6 +14,7 @@ from typer import Argument, Option
 from slidesage.errors import SlideSageError
 from slidesage_cli.backup_options import backup, migrate, restore
 from slidesage_cli.fuse_options import fuse
+from slidesage_cli.health import health
 from slidesage_cli.inspect_options import inspect
 from slidesage_cli.invite import invite
 from slidesage_cli.morphometry_options import morphometry
@@ -120,6 +121,7 @@ app.command()(invite)
 app.command()(migrate)
 app.command()(backup)
 app.command()(restore)
+app.command()(health)
 
 
 @app.command()

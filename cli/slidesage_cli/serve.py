@@ -18,8 +18,8 @@ from slidesage.errors import SlideSageError
 from slidesage_backend.accounts.access import Gate
 from slidesage_backend.accounts.service import awaits_administrator
 from slidesage_backend.app import create_app
-from slidesage_backend.jobs.broker import Broker
 from slidesage_backend.jobs.sweeper import sweeping
+from slidesage_backend.operations.logs import start_logging
 from slidesage_backend.settings import USUAL_PORT
 from slidesage_backend.site import Site
 from slidesage_cli.workers import check_device, supervised
@@ -30,17 +30,16 @@ _USUAL_PORTS = range(USUAL_PORT, USUAL_PORT + 20)
 def serve(site: Site, host: str, port: int | None, *, browser: bool, workers: bool, page: str = "/") -> None:
     if workers:
         check_device(site)
-    app, broker = create_app(site), Broker(site)
-    broker.check()
+    app = create_app(site)
+    (broker := app.state.broker).check()
     listener = _listen(host, port)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio does so only for sockets that it made.
     _announce(site, app.state.gate, listener.getsockname()[1], page, browser)
     # Without an access log, since addresses can hold file names, and file names patients'.
     # Proxies' headers are left to the guard.
-    config = uvicorn.Config(
-        app, log_level="warning", access_log=False, proxy_headers=False, timeout_graceful_shutdown=3
-    )
+    config = uvicorn.Config(app, log_config=None, access_log=False, proxy_headers=False, timeout_graceful_shutdown=3)
     server = uvicorn.Server(config)
+    start_logging(site.settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     gc.freeze()  # Or each full collection would go through all the program's code, while every request waits.
     with sweeping(site, broker), supervised(site) if workers else nullcontext(), suppress(KeyboardInterrupt):

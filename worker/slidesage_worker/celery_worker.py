@@ -16,8 +16,6 @@ from typing import Any
 from celery.signals import worker_ready
 from sqlalchemy.exc import SQLAlchemyError
 
-from slidesage_backend.database import Json
-from slidesage_backend.encoders.service import recorded_machine
 from slidesage_backend.jobs.broker import TASK, Broker
 from slidesage_backend.jobs.turns import next_queued
 from slidesage_backend.operations.tables import Worker
@@ -36,7 +34,7 @@ def work(site: Site, queues: Sequence[str]) -> None:
     """Take jobs one at a time until stopped. The solo pool keeps the encoder loaded, and never forks under CUDA."""
     if list(queues) == ["heavy"] and hasattr(os, "nice"):
         os.nice(_YIELDING)  # Before torch starts its threads, which inherit it.
-    machine = _measured(site) if "heavy" in queues else None
+    machine = asdict(measure_machine(site)) if "heavy" in queues else None
     me = Worker(id=uuid.uuid4(), host=socket.gethostname(), pid=os.getpid(), queues=list(queues), machine=machine)
     broker, leaving = Broker(site), threading.Event()
     threading.Thread(target=_keep_reporting, args=[site, me, leaving], name="presence", daemon=True).start()
@@ -69,12 +67,6 @@ def work(site: Site, queues: Sequence[str]) -> None:
     }
     broker.celery.Worker(without_mingle=True, without_gossip=True, without_heartbeat=True, **options).start()
     leave()
-
-
-def _measured(site: Site) -> Json | None:
-    measure_machine(site)
-    machine = recorded_machine(site)
-    return machine and asdict(machine)
 
 
 def _take_jobs(site: Site, me: Worker) -> None:

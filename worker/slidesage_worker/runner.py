@@ -95,6 +95,7 @@ def run_job(site: Site, job_id: uuid.UUID, worker_id: uuid.UUID | None = None) -
         level = logging.ERROR if failure and failure.cause == "unexpected" else logging.INFO
         _log.log(level, "A job failed." if failure else "A job goes back to its queue.", exc_info=True, extra=about)
         shutil.rmtree(out, ignore_errors=True)  # Even recording the failure takes room.
+        room.release_reserve(site)
         patiently(lambda: jobs.give_up(site, held, failure))
     except BaseException:  # The worker is being stopped, through no fault of the job's.
         with suppress(SQLAlchemyError):

@@ -9,6 +9,7 @@ from typing import Any
 from celery import Celery
 from kombu.exceptions import OperationalError
 from kombu.transport import TRANSPORT_ALIASES
+from redis import RedisError
 
 from slidesage.errors import SlideSageError
 from slidesage_backend.database import Database
@@ -45,8 +46,15 @@ class Broker:
         """Raise unless the broker answers. This also declares the queues, which workers would race to do."""
         try:
             self.waiting()
-        except OperationalError as error:
+        except (OperationalError, RedisError) as error:
             raise SlideSageError(f"The broker cannot be reached ({error}). Check SLIDESAGE_BROKER_URL.") from error
+
+    def answers(self) -> bool:
+        """A file of SQLite's cannot be away."""
+        try:
+            return bool(self._file or self.waiting())
+        except (OperationalError, RedisError):
+            return False
 
     def waiting(self, queues: Sequence[str] = QUEUES) -> dict[str, int]:
         """The number of messages in each queue."""

@@ -4,12 +4,15 @@ A typed concept should start at once, so workers look for messages 20 times a se
 write lock and a tenth of a core. SQLite can tell for next to nothing whether anyone has written since the last look.
 """
 
+import warnings
 from functools import cached_property
 from queue import Empty
 from typing import Any
 
 from kombu.transport import sqlalchemy as kombu
 from sqlalchemy import Connection
+
+warnings.filterwarnings("ignore", "The ``noload`` loader strategy")  # Kombu's use of SQLAlchemy.
 
 
 class Channel(kombu.Channel):

@@ -12,7 +12,7 @@ LEAST_BYTES = 16_000_000
 """With less, the disk counts as full."""
 DISK_FULL = "The disk that holds the data folder is full. Free some space."
 
-_RESERVE_BYTES = 8_000_000
+_RESERVE, _RESERVE_BYTES = ".slidesage-reserve", 8_000_000
 
 
 def free_bytes(site: Site) -> int:
@@ -25,9 +25,13 @@ def is_full(site: Site) -> bool:
 
 def balance_reserve(site: Site) -> None:
     """Hold some room back for when another program fills the disk, since SQLite needs room even to delete."""
-    reserve = site.root / ".slidesage-reserve"
-    if is_full(site):
-        reserve.unlink(missing_ok=True)
-    elif not site.settings.database_url and not reserve.exists() and free_bytes(site) > SPARE_BYTES:
-        with written_whole(reserve) as temporary:
+    release_reserve(site)
+    if not site.settings.database_url and not (site.root / _RESERVE).exists() and free_bytes(site) > SPARE_BYTES:
+        with written_whole(site.root / _RESERVE) as temporary:
             temporary.write_bytes(os.urandom(_RESERVE_BYTES))  # Zeros would take no room on a disk that compresses.
+
+
+def release_reserve(site: Site) -> None:
+    """If it is needed."""
+    if is_full(site):
+        (site.root / _RESERVE).unlink(missing_ok=True)
