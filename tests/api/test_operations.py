@@ -5,61 +5,26 @@ import logging
 import socket
 import subprocess
 import sys
-import uuid
-from dataclasses import asdict
-from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
 from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
-from sqlalchemy import text, update
+from sqlalchemy import text
 
 from slidesage_backend.app import create_app
-from slidesage_backend.database import now
 from slidesage_backend.encoders.service import Machine, recorded_machine
-from slidesage_backend.jobs import service as jobs
-from slidesage_backend.jobs.turns import next_queued
 from slidesage_backend.operations.logs import JsonLines
-from slidesage_backend.operations.tables import Worker
-from slidesage_backend.operations.workers import report
 from slidesage_cli import workers
 from slidesage_cli.opening import open_site
-from slidesage_worker.runner import run_job
 from slidesage_worker.tasks import slides as slide_tasks
+from tests.support.operations import NAME, add_slides, keep_busy, reporting
 from tests.support.server import slidesage, wait_for
-
-NAME = "Mustermann-1961"
-
-
-def reporting(site, queue, host="gpu-1", machine=None):
-    worker = Worker(id=uuid.uuid4(), host=host, pid=7, queues=[queue], machine=machine and asdict(machine))
-    report(site, worker)
-    return worker
-
-
-def first_job(site):
-    with site.reading() as db:
-        return next_queued(db)
-
-
-def add_slides(api, inbox, count):
-    for number in range(count):
-        (inbox / f"{NAME}-{number}.svs").write_bytes(b"II*\0")
-    api.post(f"/cohorts/{(cohort := api.new_cohort(NAME))}/slides", paths=[str(inbox)])
-    return cohort
 
 
 def test_the_page_and_the_metrics_count_everything_and_name_nobodys_slides(api, site, inbox):
-    cohort = add_slides(ada := api.as_person("Ada"), inbox, 4)
-    for file in inbox.iterdir():
-        file.unlink()
-    run_job(site, first_job(site))
+    cohort = keep_busy(ada := api.as_person("Ada"), inbox)
     assert NAME in str([slide["problem"] for slide in ada.get(f"/cohorts/{cohort}/slides")])
-    silent, busy = reporting(site, "heavy"), reporting(site, "checks")
-    with site.writing() as db:
-        db.execute(update(Worker).filter_by(id=silent.id).values(seen_at=now() - timedelta(minutes=5)))
-    jobs.renew(site, jobs.claim(site, first_job(site), busy.id), 0.4, None)
     ada.send(ada.begin_upload(cohort, f"{NAME}.svs", 2000).headers["Location"], 0, bytes(1234))
 
     shown, disk, metrics = (api.request("GET", path) for path in ("/operations", "/operations/disk", "/metrics"))

@@ -79,12 +79,14 @@ def laptop(folder, lease_s):
     return Deployment({"api": serve}, f"http://127.0.0.1:{port}", Site(Settings(data_dir=folder / "data")))
 
 
-def composed(**variables):
-    """The services of docker-compose.yml, as Compose itself reads them."""
+def composed(folder, **variables):
+    """The services of docker-compose.yml, as Compose itself reads them with these variables in `.env`."""
     if not shutil.which("docker-compose"):
         pytest.skip("There is no docker-compose on the PATH")
-    command = ["docker-compose", "--env-file", os.devnull, "--profile", "gpu", "config"]
-    read = subprocess.run(command, env={"PATH": os.environ["PATH"], **variables}, cwd=ROOT, capture_output=True)
+    shutil.copy(ROOT / "docker-compose.yml", folder)
+    (folder / ".env").write_text("".join(f"{name}={value}\n" for name, value in variables.items()))
+    command = ["docker-compose", "--profile", "gpu", "config"]
+    read = subprocess.run(command, env={"PATH": os.environ["PATH"]}, cwd=folder, capture_output=True)
     if read.returncode:
         raise ValueError(read.stderr.decode())
     return yaml.safe_load(read.stdout)["services"]
@@ -96,7 +98,7 @@ def team(folder, postgres_folder, lease_s, workers):
     if not all(shutil.which(name, path=programs) for name in ("initdb", "redis-server")):
         pytest.skip("Postgres and Redis are not installed")
     passwords = {name: secrets.token_hex(8) for name in ("POSTGRES_PASSWORD", "REDIS_PASSWORD")}
-    described = composed(**passwords, SLIDES=str(folder), SLIDESAGE_LEASE_S=str(lease_s))
+    described = composed(folder, **passwords, SLIDES=str(folder), SLIDESAGE_LEASE_S=str(lease_s))
     api, postgres, redis = (str(free_port()) for _ in range(3))
     whole = {"/data": str(folder / "data"), "/models": os.environ["SLIDESAGE_MODELS_DIR"], "/slides": str(folder)}
     whole |= {"/models/.hub": str(folder / "hub"), "0.0.0.0": "127.0.0.1", "python": sys.executable}

@@ -13,6 +13,7 @@ export function UserMenu() {
     { to: "/account", label: "Your account", shown: true },
     { to: "/people", label: "People", shown: me?.is_admin && me.has_accounts },
     { to: auditLogLink, label: "Audit log", shown: me?.is_admin },
+    { to: "/server", label: "Server", shown: me?.is_admin },
   ];
   return (
     <Menu width={240}>

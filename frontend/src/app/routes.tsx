@@ -17,6 +17,7 @@ import { HomeScreen } from "../home/HomeScreen";
 import { ModelsScreen } from "../models/ModelsScreen";
 import { MorphometryTab } from "../morphometry/MorphometryTab";
 import { morphometryScreens } from "../morphometry/routes";
+import { OperationsScreen } from "../operations/OperationsScreen";
 import { OutcomeScreen } from "../outcomes/OutcomeScreen";
 import { OutcomesTab } from "../outcomes/OutcomesTab";
 import { PatientScreen } from "../patient/PatientScreen";
@@ -68,6 +69,7 @@ export const routes: RouteObject[] = [
       { path: "people", Component: PeopleScreen },
       { path: "audit-log", Component: ServerLogScreen },
       { path: "bin", Component: BinScreen },
+      { path: "server", Component: OperationsScreen },
       { path: "models", Component: ModelsScreen },
       { path: "studies/new", Component: StudyFormScreen },
       { path: "studies/:studyId", Component: StudyScreen },

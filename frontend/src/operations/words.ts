@@ -41,6 +41,7 @@ const CAUSES: Record<NonNullable<Schemas["FailureOut"]["cause"]>, string> = {
 
 export const queueTitle = (queue: string) => QUEUES[queue] ?? queue;
 
-export const kindTitle = (kind: string) => KINDS[kind] ?? kind.charAt(0).toUpperCase() + kind.slice(1).replace(/-/g, " ");
+export const kindTitle = (kind: string) =>
+  KINDS[kind] ?? kind.charAt(0).toUpperCase() + kind.slice(1).replace(/-/g, " ");
 
 export const causeOf = ({ cause }: Schemas["FailureOut"]) => (cause ? CAUSES[cause] : "Not recorded.");
