@@ -40,7 +40,7 @@ def test_the_page_and_the_metrics_count_everything_and_name_nobodys_slides(api, 
     families = text_string_to_metric_families(metrics.text)
     samples = {(one.name, *one.labels.values()): one.value for family in families for one in family.samples}
     assert (samples["slidesage_jobs_waiting", "checks"], samples["slidesage_jobs_failed", "input"]) == (2, 1)
-    assert samples["slidesage_request_seconds_count", "POST", "/cohorts/{cohort_id}/slides", "201"] == 1
+    assert samples["slidesage_request_seconds_count", "POST", "/cohorts/{cohort_id}/uploads", "201"] == 1
 
 
 def test_health_fails_without_the_broker_or_without_this_machines_workers(tmp_path):

@@ -13,13 +13,11 @@ def test_the_operator_watches_the_server(open_page, tmp_path):
         page.get_by_role("button", name="User menu").click()
         page.get_by_role("menuitem", name="Server").click()
         expect(page.get_by_text("No job has failed.")).to_be_visible()
-        page.screenshot(path="/tmp/w/scratch-operations/a.png")
 
         keep_busy(server.api.as_person("Ada"), inbox)
         for shown in ("Checking a slide, 40%", "Silent since", "A queue has no worker.", "are free where"):
             expect(page.get_by_text(shown)).to_be_visible()
         expect(page.get_by_role("region", name="Failures")).to_contain_text("Ada")
         assert NAME not in page.content()
-        page.screenshot(path="/tmp/w/scratch-operations/b.png", full_page=True)
         check_accessibility(page)
         page.close()

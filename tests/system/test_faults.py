@@ -15,6 +15,7 @@ import tempfile
 import uuid
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import h5py
@@ -22,10 +23,11 @@ import httpx2
 import numpy as np
 import psutil
 import pytest
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
 from slidesage.simulation.slide_files import write_slide
+from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.jobs.service import MOST_CRASHES
 from slidesage_backend.jobs.tables import QUEUES, Job
@@ -169,11 +171,13 @@ def upload(api, cohort, path, killer=None):
 def disturb(api, analysis, killer, count):
     """At random points of its progress, so that a slow machine is tried as hard as a quick one."""
 
-    def is_running():
-        return api.get(f"/analyses/{analysis}")["state"] == "running"
+    def row():
+        return killer.look(lambda db: db.get(Analysis, uuid.UUID(analysis)))
 
-    def is_past(title, share):
-        return api.stage(analysis, title)["progress"] > share or not is_running()
+    def is_past(kind, share):
+        progress = select(func.avg(Job.progress)).filter_by(kind=kind, cohort_id=row().cohort_id)
+        done = killer.look(lambda db: db.scalar(progress))
+        return (done is not None and done >= share) or row().state != "running"
 
     def is_well_into_the_large_slide():
         with suppress(FileNotFoundError):
@@ -184,11 +188,11 @@ def disturb(api, analysis, killer, count):
         api.wait_for(is_well_into_the_large_slide)
         killer.strike("runs", "worker")
         count -= 1
-    stages = ["Loading the encoder", "Embedding patches", "Embedding patches", "Training", "Training", "Explaining"]
-    for stage, share in sorted((killer.random.randrange(6), killer.random.uniform(0, 0.6)) for _ in range(count)):
-        api.wait_for(lambda stage=stage, share=share: is_past(stages[stage], share) if stage else True)
+    kinds = ["encoder", "features", "features", "model", "model", "attended"]
+    for kind, share in sorted((killer.random.randrange(6), killer.random.uniform(-0.1, 0.7)) for _ in range(count)):
         killer.note_what_is_published()
-        if is_running():
+        api.wait_for(partial(is_past, kinds[kind], share))
+        if row().state == "running":
             killer.strike("runs")
 
 

@@ -26,13 +26,13 @@ export function OperationsScreen() {
         {!data.broker_answers && "Idle workers are not told of new jobs until Redis is back. Nothing is lost."}
       </Callout>
       <Callout kind="warning" title="A queue has no worker.">
-        {unserved.length > 0 && `Jobs for ${unserved.join(", and for ")} wait until “slidesage worker” is running.`}
+        {unserved.length > 0 && `Until “slidesage worker” is running, these wait: ${unserved.join("; ")}.`}
       </Callout>
       <Grid>
-        <Grid.Col span={{ base: 12, md: 7 }}>
+        <Grid.Col span={{ base: 12, md: 8 }}>
           <Queues queues={data.queues} />
         </Grid.Col>
-        <Grid.Col span={{ base: 12, md: 5 }}>
+        <Grid.Col span={{ base: 12, md: 4 }}>
           <Section title="Disk" h="100%">
             <Boundary>
               <Disk />
