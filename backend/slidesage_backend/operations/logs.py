@@ -51,6 +51,7 @@ def start_logging(settings: Settings) -> None:
     for name in logging.root.manager.loggerDict:  # The model hub's client, for one, brings a handler of its own.
         (logger := logging.getLogger(name)).propagate = True
         logger.handlers.clear()
+    logging.captureWarnings(True)  # Celery would otherwise do so later, in place of the next line.
     warnings.showwarning = _warned
     sys.excepthook = lambda _, error, __: _uncaught(error)
     threading.excepthook = lambda caught: _uncaught(caught.exc_value)
