@@ -37,7 +37,6 @@ class Broker:
             worker_prefetch_multiplier=1,
             worker_enable_remote_control=False,
             worker_hijack_root_logger=False,
-            worker_cancel_long_running_tasks_on_connection_loss=False,
             worker_redirect_stdouts=False,
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
