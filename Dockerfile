@@ -5,7 +5,7 @@ RUN python -m venv /opt/slidesage \
 
 FROM python:3.12-slim
 COPY --from=build /opt/slidesage /opt/slidesage
-RUN useradd --create-home --uid 1000 slidesage && install -d -o slidesage /data /models
+RUN useradd --create-home --uid 1000 slidesage && install -d -o slidesage /data /models /backups
 ENV PATH=/opt/slidesage/bin:$PATH
 USER slidesage
 ENTRYPOINT ["slidesage"]

@@ -27,6 +27,7 @@ x-slidesage: &slidesage
   volumes:
     - data:/data
     - models:/models
+    - ${BACKUPS:-backups}:/backups
     - ${SLIDES:?set SLIDES in .env to the folder of your slides}:/slides:ro
   depends_on:
     migrate:
@@ -121,6 +122,7 @@ services:
       interval: 5s
 
 volumes:
+  backups:
   data:
   models:
   postgres:
