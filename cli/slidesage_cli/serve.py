@@ -17,6 +17,7 @@ import uvicorn
 from slidesage.errors import SlideSageError
 from slidesage_backend.accounts.access import Gate
 from slidesage_backend.accounts.service import awaits_administrator
+from slidesage_backend.allocator import share_one_heap
 from slidesage_backend.app import create_app
 from slidesage_backend.jobs.sweeper import sweeping
 from slidesage_backend.operations.logs import start_logging
@@ -28,6 +29,7 @@ _USUAL_PORTS = range(USUAL_PORT, USUAL_PORT + 20)
 
 
 def serve(site: Site, host: str, port: int | None, *, browser: bool, workers: bool, page: str = "/") -> None:
+    share_one_heap()
     if workers:
         check_device(site)
     app = create_app(site)

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Annotated
@@ -10,6 +11,7 @@ from typing import Annotated
 from fastapi import BackgroundTasks, Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import update
+from sqlalchemy.exc import OperationalError
 
 from slidesage_backend.accounts import credentials
 from slidesage_backend.accounts.tables import Credential, Kind, User
@@ -104,7 +106,8 @@ def _way_in(gate: Gate, kind: Kind) -> str:
 
 
 def _note_use(site: Site, credential_id: uuid.UUID) -> None:
-    with site.writing() as db:
+    """The answer has left, and a full disk must not break its connection. The next minute's use tries again."""
+    with suppress(OperationalError), site.writing() as db:
         db.execute(update(Credential).where(Credential.id == credential_id).values(last_used_at=now()))
 
 
