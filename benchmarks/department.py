@@ -81,15 +81,13 @@ def lists(cohorts: dict[str, Copies], random: np.random.Generator) -> Iterator[t
 def work(cohorts: dict[str, Copies], seconds: int, number: int, http: httpx2.Client) -> list[Answer]:
     """One person's, who has a slide of their own, and is out of step with the others."""
     random = np.random.default_rng(number)
-    slide_id = cohorts["Archive"].slide_ids[number]
-    tiles = (
-        ("Tiles", "/slides/{}/tiles/{}/{}/{}".format(slide_id, *tile)) for tile in chain.from_iterable(views(number))
-    )
+    slide, path = f"/slides/{cohorts['Archive'].slide_ids[number]}", chain.from_iterable(views(number))
+    tiles = (("Tiles", f"{slide}/tiles/{level}/{column}/{row}") for level, column, row in path)
     listed = islice(lists(cohorts, random), number, None)
 
-    def ask(due: float, kind: str, path: str) -> Answer:
+    def ask(due: float, kind: str, address: str) -> Answer:
         try:
-            ok = http.get(f"/api/v1{path}").is_success
+            ok = http.get(f"/api/v1{address}").is_success
         except httpx2.TransportError:
             ok = False
         return Answer(kind, 1000 * (time.perf_counter() - due), ok)
@@ -119,9 +117,8 @@ def main(people: int, seconds: int) -> None:
     with empty_site() as site:
         cohorts = register_copies(site, write_scan(site.root.with_name("scan.svs")), _SIZES)
         with Server(site) as server:
-            tokens = [
-                add_person(site, n, cohorts) if site.settings.has_accounts else server.token for n in range(people)
-            ]
+            team = site.settings.has_accounts
+            tokens = [add_person(site, number, cohorts) if team else server.token for number in range(people)]
             analysis, clients = begin_embedding(server.http, cohorts["Embedded"]), list(map(server.client, tokens))
             share, spent = embedded_share(server.http, analysis), server.processor_s
             with ThreadPoolExecutor(people) as department:
@@ -131,9 +128,8 @@ def main(people: int, seconds: int) -> None:
             report(answers)
             print(f"The API's processor time: {1000 * spent / len(answers):.1f} ms a request")
             print(f"The API's peak memory: {server.peak_mb:.0f} MB (target {_TARGET_MB})")
-            print(
-                f"Embedded meanwhile: {_SIZES['Embedded'] * (embedded_share(server.http, analysis) - share):.3f} slides"
-            )
+            gained = embedded_share(server.http, analysis) - share
+            print(f"Embedded meanwhile: {_SIZES['Embedded'] * gained:.3f} slides")
 
 
 if __name__ == "__main__":
