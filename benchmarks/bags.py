@@ -1,8 +1,12 @@
-"""Bags and outcomes for the benchmarks of training and of what follows it."""
+"""Bags, outcomes and a clock for the benchmarks of training and of what follows it."""
 
 import os
+import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
+import h5py
 import numpy as np
 import torch
 
@@ -11,6 +15,15 @@ from slidesage.outcomes.mapping import ColumnMapping
 from slidesage.outcomes.reading import read_outcomes
 from slidesage.outcomes.survival import Survival
 from slidesage.outcomes.tables import read_table
+
+Made = TypeVar("Made")
+
+
+def timed(work: Callable[[], Made]) -> tuple[Made, float]:
+    """On one thread it is processor time, which other programs hardly disturb."""
+    clock = time.process_time if torch.get_num_threads() == 1 and not torch.cuda.is_initialized() else time.perf_counter
+    started = clock()
+    return work(), clock() - started
 
 
 def test_data() -> Path:
@@ -31,3 +44,9 @@ def kirc(data: Path) -> tuple[list[Floats], Survival]:
 
 def random_survival(patients: int) -> Survival:
     return Survival(np.random.default_rng(0).exponential(size=patients), np.ones(patients, bool))
+
+
+def write_bag(path: Path, features: Floats) -> Path:
+    with h5py.File(path, "w") as file:
+        file["features"] = features
+    return path

@@ -8,14 +8,12 @@ import argparse
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 import torch
 
-from benchmarks.bags import kirc, random_survival, test_data
+from benchmarks.bags import kirc, random_survival, test_data, timed
 from benchmarks.plain_training import plain_sweep
 from slidesage.arrays import Floats, Integers
 from slidesage.devices import choose_device, device_title, threads_for
@@ -31,15 +29,6 @@ from slidesage.outcomes.survival import Survival
 AVX2_ONLY = {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
 LARGE_BAG = 4000, 512
 LEAST_AGREEMENT = 0.99
-
-Made = TypeVar("Made")
-
-
-def timed(work: Callable[[], Made]) -> tuple[Made, float]:
-    """On one thread it is processor time, which other programs hardly disturb."""
-    clock = time.process_time if torch.get_num_threads() == 1 and not torch.cuda.is_initialized() else time.perf_counter
-    started = clock()
-    return work(), clock() - started
 
 
 def scores(weights: Weights, bags: list[Floats], patients: Integers) -> Floats:

@@ -16,3 +16,9 @@ def unit(vectors: Floats) -> Floats:
     """Scale the last axis to length one. A zero vector stays zero."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
     return scaled
+
+
+def lengths(vectors: Floats) -> Floats:
+    """Along the last axis, and never quite zero, so that they can be divided by."""
+    found: Floats = np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-12)
+    return found

@@ -1,12 +1,19 @@
 """Each layer against its definition, worked out here from the feature files."""
 
+import shutil
+
 import numpy as np
 import pytest
+from sqlalchemy import delete
 
 from slidesage.features.store import read_features
+from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.jobs.tables import Job
+from slidesage_backend.maps import search
+from slidesage_cli.in_process import run_jobs
 
 
-def test_layers_facts_and_similar_patches(api, cohort_files, embedded, tiles, quick):
+def test_layers_facts_and_similar_patches(api, cohort_files, embedded, tiles, quick, monkeypatch):
     analysis = api.start_analysis(*api.import_cohort(cohort_files), **quick)
     patients = api.results(analysis)["patients"]
     (slide, *_), root = patients[0]["slides"], f"/analyses/{analysis}"
@@ -49,5 +56,28 @@ def test_layers_facts_and_similar_patches(api, cohort_files, embedded, tiles, qu
         cosines(slide["name"]), abs=1e-4
     )
     two_each = [np.sort(np.concatenate([cosines(s["name"]) for s in one["slides"]]))[-2:] for one in patients[1:]]
-    found = [patch["score"] for patch in api.get(f"{root}/similar", **spot)["patches"]]
-    assert found == pytest.approx(np.sort(np.concatenate(two_each))[::-1][:24], abs=1e-4)
+
+    def similar():
+        found = api.get(f"{root}/similar", **spot)
+        return [patch["score"] for patch in found["patches"]], found["patients_searched"] / found["patients"]
+
+    exact = pytest.approx(np.sort(np.concatenate(two_each))[::-1][:24], abs=1e-4), 1
+    with monkeypatch.context() as without_time_to_read:
+        without_time_to_read.setattr(search, "_NUMBERS_READ", 1)
+        assert similar() == exact
+        forget_index(api.site)
+        assert similar()[1] < 1
+        run_jobs(api.site)
+        assert similar() == exact
+    forget_index(api.site)
+    assert similar() == exact
+    described = api.get(root)
+    assert (described["out_of_date"], {stage["state"] for stage in described["stages"]}) == (False, {"done"})
+
+
+def forget_index(site):
+    with site.writing() as db:
+        for table in (Job, Artifact):
+            db.execute(delete(table).where(table.kind == "index"))
+    (index,) = site.root.glob("artifacts/index-*")
+    shutil.rmtree(index)

@@ -51,6 +51,7 @@ _TASKS: dict[type[steps.Step], Callable[[Any, Work], Made]] = {
     steps.EmbedExamples: concepts.embed_examples,
     steps.FindProjection: concepts.find_projection,
     steps.CompareEncoders: concepts.compare,
+    steps.IndexPatches: concepts.index_patches,
     limit_steps.KeepInAreas: limits.keep_in_areas,
     limit_steps.KeepByScore: limits.keep_by_score,
     limit_steps.KeepUnder: limits.keep_under,

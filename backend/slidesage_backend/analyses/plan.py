@@ -30,6 +30,8 @@ class Plan:
     predicting: list[Step]
     by_chance: list[Step]
     explaining: list[Step]
+    indexing: list[Step]
+    """The result does not wait for it."""
     jobs: dict[str, Job]
     """Of those steps that have one, by key."""
     recipe: Recipe
@@ -38,7 +40,8 @@ class Plan:
     @property
     def steps(self) -> list[Step]:
         embedding = (step for _, step in self.embedding)
-        return [*self.concepts, *embedding, *self.limiting, *self.predicting, *self.by_chance, *self.explaining]
+        modelling = *self.predicting, *self.by_chance, *self.explaining
+        return [*self.concepts, *embedding, *self.limiting, *modelling, *self.indexing]
 
     @property
     def given(self) -> set[str]:
@@ -96,7 +99,9 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
     )
 
     concepts: list[Step] = [step for step in (terms, artefacts, examples, projection) if step]
-    others = (*concepts, *limiting.steps, *predicting, *by_chance, attended, profile)
+    index = steps.IndexPatches(bags=attended.concept_bags, projection=attended.projection)
+    indexing: list[Step] = [index] if any(view.files for patient in views for view in patient) else []
+    others = (*concepts, *limiting.steps, *predicting, *by_chance, attended, profile, *indexing)
     jobs |= jobs_by_key(db, (step.key for step in others))
     every = (*others, *(step for _, step in embedding))
     result = Result(
@@ -111,7 +116,9 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
         keys=sorted({key for step in every for key in (step.key, *step.inputs)}),
         limited=limited if limiting.steps else None,
     )
-    return Plan(concepts, embedding, limiting.steps, predicting, by_chance, [attended, profile], jobs, recipe, result)
+    return Plan(
+        concepts, embedding, limiting.steps, predicting, by_chance, [attended, profile], indexing, jobs, recipe, result
+    )
 
 
 def latest_plan(db: Session, analysis: Analysis) -> Plan | None:

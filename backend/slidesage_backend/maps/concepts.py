@@ -1,7 +1,7 @@
 """All of an analysis's concepts at once, so that a slide's features are read only once for all its maps."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -12,6 +12,7 @@ from slidesage.concepts.directions import patch_scores
 from slidesage.concepts.maps import Usual, leading
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.caching import kept
 from slidesage_backend.errors import ConflictError, NotFoundError
 from slidesage_backend.results.access import Artifacts
 from slidesage_backend.results.stored import Stored
@@ -45,39 +46,39 @@ class Concepts:
             raise ConflictError("The analysis has no concepts. Try a term, or mark example patches.")
         return np.frombuffer(self.vectors, np.float32).reshape(len(self.names), -1).T
 
-    @cached_property
+    @property
     def sample(self) -> Floats:
         """The scores of a sample of the cohort's tissue."""
-        return self.stored.attended.sample.scores(self.directions)
+        return _of_the_cohort(self)[0]
 
-    @cached_property
+    @property
     def usual(self) -> Usual:
-        return Usual.of(self.sample)
+        return _of_the_cohort(self)[1]
 
-    @cached_property
+    @property
     def commonest_first(self) -> Integers:
-        leaders, _ = leading(self.usual.standardised(self.sample))
-        return np.argsort(-np.bincount(leaders, minlength=len(self.names)), kind="stable")
+        return _of_the_cohort(self)[2]
 
 
 def _concepts(stored: Artifacts, caller: Caller) -> Concepts:
     with caller.site.reading() as db:
         answers, _ = answers_of(db, db.get_one(Analysis, stored.analysis_id), stored)
     directions = stored.directions | {one.name: one.scored.direction for one in answers if one.scored}
-    return _kept(Concepts(stored, tuple(directions), np.array(list(directions.values()), np.float32).tobytes()))
+    return Concepts(stored, tuple(directions), np.array(list(directions.values()), np.float32).tobytes())
 
 
 AllConcepts = Annotated[Concepts, Depends(_concepts)]
 """Of the dictionary, tried since, and artefacts."""
 
 
-@lru_cache(maxsize=2)
-def _kept(concepts: Concepts) -> Concepts:
-    """The equal one that has been used before, with all that it has worked out."""
-    return concepts
+@kept
+def _of_the_cohort(concepts: Concepts) -> tuple[Floats, Usual, Integers]:
+    sample = concepts.stored.attended.sample.scores(concepts.directions)
+    leaders, _ = leading((usual := Usual.of(sample)).standardised(sample))
+    return sample, usual, np.argsort(-np.bincount(leaders, minlength=len(concepts.names)), kind="stable")
 
 
-@lru_cache(maxsize=4)
+@kept
 def _scores(concepts: Concepts, patient: int, slide: int) -> Floats:
     stored = concepts.stored
     return patch_scores(stored.scored_features(patient, slide), concepts.directions, stored.projection)

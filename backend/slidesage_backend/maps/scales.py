@@ -1,13 +1,13 @@
 """The ends of the one colour scale that all of a cohort's slides share. They come from a sample of it."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from slidesage.arrays import Floats
 from slidesage.features.store import count_patches, read_rows
+from slidesage_backend.caching import kept
 from slidesage_backend.maps.schemas import CohortScale
 from slidesage_backend.results.stored import Stored
 
@@ -37,7 +37,7 @@ def _spread(among: int, count: int) -> list[int]:
     return np.linspace(0, among - 1, min(among, count)).astype(int).tolist()  # type: ignore[no-any-return]
 
 
-@lru_cache(maxsize=16)
+@kept
 def _reach(stored: Stored, shares: Callable[[int, int], Floats]) -> float:
     """In even shares. Each patient's strongest patches count alike, however large their slides."""
 
@@ -48,6 +48,6 @@ def _reach(stored: Stored, shares: Callable[[int, int], Floats]) -> float:
     return float(np.quantile([of(patient) for patient in _spread(len(stored.slide_ids), _PATIENTS)], 0.75))
 
 
-@lru_cache(maxsize=2)
+@kept
 def _rows(features: tuple[Path, ...]) -> Floats:
     return np.concatenate([read_rows(path, np.array(_spread(count_patches(path), _ROWS))) for path in features])

@@ -57,5 +57,5 @@ class PatchFacts(Output):
 class Similar(Output):
     patches: list[Patch]
     patients_searched: int
-    """Those whose every patch was compared. They are the likeliest, by a sample of everyone's patches."""
+    """Those whose every patch was compared. Until a large cohort's index is built, those are only the likeliest."""
     patients: int

@@ -2,7 +2,6 @@
 
 import uuid
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -15,6 +14,7 @@ from slidesage.errors import ConceptError, SlideSageError
 from slidesage.findings import ConceptFinding, GalleryPatch
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts import files
+from slidesage_backend.caching import kept
 from slidesage_backend.jobs.service import jobs_by_key
 from slidesage_backend.results.stored import Stored
 from slidesage_backend.tries.marks import background_of, marked_direction
@@ -80,7 +80,7 @@ def _read_term(db: Session, stored: Stored, term: str) -> str | None:
     return step.key if job.state == "done" else None
 
 
-@lru_cache(maxsize=256)
+@kept
 def _scored(stored: Stored, name: str, source: Marks | str) -> Scored:
     if isinstance(source, Marks):
         direction = marked_direction(stored, source)

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from slidesage.arrays import Floats, unit
-from slidesage.concepts.attended import Found
 from slidesage.concepts.directions import example_direction, projected
 from slidesage.errors import ConceptError
 from slidesage.features.store import read_rows
 from slidesage.findings import COHORT_TISSUE, GalleryPatch
 from slidesage.slides.patches import PatchGrid
 from slidesage.wording import counted
+from slidesage_backend.maps.search import search
 from slidesage_backend.results.stored import Stored
 from slidesage_backend.tries.tables import Marks, Spot
 
 _NEAREST = 24
-_NEAREST_OF_A_PATIENT = 2
 
 
 def row_at(grid: PatchGrid, spot: Spot) -> int | None:
@@ -45,14 +44,10 @@ def background_of(marks: Marks) -> str:
 
 
 def nearest(stored: Stored, marks: Marks) -> list[GalleryPatch]:
-    """Among the patches that the run kept of each patient, attended or not, less those that are marked."""
-    direction, places, spots = marked_direction(stored, marks), stored.scored, marks.examples + marks.counter_examples
-    found: dict[tuple[int, int], Found] = {}
-    for patches in (stored.attended.top, stored.attended.sample):
-        best = patches.best(direction, _NEAREST + len(spots), places.showable[patches.patient], _NEAREST_OF_A_PATIENT)
-        found |= {(one.patient, one.row): one for one in best}
-    marked = {marked_patch(stored, spot)[0].square for spot in spots}
-    best_first = places.locate(sorted(found.values(), key=lambda one: -one.score)[: _NEAREST + len(spots)])
+    """Among all the cohort's patches, less those that are marked."""
+    places, spots = stored.scored, marks.examples + marks.counter_examples
+    found, _ = search(stored, marked_direction(stored, marks), _NEAREST + len(spots), places.showable)
+    marked, best_first = {marked_patch(stored, spot)[0].square for spot in spots}, places.locate(found)
     return [patch for patch in best_first if patch.square not in marked][:_NEAREST]
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from slidesage.arrays import Flags, Floats, Integers, unit
+from slidesage.arrays import Flags, Floats, Integers, lengths, unit
 from slidesage.concepts.directions import Background
 
 _ATTENDED_SHARE = 0.1
@@ -44,15 +44,20 @@ class Patches:
 
     def best(self, direction: Floats, count: int, among: Flags, of_a_patient: int = 1) -> list[Found]:
         """Those that score highest. `among` has a flag for each patch."""
-        scores, taken = self.scores(direction), Counter[int]()
-
-        def has_room(patch: int) -> bool:
-            taken[self.patient[patch]] += 1
-            return taken[self.patient[patch]] <= of_a_patient
-
-        best_first = np.argsort(-scores, kind="stable")
-        chosen = islice(filter(has_room, best_first[among[best_first]]), count)
+        scores, eligible = self.scores(direction), np.flatnonzero(among)
+        chosen = eligible[best_of(scores[eligible], self.patient[eligible], count, of_a_patient)]
         return [Found(int(self.patient[patch]), int(self.row[patch]), float(scores[patch])) for patch in chosen]
+
+
+def best_of(scores: Floats, patient: Integers, count: int, of_a_patient: int) -> Integers:
+    """The positions of the highest scores, best first, with no more than so many of one patient."""
+    taken = Counter[int]()
+
+    def has_room(patch: int) -> bool:
+        taken[patient[patch]] += 1
+        return taken[patient[patch]] <= of_a_patient
+
+    return np.fromiter(islice(filter(has_room, np.argsort(-scores, kind="stable")), count), int)
 
 
 @dataclass(frozen=True)
@@ -94,14 +99,16 @@ class Attended:
 
 def attend(patient: int, features: Floats, attention: Floats) -> Attended:
     """One patient, from features [patches, dimensions] and attention [patches] that sums to one."""
-    vectors = unit(features)
 
     def patches(rows: Integers) -> Patches:
-        return Patches(np.full(len(rows), patient), rows, vectors[rows].astype(np.float16))
+        return Patches(np.full(len(rows), patient), rows, unit(features[rows]).astype(np.float16))
 
     top = np.argsort(-attention, kind="stable")[: min(_MOST_KEPT, math.ceil(_ATTENDED_SHARE * len(attention)))]
-    sample = np.arange(0, len(vectors), math.ceil(len(vectors) / _MOST_KEPT))
-    return Attended((attention @ vectors)[None], vectors.mean(axis=0)[None], patches(top), patches(sample))
+    sample = np.arange(0, len(features), math.ceil(len(features) / _MOST_KEPT))
+    # The weights are divided by the lengths, so that no second bag, of unit vectors, has to be made.
+    weights = np.stack([attention, np.full_like(attention, 1 / len(attention))]) / lengths(features)
+    weighted, uniform = weights.astype(features.dtype) @ features
+    return Attended(weighted[None], uniform[None], patches(top), patches(sample))
 
 
 def joined(patients: Sequence[Attended]) -> Attended:

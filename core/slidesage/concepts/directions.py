@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from slidesage.arrays import Floats, Pixels, unit
+from slidesage.arrays import Floats, Pixels, lengths, unit
 from slidesage.concepts.dictionary import PLACEHOLDER
 from slidesage.features.embedding import PatchEncoder
 from slidesage.features.store import feature_blocks
@@ -74,4 +74,5 @@ def projected(features: Floats, projection: Floats | None) -> Floats:
 
 def patch_scores(features: Path, direction: Floats, projection: Floats | None = None) -> Floats:
     """s_i = cos(x_i, t), for each patch of a feature file. Several directions are the columns of a matrix."""
-    return np.concatenate([unit(projected(block, projection)) @ direction for block in feature_blocks(features)])
+    blocks = (projected(block, projection) for block in feature_blocks(features))
+    return np.concatenate([((block @ direction).T / lengths(block)).T for block in blocks])

@@ -19,6 +19,11 @@ class Bags(Protocol):
     def __getitem__(self, patient: int, /) -> Floats: ...
 
 
+def read_bag(files: Sequence[Path]) -> Floats:
+    slides = [read_features(file) for file in files]
+    return np.concatenate(slides) if len(slides) > 1 else slides[0]
+
+
 class FileBags:
     """Bags read from feature files. As many as fit the budget stay in memory, and the rest are read each time."""
 
@@ -33,8 +38,7 @@ class FileBags:
     def __getitem__(self, patient: int, /) -> Floats:
         if patient in self._kept:
             return self._kept[patient]
-        slides = [read_features(file) for file in self._files[patient]]
-        bag = np.concatenate(slides) if len(slides) > 1 else slides[0]
+        bag = read_bag(self._files[patient])
         bag = self._lens(bag) if self._lens else bag
         if bag.nbytes <= self._room:
             self._room -= bag.nbytes

@@ -7,6 +7,7 @@ from slidesage.arrays import Floats
 from slidesage.concepts.agreement import patch_agreement
 from slidesage.concepts.directions import example_mean, patch_scores, prompt_vectors, text_direction
 from slidesage.concepts.examples import read_example
+from slidesage.concepts.index import build_index
 from slidesage.errors import CohortError
 from slidesage.features.store import feature_blocks, read_grid
 from slidesage.progress import tracked
@@ -14,7 +15,14 @@ from slidesage.resampling import mean_where_defined
 from slidesage.slides.patches import PatchGrid
 from slidesage.wording import listed
 from slidesage_backend.artifacts import files
-from slidesage_backend.artifacts.steps import CompareEncoders, EmbedExamples, FindProjection, ReadTerms, Scorer
+from slidesage_backend.artifacts.steps import (
+    CompareEncoders,
+    EmbedExamples,
+    FindProjection,
+    IndexPatches,
+    ReadTerms,
+    Scorer,
+)
 from slidesage_backend.concepts.service import example_path, examples_folder
 from slidesage_backend.results.stored import stored_projection
 from slidesage_worker.loaded import weights_of
@@ -63,6 +71,12 @@ def find_projection(step: FindProjection, work: Work) -> Made:
     if not names[True]:
         np.save(work.out / files.PROJECTION, load_projection(weights.spec, weights.folder, step.dimensions))
     return Made({"already_projected": bool(names[True])})
+
+
+def index_patches(step: IndexPatches, work: Work) -> Made:
+    paths = [[work.features(key) for key in bag] for bag in step.bags]
+    build_index(paths, stored_projection(work.site, step.projection), work.out, work.progress)
+    return Made()
 
 
 def compare(step: CompareEncoders, work: Work) -> Made:

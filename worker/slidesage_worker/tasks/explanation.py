@@ -17,8 +17,9 @@ from slidesage.concepts.ranking import Ranking
 from slidesage.concepts.structure import concept_structure
 from slidesage.errors import CohortError
 from slidesage.features.overlap import transfer
-from slidesage.features.store import read_features, read_grid
+from slidesage.features.store import read_grid
 from slidesage.findings import COHORT_TISSUE, ConceptFinding, Family, GalleryPatch, Measured, MissingKind
+from slidesage.mil.bags import read_bag
 from slidesage.progress import tracked
 from slidesage.slides.reader import DamagedRegionError
 from slidesage_backend.artifacts import files
@@ -46,7 +47,7 @@ def gather(step: GatherAttended, work: Work) -> Made:
                 raise CohortError(
                     "On some slide the two encoders' patches do not overlap. Check the coordinates' unit."
                 )
-            features = np.concatenate([projected(read_features(work.features(key)), projection) for key in bag])
+            features = projected(read_bag([work.features(key) for key in bag]), projection)
             patients.append(attend(patient, features, attention / attention.sum()))
     joined(patients).save(work.out)
     return Made()
