@@ -29,12 +29,12 @@ BAGS = [np.random.default_rng(100 + n).normal(size=(1 + n, 6)).astype(np.float32
 @pytest.mark.parametrize("gated", [False, True])
 @pytest.mark.parametrize(("precision", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.03)])
 def test_each_models_gradient_is_that_of_autograd(target, gated, precision, tolerance, monkeypatch):
-    monkeypatch.setattr(stack, "_MOST_KEPT", 10_000)  # Of the 700 patches' three blocks, some are computed twice.
+    monkeypatch.setattr(stack, "_MOST_KEPT", 20_000)  # Of the 1,100 patches' three blocks, some are computed twice.
     torch.manual_seed(0)
     objective = fit_objective(target, np.arange(20))
     models = [Abmil(6, hidden, len(objective.starting_logits), gated) for hidden in HIDDEN]
     wide = Stack([model.state_dict() for model in models], Scratch(CPU), precision)
-    for patient, patches in ((3, 9), (10, 700), (19, 16), (0, 1)):
+    for patient, patches in ((3, 9), (10, 1100), (19, 16), (0, 1)):
         bag = 2 * torch.randn(patches, 6)
         wide.find_gradients(Bag.of(bag, precision), partial(objective.loss_gradient(CPU), patient))
         found = zip(models, wide.logits(Bag.of(bag, precision)), parted(wide.gradients, HIDDEN), strict=True)

@@ -58,7 +58,8 @@ def search_index(
     """The patches that score highest, with their exact scores. `among` has a flag for each patient."""
     patients, rows, roughly = [np.empty(0, int)], [np.empty(0, int)], [np.empty(0)]
     for patient, scores in rough_scores(folder, direction, among):
-        rows.append(np.argpartition(-scores, min(_CANDIDATES_OF_A_PATIENT, len(scores) - 1))[:_CANDIDATES_OF_A_PATIENT])
+        most = min(_CANDIDATES_OF_A_PATIENT, len(scores))
+        rows.append(np.argpartition(scores, -most)[-most:].copy())
         patients.append(np.full(len(rows[-1]), patient))
         roughly.append(scores[rows[-1]])
     patient_of, row, rough = map(np.concatenate, (patients, rows, roughly))

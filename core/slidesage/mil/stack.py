@@ -14,8 +14,9 @@ from torch.nn import functional
 
 from slidesage.mil.layout import LAYERS, Weights, joined
 
-_ROWS_ON_PROCESSOR, _ROWS_ON_GPU = 256, 16384
+_ROWS_ON_PROCESSOR, _ROWS_ON_GPU = 512, 16384
 """A large bag goes through in blocks, which on a processor stay in its cache."""
+_HAS_ONEDNN = torch.backends.mkldnn.is_available()
 _MOST_KEPT = 1 << 27
 """Hidden values that are kept for the gradient. The rest are computed again, so that memory has a bound."""
 
@@ -52,7 +53,7 @@ class Scratch:
 
 
 class _Hidden(NamedTuple):
-    """Each is [patches, units]."""
+    """Each is [units, patches]."""
 
     tanh: Tensor
     gate: Tensor | None
@@ -89,8 +90,8 @@ class Stack:
         for number, block in enumerate(bag.blocks):
             hidden = kept[number] if number < len(kept) else self._hidden(block, None)
             d_own, first = d_scores[:, number * rows : (number + 1) * rows], number == 0
-            found["w.weight"].addmm_(d_own, self._gated(hidden), beta=0 if first else 1)
-            d_hidden = torch.mm(d_own.T, w, out=self._like("d_hidden", block))
+            found["w.weight"].addmm_(d_own, self._gated(hidden, block).T, beta=0 if first else 1)
+            d_hidden = torch.mm(w.T, d_own, out=self._like("d_hidden", block))
             if hidden.gate is not None:
                 d_gate = torch.mul(d_hidden, hidden.tanh, out=self._like("gated", block))
                 torch.ops.aten.sigmoid_backward.grad_input(d_gate, hidden.gate, grad_input=d_gate)
@@ -105,7 +106,7 @@ class Stack:
         scores, kept = [], []
         for number, block in enumerate(bag.blocks):
             hidden = self._hidden(block, number if number < keep else None)
-            scores.append(functional.linear(self.weights["w.weight"], self._gated(hidden)))
+            scores.append(self.weights["w.weight"] @ self._gated(hidden, block))
             kept.append(hidden)
         attention = torch.cat(scores, dim=1)[:, : len(bag.patches)].softmax(dim=1)
         pooled = attention @ bag.patches
@@ -117,32 +118,33 @@ class Stack:
         tanh = _tanh_(self._through("V.weight", block, place))
         return _Hidden(tanh, self._through("U.weight", block, place).sigmoid_() if "U.weight" in self._layers else None)
 
-    def _gated(self, hidden: _Hidden) -> Tensor:
+    def _gated(self, hidden: _Hidden, block: Tensor) -> Tensor:
         tanh, gate = hidden
-        return tanh if gate is None else torch.mul(tanh, gate, out=self._like("gated", tanh))
+        return tanh if gate is None else torch.mul(tanh, gate, out=self._like("gated", block))
 
     def _through(self, layer: str, block: Tensor, place: int | None) -> Tensor:
-        result = self._like((layer, place), block)
-        if block.dtype == result.dtype:
-            return torch.mm(block, self._layers[layer].T, out=result)
-        return result.copy_(torch.mm(block, self._layers[layer].T, out=self._like("narrow", block, block.dtype)))
+        return self._like((layer, place), block).copy_(self._product(self._layers[layer], block.T, len(block)))
 
     def _add_product(self, total: Tensor, d_layer: Tensor, block: Tensor, first: bool) -> None:
-        if block.dtype == total.dtype:
-            total.addmm_(d_layer.T, block, beta=0 if first else 1)
-            return
-        narrow = self._like("narrow", block, block.dtype).copy_(d_layer)
-        product = torch.mm(
-            narrow.T, block, out=self._scratch.take("product", (len(total), block.shape[1]), block.dtype)
-        )
+        if block.dtype != d_layer.dtype:
+            d_layer = self._like("narrow", block, block.dtype).copy_(d_layer)
+        product = self._product(d_layer, block, len(block))
         if first:
             total.copy_(product)
-        else:
+        elif product.dtype == total.dtype or not total.is_cpu:
+            total += product
+        else:  # Adding across types would widen it into fresh memory.
             total += self._scratch.take("widened", (len(total), block.shape[1])).copy_(product)
 
+    def _product(self, left: Tensor, right: Tensor, patches: int) -> Tensor:
+        """It lasts until the next. For a full block in float32, oneDNN is faster than torch's usual MKL."""
+        if _HAS_ONEDNN and right.is_cpu and right.dtype == torch.float32 and patches == _ROWS_ON_PROCESSOR:
+            return torch.as_tensor(torch.ops.mkldnn._linear_pointwise(left, right.T, None, "none", [], ""))
+        return torch.mm(left, right, out=self._scratch.take("product", (len(left), right.shape[1]), right.dtype))
+
     def _like(self, name: object, block: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
-        """Room for [the block's patches, units]."""
-        return self._scratch.take(name, (block.shape[0], self._own_units.shape[1]), dtype)
+        """Room for [units, the block's patches]."""
+        return self._scratch.take(name, (self._own_units.shape[1], block.shape[0]), dtype)
 
 
 def _tanh_(values: Tensor) -> Tensor:
