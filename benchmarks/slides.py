@@ -2,7 +2,7 @@
 
     python -m benchmarks.slides [PART]...
 
-The parts are `tiles`, `growth`, `embedding` and `limits`. Each figure comes from a process of its own.
+The parts are `tiles`, `growth` and `limits`. Each figure comes from a process of its own.
 """
 
 import multiprocessing
@@ -17,20 +17,16 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-import numpy as np
 import rasterio  # type: ignore[import-untyped]  # noqa: F401 (loading it is no part of the cost of a file)
 
 from benchmarks.large_slides import write_declaring, write_repeated_strips, write_repeated_tiles
 from benchmarks.readers import cost
-from slidesage.arrays import Floats, Pixels
-from slidesage.features.embedding import embed_slide
-from slidesage.features.store import FeatureSpace, Origin
+from slidesage.arrays import Pixels
 from slidesage.progress import unwatched
 from slidesage.slides.archives import unpack
 from slidesage.slides.checking import check_here
 from slidesage.slides.deep_zoom import TILE_PX, as_jpeg, deep_zoom_tile
-from slidesage.slides.patches import PatchGrid
-from slidesage.slides.reader import Box, Slide
+from slidesage.slides.reader import Slide
 
 _PYRAMID = (1, 4, 16, 64)
 Use = Callable[[Path], object]
@@ -81,24 +77,6 @@ def many_bytes(path: Path) -> None:
     os.truncate(write_repeated_tiles(path, 256, 256), 101 * 10**9)
 
 
-class _Blank:
-    """Both a slide and an encoder that cost nothing."""
-
-    dimensions, batch_size = 768, 1024
-
-    def read(self, box: Box, width: int, height: int) -> Pixels:
-        return np.zeros((height, width, 3), np.uint8)
-
-    def __call__(self, patches: Pixels) -> Floats:
-        return np.ones((len(patches), self.dimensions), np.float32)
-
-
-def embed(path: Path, patches: int) -> None:
-    grid = PatchGrid(np.indices((patches // 100, 100)).reshape(2, -1).T, 1)
-    space, origin = FeatureSpace("", "", "", 1, 0.5, False), Origin("", "", 0.5, 1, 1)
-    embed_slide(cast(Slide, _Blank()), grid, _Blank(), space, origin, out=path, journal=path.with_name("journal"))
-
-
 def tiles() -> None:
     print("| 100,000 × 80,000 px | Processor time |\n|---|---|")
     with tempfile.TemporaryDirectory() as folder:
@@ -127,12 +105,6 @@ def _write(write: Callable[[Path, int], None], size: int, path: Path) -> None:
     write(path, size)
 
 
-def embedding() -> None:
-    print("| Embedding, without the encoder | |\n|---|---|")
-    for patches in (20_000, 200_000):
-        print(f"| {patches:,} patches | {measured(Path.touch, partial(embed, patches=patches), 'a.h5')} |", flush=True)
-
-
 def limits() -> None:
     print("| Past a limit | |\n|---|---|")
     past: dict[str, tuple[Use, Use, str]] = {
@@ -147,7 +119,7 @@ def limits() -> None:
 
 
 if __name__ == "__main__":
-    for part in (tiles, growth, embedding, limits):
+    for part in (tiles, growth, limits):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()
             print()

@@ -10,6 +10,7 @@ from slidesage_cli import options
 from slidesage_cli.column_options import NONE_GIVEN, ColumnOptions, with_column_options
 from slidesage_cli.morphometry_options import Statistic
 from slidesage_cli.options import Device, Magnification, Mpp, Out, PatchPx, Seed
+from slidesage_cli.run_options import Exact
 
 _outcome, _pairs, _embedding = (
     partial(Option, rich_help_panel=panel) for panel in ("What to predict", "Which pairs pass", "Embedding slides here")
@@ -47,6 +48,7 @@ def fuse(
     tiling: Annotated[Literal["cohort", "paper"], _embedding(help="As `run` does, or by Otsu.")] = "cohort",
     patch_px: PatchPx = None,
     magnification: Magnification = None,
+    exact: Exact = False,
     mpp: Mpp = None,
 ) -> None:
     """Explain embeddings by handcrafted features, and see whether fusing the two predicts better."""
@@ -68,6 +70,7 @@ def fuse(
         tiling=tiling,
         patch_px=patch_px,
         magnification=magnification,
+        exact=exact,
         horizon=within,
         positive_labels=[label for label in positive or [] if label.strip()],
         cutoffs=PairCutoffs(least_r=least_r, most_p=most_p, top=top),

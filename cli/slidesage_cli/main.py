@@ -19,7 +19,7 @@ from slidesage_cli.inspect_options import inspect
 from slidesage_cli.invite import invite
 from slidesage_cli.morphometry_options import morphometry
 from slidesage_cli.options import Browser, DataDir, Device, Encoder, Host, Magnification, Mpp, Out, PatchPx, Port, Seed
-from slidesage_cli.run_options import run
+from slidesage_cli.run_options import Exact, run
 
 app = typer.Typer(
     help="Survival models from whole-slide images, explained in the words of histology.",
@@ -101,6 +101,7 @@ def embed(
     patch_px: PatchPx = None,
     magnification: Magnification = None,
     mpp: Mpp = None,
+    exact: Exact = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace features of another encoder or tool.")] = False,
     device: Device = None,
 ) -> None:
@@ -109,7 +110,7 @@ def embed(
     from slidesage_cli.opening import analysis_settings, read_settings
 
     settings = read_settings(device=device)
-    chosen = analysis_settings(settings, encoder=encoder, patch_px=patch_px, magnification=magnification)
+    chosen = analysis_settings(settings, encoder=encoder, patch_px=patch_px, magnification=magnification, exact=exact)
     embed_all(settings, slides, out, chosen, mpp, overwrite)
 
 

@@ -17,6 +17,7 @@ def _in(panel: str) -> Any:
 _concept, _training, _asked, _frozen, _imported = map(
     _in, ("Concepts", "Training", "Other columns of the table", "A frozen model", "Features from elsewhere")
 )
+Exact = Annotated[bool, Option("--exact", help="Embed in float32, without trying faster arithmetic.")]
 FeaturesName = Annotated[str | None, _imported("The dataset or table of features.")]
 CoordsName = Annotated[str | None, _imported("The dataset of coordinates.")]
 CoordsUnit = Annotated[Literal["px", "um"] | None, _imported("Level-0 pixels, or microns.")]
@@ -33,6 +34,7 @@ def run(
     mpp: Mpp = None,
     tissue: Annotated[Literal["colour", "hest"], Option(help="How the tissue is found.")] = "colour",
     first_look: Annotated[int | None, Option(help="Embed only this many patches of each slide.", min=8)] = None,
+    exact: Exact = False,
     seed: Seed = 0,
     device: Device = None,
     outcomes: options.Outcomes = None,
@@ -103,6 +105,7 @@ def run(
         "patch_px": patch_px,
         "magnification": magnification,
         "first_look": first_look,
+        "exact": exact,
         "concept_encoder": concept_encoder,
         "explained_class": explain_class,
         "same_ids_as_training": not new_ids,

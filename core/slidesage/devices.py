@@ -9,6 +9,7 @@ import torch
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
+from slidesage.encoders.precision import Precision
 from slidesage.errors import SlideSageError
 
 _WORTH_SHARING = 30_000_000
@@ -31,17 +32,28 @@ def device_title(device: torch.device) -> str:
     return f"processor, {torch.get_num_threads()} threads" if device.type == "cpu" else device.type
 
 
+def fast_precisions(device: torch.device) -> list[Precision]:
+    """Those that this device is faster in, the best first."""
+    if device.type == "cuda":  # float16 is the finer, but some networks overflow it.
+        return ["float16", "bfloat16"] if has_bfloat16(device) else ["float16"]
+    if has_bfloat16(device):
+        return ["bfloat16"]
+    return ["int8"] if has_onednn(device) else []
+
+
 def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware multiplies it. Emulated, it is several times slower than float32."""
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
-    return device.type == "cpu" and _has_avx512("bf16")
+    # The processor's own word is not enough, since ATEN_CPU_CAPABILITY can forbid what it has.
+    allowed = has_onednn(device) and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return allowed and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _has_avx512(extension: str) -> bool:
-    """The processor's own word is not enough, since ATEN_CPU_CAPABILITY can forbid what it has."""
-    allowed = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
-    return allowed and bool(torch.cpu.get_capabilities().get(f"avx512_{extension}"))
+def has_onednn(device: torch.device) -> bool:
+    """Whether it is an x86 processor for which oneDNN has fast kernels."""
+    is_recent = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    return device.type == "cpu" and is_recent and torch.backends.mkldnn.is_available()
 
 
 @contextmanager

@@ -18,9 +18,10 @@ ORIGIN = Origin("slide", "def", 0.5, 2560, 2560)
 class MeanColour:
     dimensions, batch_size, seen = 3, 8, 0
 
-    def __call__(self, patches):
-        self.seen += len(patches)
-        return patches.mean(axis=(1, 2), dtype=np.float32)
+    def stream(self, batches):
+        for patches in batches:
+            self.seen += len(patches)
+            yield np.mean(patches, axis=(1, 2), dtype=np.float32)
 
 
 @pytest.fixture
@@ -39,6 +40,11 @@ def embed(path, encoder, progress=unwatched):
 
 def assert_each_row_is_its_patch(out):
     assert read_features(out)[:, :2] == pytest.approx(read_grid(out).corners_px / 256 * 20, abs=2)
+
+
+@pytest.fixture(autouse=True)
+def _several_strips(monkeypatch):
+    monkeypatch.setattr("slidesage.slides.patches._STRIP_PX", 1024)
 
 
 def test_features_are_stored_in_tridents_layout_with_their_space(chequered):

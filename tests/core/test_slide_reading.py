@@ -169,8 +169,8 @@ def test_embedding_holds_a_small_part_of_its_features_at_a_time(tmp_path, monkey
     class Encoder:
         dimensions, batch_size = 4096, 100
 
-        def __call__(self, patches):
-            return np.ones((len(patches), self.dimensions), np.float32)
+        def stream(self, batches):
+            return (np.ones((len(patches), self.dimensions), np.float32) for patches in batches)
 
     monkeypatch.setattr(embedding, "ROWS_AT_ONCE", 100)
     slide = SimpleNamespace(read=lambda box, width, height: np.zeros((height, width, 3), np.uint8))

@@ -44,6 +44,17 @@ def test_the_pixels_of_real_scans_are_openslides(data, monkeypatch, name):
     assert_reads_directly(data / "slides" / name, monkeypatch)
 
 
+@pytest.mark.parametrize("width_px", [1200, 1199], ids=["on its grid", "off it"])
+def test_an_encoder_gets_openslides_pixels_from_a_reduced_level_too(tmp_path, width_px):
+    slide = Slide(path := write_svs(tmp_path / "a.svs", GRAINY[:, :width_px]))
+    reported = openslide.OpenSlide(path).level_downsamples[1]
+    for at in (400, 402):
+        corner = round(at / 4 * reported)
+        assert np.array_equal(
+            slide.read(Box(at, at, 400, 400), 100, 100), by_openslide(path, corner, corner, 100, 100, 1)
+        )
+
+
 def test_where_tags_and_tiles_disagree_on_colours_openslide_decides(tmp_path):
     with tifffile.TiffFile(path := write_svs(tmp_path / "a.svs", GRAINY), mode="r+") as tiff:
         tiff.pages.first.tags["PhotometricInterpretation"].overwrite(2)

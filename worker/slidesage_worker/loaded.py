@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from slidesage.encoders.catalogue import EncoderSpec, ModelFiles
 from slidesage.encoders.folders import find_encoder
+from slidesage.encoders.precision import EXACT, Precision
 from slidesage.encoders.weights import fetch
 from slidesage.errors import EncoderError
 from slidesage.files import content_hash
@@ -17,7 +18,8 @@ from slidesage_backend.settings import Settings
 from slidesage_backend.site import Site
 
 if TYPE_CHECKING:
-    from slidesage.encoders.towers import ImageTower, TextTower
+    from slidesage.encoders.image_tower import ImageTower
+    from slidesage.encoders.towers import TextTower
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,8 @@ class Weights:
     sha256: str
     device: str
 
-    def image_tower(self) -> "ImageTower":
-        return _image_tower(self)
+    def image_tower(self, precision: Precision = EXACT) -> "ImageTower":
+        return _image_tower(self).at(precision)
 
     def text_tower(self) -> "TextTower":
         return _text_tower(self)
@@ -52,10 +54,12 @@ def fetched(settings: Settings, model: ModelFiles, progress: Progress = unwatche
 
 
 def measure_machine(site: Site) -> Machine:
-    from slidesage.devices import choose_device, device_title, measure_gflops
+    from slidesage.devices import choose_device, device_title, fast_precisions, measure_gflops
 
     device = choose_device(site.settings.device)
-    record_machine(site, machine := Machine(device_title(device), measure_gflops(device), device.type != "cpu"))
+    fastest = next(iter(fast_precisions(device)), EXACT)
+    machine = Machine(device_title(device), measure_gflops(device), device.type != "cpu", fastest)
+    record_machine(site, machine)
     return machine
 
 

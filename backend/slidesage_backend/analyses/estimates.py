@@ -6,11 +6,12 @@ from dataclasses import dataclass, fields, replace
 from sqlalchemy.orm import Session
 
 from slidesage.mil.protocol import FOLDS, GRID, QUICK, SHUFFLES, Setting
+from slidesage_backend.analyses.loading import likely_loaded
 from slidesage_backend.analyses.recipe import embedding
 from slidesage_backend.analyses.selection import Selection
 from slidesage_backend.analyses.sources import Source
 from slidesage_backend.artifacts.steps import EmbedSlide
-from slidesage_backend.encoders.service import Machine, last_weights, patches_per_second
+from slidesage_backend.encoders.service import Machine, patches_per_second
 from slidesage_backend.jobs.service import jobs_by_key
 
 _USUAL_EPOCHS = 16
@@ -46,12 +47,12 @@ def estimate_together(db: Session, machine: Machine | None, selections: Sequence
 def estimate(db: Session, machine: Machine | None, selection: Selection, planned: set[str] | None = None) -> Estimate:
     """`planned` has the keys of features that will be there by then, and gains those of this analysis."""
     planned = set() if planned is None else planned
-    weights = {spec.name: last_weights(db, spec) or "" for spec in selection.encoders}
+    loaded = likely_loaded(db, machine, selection)
     patches = sum(source.patches or 0 for source in selection.sources.values())
     dimensions = selection.imported.dimensions if selection.imported else 0
     slides, to_embed, disk_bytes, seconds = set[str](), 0, 0, 0.0
     for embedder in selection.embedders:
-        of, spec = embedding(selection, embedder, weights).of, embedder.spec
+        of, spec = embedding(selection, embedder, loaded).of, embedder.spec
         steps = {source_id: of(source) for source_id, source in selection.sources.items()}
         counts = {source_id: patches_in(selection.sources[source_id], step) for source_id, step in steps.items()}
         done = {key for key, job in jobs_by_key(db, (s.key for s in steps.values())).items() if job.state == "done"}
@@ -60,7 +61,7 @@ def estimate(db: Session, machine: Machine | None, selection: Selection, planned
         missing = {source_id: count for source_id, count in counts.items() if steps[source_id].key not in done}
         slides, to_embed = slides | missing.keys(), to_embed + sum(missing.values())
         disk_bytes += sum(missing.values()) * (4 * spec.dimensions + 16)
-        if rate := patches_per_second(db, machine, spec):
+        if rate := patches_per_second(db, machine, spec, loaded[spec.name].precision):
             seconds += sum(missing.values()) / rate + len(missing) * _SLIDE_OVERHEAD_S
         if embedder is selection.predictor:
             patches, dimensions = sum(counts.values()), spec.dimensions

@@ -8,12 +8,12 @@ from sqlalchemy.orm import Session
 from slidesage.errors import SlideSageError
 from slidesage.wording import counted
 from slidesage_backend.analyses.checks import check_keys
+from slidesage_backend.analyses.loading import loaded_by, loading_steps
 from slidesage_backend.analyses.plan import Plan, keys_wanted_by, latest_plan, make_plan
 from slidesage_backend.analyses.recipe import Recipe, freeze, require_patients
 from slidesage_backend.analyses.selection import Selection, select_inputs
 from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.artifacts.steps import EmbedSlide, PrepareEncoder
-from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.artifacts.steps import EmbedSlide
 from slidesage_backend.encoders.service import require_weights
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.clock import clock
@@ -115,7 +115,7 @@ def _freeze_when_ready(db: Session, analysis: Analysis) -> Recipe | None:
     selection = select_inputs(db, analysis)
     freeze(analysis.cohort_id, selection, {})
     request = uuid.uuid5(analysis.id, str(analysis.started_at and analysis.started_at.timestamp()))
-    steps = {spec.name: PrepareEncoder(request=request, encoder=spec.name) for spec in selection.encoders}
+    steps = loading_steps(selection, request)
     analysis.encoder_keys = [step.key for step in steps.values()]
     found = jobs.jobs_by_key(db, analysis.encoder_keys)
     loading = [found.get(step.key) or jobs.request(db, step, analysis.cohort_id) for step in steps.values()]
@@ -124,8 +124,7 @@ def _freeze_when_ready(db: Session, analysis: Analysis) -> Recipe | None:
     if pending := [job for job in loading if job.state != "done"]:
         analysis.waits_for = pending[0].key
         return None
-    weights = {name: db.get_one(Artifact, step.key).summary["weights_sha256"] for name, step in steps.items()}
-    recipe = freeze(analysis.cohort_id, selection, weights)
+    recipe = freeze(analysis.cohort_id, selection, loaded_by(db, selection, steps))
     analysis.recipe = recipe.model_dump(mode="json")
     return recipe
 

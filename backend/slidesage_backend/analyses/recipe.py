@@ -2,10 +2,11 @@
 
 import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, Field
 
+from slidesage.encoders.precision import EXACT, Precision
 from slidesage.errors import CohortError, ConceptError, EncoderError
 from slidesage.features.store import FeatureSpace, feature_space
 from slidesage.findings import InputFile
@@ -21,6 +22,14 @@ from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.analyses.sources import Source
 from slidesage_backend.artifacts.steps import EmbedExamples, EmbedSlide, ReadTerms, View
 from slidesage_backend.regions.limits import SlideLimit
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """What is known of an encoder only once a worker has loaded it."""
+
+    weights_sha256: str = ""
+    precision: Precision = EXACT
 
 
 class Embedding(BaseModel):
@@ -86,9 +95,10 @@ class Recipe(BaseModel):
         return [replace(setting, gated=self.settings.gated) for setting in (QUICK if self.settings.quick else GRID)]
 
     @property
-    def weights(self) -> dict[str, str]:
-        """The hash of each encoder that was loaded."""
-        return {one.encoder: one.space.weights_sha256 for one in (self.predictor, self.scorer, self.concepts) if one}
+    def loaded(self) -> dict[str, Loaded]:
+        """By encoder."""
+        used = (one for one in (self.predictor, self.scorer, self.concepts) if one)
+        return {one.encoder: Loaded(one.space.weights_sha256, one.space.precision) for one in used}
 
     def limit_vectors(self) -> ReadTerms | EmbedExamples | None:
         """Of the concept that limits it, alone, so that a change to the others trains no model again."""
@@ -135,16 +145,18 @@ class Result(BaseModel):
     kept: Kept | None = None
 
 
-def embedding(selection: Selection, embedder: Embedder, weights: Mapping[str, str]) -> Embedding:
-    space = feature_space(embedder.spec, weights.get(embedder.spec.name, ""), embedder.patch)
+def embedding(selection: Selection, embedder: Embedder, loaded: Mapping[str, Loaded]) -> Embedding:
+    found = loaded.get(embedder.spec.name, Loaded())
+    precision = EXACT if selection.settings.exact else found.precision
+    space = feature_space(embedder.spec, found.weights_sha256, embedder.patch, precision)
     sample = selection.settings.first_look if selection.predictor else None
     return Embedding(encoder=embedder.spec.name, space=space, sample=sample, owner=selection.features_of)
 
 
-def freeze(cohort_id: uuid.UUID, selection: Selection, weights: Mapping[str, str]) -> Recipe:
-    """Raises for whatever can be seen to fail. Before the encoders are loaded, `weights` is empty."""
+def freeze(cohort_id: uuid.UUID, selection: Selection, loaded: Mapping[str, Loaded]) -> Recipe:
+    """Raises for whatever can be seen to fail. Before the encoders are loaded, `loaded` is empty."""
     predictor, scorer = (
-        embedding(selection, e, weights) if e else None for e in (selection.predictor, selection.scorer)
+        embedding(selection, e, loaded) if e else None for e in (selection.predictor, selection.scorer)
     )
     space, dimensions = _read_by_the_model(selection, predictor)
     if selection.model and dimensions:
@@ -162,7 +174,7 @@ def freeze(cohort_id: uuid.UUID, selection: Selection, weights: Mapping[str, str
         space=space,
         predictor=predictor,
         scorer=scorer,
-        concepts=_concepts(selection, scorer.space if scorer else space, dimensions, weights),
+        concepts=_concepts(selection, scorer.space if scorer else space, dimensions, loaded),
         model=selection.model,
         classes=_classes(selection),
         notes=selection_notes(selection),
@@ -233,18 +245,18 @@ def _classes(selection: Selection) -> list[str]:
 
 
 def _concepts(
-    selection: Selection, space: FeatureSpace, dimensions: int, weights: Mapping[str, str]
+    selection: Selection, space: FeatureSpace, dimensions: int, loaded: Mapping[str, Loaded]
 ) -> Concepts | None:
     spec = selection.concept_encoder
     if spec is None or not (selection.terms or selection.examples):
         return None
-    loaded = weights.get(spec.name, "")
-    if loaded and space.weights_sha256 not in ("", loaded):
+    weights = loaded.get(spec.name, Loaded()).weights_sha256
+    if weights and space.weights_sha256 not in ("", weights):
         raise EncoderError(f"The features were made with other weights than those of {spec.title} here. Install those.")
     patch = space.patch if space.patch_px else spec.patch
     return Concepts(
         encoder=spec.name,
-        space=feature_space(spec, loaded, patch),
+        space=feature_space(spec, weights, patch, space.precision),
         dimensions=spec.dimensions if selection.scorer else dimensions,
         needs_projection=spec.needs_projection,
         terms=selection.terms,

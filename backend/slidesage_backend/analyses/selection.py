@@ -68,6 +68,7 @@ class Selection:
     table: InputFile | None
     areas: dict[str, SlideLimit]
     """Of those sources that areas limit."""
+    cohort_id: uuid.UUID
     features_of: uuid.UUID | None
 
     @property
@@ -127,6 +128,7 @@ def select_inputs(db: Session, analysis: Analysis) -> Selection:
         time_unit=mapping.time_unit if mapping else None,
         table=table,
         areas={source: own for source, own in areas.items() if source in sources},
+        cohort_id=cohort.id,
         features_of=cohort.features_of,
     )
 

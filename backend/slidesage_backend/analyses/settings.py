@@ -42,8 +42,10 @@ class AnalysisSettings(Input):
     """Null for the encoder's own."""
     first_look: int | None = Field(None, ge=8)
     """Embed only this many patches of each slide. Setting it to null later embeds only the rest."""
+    exact: bool = False
+    """Embed in float32, instead of the fastest arithmetic that is faithful to it on the cohort's patches."""
     features: uuid.UUID | None = None
-    """An imported feature set, in place of the four settings above."""
+    """An imported feature set, in place of the five settings above."""
     model: uuid.UUID | None = None
     """A frozen model to apply and explain, in place of training one."""
     same_ids_as_training: bool = True

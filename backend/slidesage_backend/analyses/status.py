@@ -8,6 +8,7 @@ from typing import Literal
 from sqlalchemy.orm import Session
 
 from slidesage.encoders.folders import find_encoder
+from slidesage.encoders.precision import Precision
 from slidesage.errors import SlideSageError
 from slidesage_backend.analyses.checks import checks_done
 from slidesage_backend.analyses.estimates import patches_in
@@ -76,7 +77,7 @@ def is_out_of_date(db: Session, analysis: Analysis) -> bool:
         selection = select_inputs(db, analysis)
         if selection.still_checking:
             return True
-        fresh = make_plan(db, freeze(analysis.cohort_id, selection, result.recipe.weights)).result
+        fresh = make_plan(db, freeze(analysis.cohort_id, selection, result.recipe.loaded)).result
     except SlideSageError:
         return True
 
@@ -111,15 +112,15 @@ def _embedding(db: Session, site: Site, plan: Plan) -> Stage:
     stage = replace(_stage("Embedding patches", jobs, patches), detail=detail)
     if stage.state != "running":
         return stage
-    left = Counter[str]()
+    left = Counter[tuple[str, Precision]]()
     for (_, step), job, count in zip(plan.embedding, jobs, patches, strict=True):
-        left[step.encoder] += round(count * (1 - _share(job)))
+        left[step.encoder, step.space.precision] += round(count * (1 - _share(job)))
     try:
-        rates = {name: patches_per_second(db, recorded_machine(site), find_encoder(name)) for name in left}
+        rates = {how: patches_per_second(db, recorded_machine(site), find_encoder(how[0]), how[1]) for how in left}
     except SlideSageError:
         return stage
     workers = max(1, sum(job is not None and job.state == "running" for job in jobs))
-    return replace(stage, seconds_left=sum(left[name] / rate for name, rate in rates.items() if rate) / workers or None)
+    return replace(stage, seconds_left=sum(left[how] / rate for how, rate in rates.items() if rate) / workers or None)
 
 
 def _share(job: Job | None) -> float:

@@ -9,6 +9,7 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.main import IncEx
 
+from slidesage.encoders.precision import Precision
 from slidesage.features import embedding
 from slidesage.features.importing.layout import Layout
 from slidesage.features.store import FeatureSpace
@@ -17,6 +18,7 @@ from slidesage.mil.cards import Meaning
 from slidesage.mil.protocol import Setting
 from slidesage.outcomes.targets import Observed
 from slidesage.slides import tissue
+from slidesage.slides.patches import PatchSize
 
 Queue = Literal["heavy", "checks", "concepts"]
 """Separate, so that neither an hour of embedding nor a batch of uploads delays someone who is waiting."""
@@ -104,11 +106,25 @@ class ImportModel(Step):
     path: str
 
 
+class ForCohort(BaseModel):
+    """What an encoder is about to embed."""
+
+    model_config = ConfigDict(frozen=True)
+
+    cohort_id: uuid.UUID
+    patch: PatchSize
+    as_trained: Precision | None = None
+    """Of the features that a frozen model was trained on."""
+
+
 class PrepareEncoder(Step):
     kind = "encoder"
+    whereabouts: ClassVar = {"fast_for"}
 
     request: uuid.UUID
     encoder: str
+    fast_for: ForCohort | None = None
+    """Where a precision is to be chosen. Without it, the arithmetic is exact."""
 
 
 class InstallEncoder(PrepareEncoder):

@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from slidesage.encoders.catalogue import CATALOGUE, EncoderSpec
 from slidesage.encoders.folders import find_encoder, is_hub_id
+from slidesage.encoders.precision import EXACT, Precision
 from slidesage.encoders.weights import check_available, installed_at
 from slidesage.errors import EncoderError
 from slidesage.files import written_whole
@@ -26,7 +27,9 @@ from slidesage_backend.site import Site
 
 _SHARE_OF_PEAK = 0.7
 """Of the rate of a bare matrix product, which is about what a whole network reaches."""
-_READING_S = 0.004
+_GAIN, _GAIN_OF_A_GPU = 1.7, 4
+"""Roughly, of the fast precision over float32."""
+_READING_S = 0.001
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Machine:
     device: str
     gflops: float
     is_gpu: bool
+    precision: Precision = EXACT
+    """The one that it is fastest in."""
 
 
 def offered(settings: Settings, installed: Iterable[str] = ()) -> list[EncoderSpec]:
@@ -91,11 +96,15 @@ def recorded_machine(site: Site) -> Machine | None:
     return Machine(**json.loads(path.read_text())) if path.exists() else None
 
 
-def patches_per_second(db: Session, machine: Machine | None, spec: EncoderSpec) -> float | None:
+def patches_per_second(
+    db: Session, machine: Machine | None, spec: EncoderSpec, precision: Precision | None = None
+) -> float | None:
     """Measured on the latest slides where there are any, and otherwise worked out from the encoder's arithmetic."""
     if machine is None:
         return None
+    precision = precision or machine.precision
     same = (
+        func.coalesce(Artifact.summary["precision"].as_string(), EXACT) == precision,
         Artifact.summary["encoder"].as_string() == spec.name,
         Artifact.summary["device"].as_string() == machine.device,
     )
@@ -105,7 +114,8 @@ def patches_per_second(db: Session, machine: Machine | None, spec: EncoderSpec) 
     slides = [slide for slide in db.scalars(latest) if slide.summary["newly_embedded"]]
     if slides:
         return float(sum(slide.summary["newly_embedded"] for slide in slides) / sum(slide.seconds for slide in slides))
-    return 1 / (spec.gflop_per_patch / (machine.gflops * _SHARE_OF_PEAK) + _READING_S)
+    gain = 1 if precision == EXACT or precision != machine.precision else _GAIN_OF_A_GPU if machine.is_gpu else _GAIN
+    return 1 / (spec.gflop_per_patch / (machine.gflops * _SHARE_OF_PEAK * gain) + _READING_S)
 
 
 def last_weights(db: Session, spec: EncoderSpec) -> str | None:

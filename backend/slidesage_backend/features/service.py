@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from slidesage.encoders.catalogue import CATALOGUE, EncoderSpec, known_as
 from slidesage.encoders.folders import find_encoder
+from slidesage.encoders.precision import EXACT
 from slidesage.errors import CohortError
 from slidesage.features.importing.layout import Imported, Layout
 from slidesage.features.importing.names import COORDS_ENDING, feature_name
@@ -92,6 +93,7 @@ def shared_space(feature_set: FeatureSet, files: Iterable[FeatureFile]) -> Impor
     dimensions = agreed("width", lambda one: one.dimensions).dimensions
     stated = _stated_encoder(agreed("encoder", _stated_encoder))
     weights = agreed("weights", lambda one: one.weights_sha256).weights_sha256
+    precision = agreed("precision", lambda one: one.precision).precision or EXACT
     patch = agreed("patch size in µm", lambda one: round((one.patch_px or 0) * (one.patch_mpp or 0)))
     encoder = _encoder(feature_set, stated, [name for name, one in found if one.encoder])
     if encoder and dimensions not in (encoder.dimensions, *encoder.other_dimensions):
@@ -104,7 +106,9 @@ def shared_space(feature_set: FeatureSet, files: Iterable[FeatureFile]) -> Impor
         encoder and encoder.reads_text and (not encoder.needs_projection or found[0][1].tool == "LazySlide")
     )
     name = encoder_name(encoder) if encoder else stated or ""
-    space = FeatureSpace(name, weights or "", "imported", patch.patch_px or 0, patch.patch_mpp or 0, in_text_space)
+    space = FeatureSpace(
+        name, weights or "", "imported", patch.patch_px or 0, patch.patch_mpp or 0, in_text_space, precision
+    )
     return ImportedSpace(encoder, dimensions, space)
 
 

@@ -7,12 +7,14 @@ from functools import cached_property
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
+from slidesage.features.store import FeatureSpace
 from slidesage.outcomes.roster import Roster
 from slidesage_backend.analyses.recipe import Embedding
 from slidesage_backend.artifacts.morphometry_steps import CompareFeatures, EncodeSlide, PoolTiles, PrepareSlideEncoder
-from slidesage_backend.artifacts.steps import EmbedSlide, PrepareEncoder, Step
+from slidesage_backend.artifacts.steps import EmbedSlide, ForCohort, PrepareEncoder, Step
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.database import Json
+from slidesage_backend.encoders.precision import chosen_by
 from slidesage_backend.fusions.recipe import Recipe, Tiles, in_all
 from slidesage_backend.runs.plans import Phase
 from slidesage_backend.runs.service import rejections
@@ -42,6 +44,7 @@ class Result(BaseModel):
 class FusionPlan:
     db: Session
     recipe: Recipe
+    cohort_id: uuid.UUID
     request: uuid.UUID
     """Of this start. Each start loads the encoders again, since their weights may have changed."""
 
@@ -67,13 +70,17 @@ class FusionPlan:
         """By encoder, and under None the slide encoder."""
         embeddings = self.recipe.embeddings
         steps: dict[str | None, Step] = {
-            tiles.encoder: PrepareEncoder(request=self.request, encoder=tiles.encoder)
+            tiles.encoder: self._preparing(tiles.encoder, tiles.space)
             for tiles in embeddings
-            if tiles.encoder
+            if tiles.encoder and tiles.space
         }
         if any(tiles.slide_encoder for tiles in embeddings):
             steps[None] = PrepareSlideEncoder(request=self.request)
         return steps
+
+    def _preparing(self, encoder: str, space: FeatureSpace) -> PrepareEncoder:
+        wanted = None if self.recipe.settings.exact else ForCohort(cohort_id=self.cohort_id, patch=space.patch)
+        return PrepareEncoder(request=self.request, encoder=encoder, fast_for=wanted)
 
     def _weights(self, encoder: str | None) -> str:
         return str(self.db.get_one(Artifact, self._loading[encoder].key).summary["weights_sha256"])
@@ -86,7 +93,8 @@ class FusionPlan:
         def steps(tiles: Tiles) -> dict[str, EmbedSlide]:
             if tiles.encoder is None or tiles.space is None:
                 return {}
-            space = replace(tiles.space, weights_sha256=self._weights(tiles.encoder))
+            precision = chosen_by(self.db, self._preparing(tiles.encoder, tiles.space))
+            space = replace(tiles.space, weights_sha256=self._weights(tiles.encoder), precision=precision)
             sample, owner = self.recipe.settings.first_look, self.recipe.features_of
             of = Embedding(encoder=tiles.encoder, space=space, sample=sample, owner=owner).of
             return {

@@ -48,7 +48,7 @@ def check_ready(site: Site, recipe: Recipe) -> None:
 
 def plan_of(db: Session, fusion: Fusion) -> FusionPlan:
     request = uuid.uuid5(fusion.id, str(fusion.started_at and fusion.started_at.timestamp()))
-    return FusionPlan(db, Recipe.model_validate(fusion.recipe), request)
+    return FusionPlan(db, Recipe.model_validate(fusion.recipe), fusion.cohort_id, request)
 
 
 def start(db: Session, site: Site, fusion: Fusion) -> None:

@@ -46,6 +46,8 @@ class FusionSettings(Input):
     magnification: float | None = Field(None, ge=1, le=100)
     first_look: int | None = Field(None, ge=8)
     """Embed only this many tiles of each slide."""
+    exact: bool = False
+    """Embed in float32, as for an analysis."""
     horizon: float | None = Field(None, gt=0)
     """For an outcome of times and events: predict whether the event happened by this time."""
     positive_labels: list[Name] = Field(default=[])

@@ -9,7 +9,6 @@ import numpy as np
 
 from slidesage.arrays import Floats, Pixels, lengths, unit
 from slidesage.concepts.dictionary import PLACEHOLDER
-from slidesage.features.embedding import PatchEncoder
 from slidesage.features.store import feature_blocks
 from slidesage.slides.reader import resized
 
@@ -47,7 +46,7 @@ def text_direction(prompts: Floats) -> Floats:
 
 
 def example_mean(
-    images: Iterable[Pixels], embed: PatchEncoder, patch_px: int, projection: Floats | None = None
+    images: Iterable[Pixels], embed: Callable[[Pixels], Floats], patch_px: int, projection: Floats | None = None
 ) -> Floats:
     """The mean unit vector of square images, each taken as one patch."""
     vectors = np.concatenate([embed(np.stack([resized(image, patch_px, patch_px)])) for image in images])

@@ -7,8 +7,9 @@ import torch
 from PIL import Image
 
 from slidesage.encoders.catalogue import EncoderSpec
+from slidesage.encoders.image_tower import ImageTower
 from slidesage.encoders.tensors import loading, read_tensors, without
-from slidesage.encoders.towers import ImageTower, family_of, load_image_tower, load_text_tower
+from slidesage.encoders.towers import family_of, load_image_tower, load_text_tower
 from slidesage.errors import EncoderError
 
 TOKEN_IDS = {

@@ -1,6 +1,7 @@
 """The one interface to every encoder: an image tower and, for some, a text tower."""
 
 import importlib
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,54 +10,19 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch.nn import functional
+from torch import nn
 
-from slidesage.arrays import Floats, Pixels
+from slidesage.arrays import Floats
 from slidesage.devices import QuickProducts
-from slidesage.encoders.catalogue import EncoderSpec, Preprocessing
+from slidesage.encoders.catalogue import EncoderSpec
+from slidesage.encoders.image_tower import ImageTower
 from slidesage.encoders.tensors import loading
 from slidesage.errors import EncoderError
-
-ImageNetwork = Callable[[torch.Tensor], torch.Tensor]
-"""Normalised pixels [images, 3, side, side] to vectors [images, dimensions]."""
 
 TextNetwork = Callable[[list[str]], torch.Tensor]
 """Prompts to vectors [prompts, dimensions]."""
 
 Tokenize = Callable[[str], list[int]]
-
-
-@dataclass(frozen=True)
-class ImageTower:
-    network: ImageNetwork
-    preprocessing: Preprocessing
-    dimensions: int
-    device: torch.device
-
-    @property
-    def batch_size(self) -> int:
-        """A processor is fastest while a batch stays in its cache, and a GPU needs a large one to be busy."""
-        return 8 if self.device.type == "cpu" else 64
-
-    @torch.inference_mode()
-    def __call__(self, patches: Pixels) -> Floats:
-        """Square patches [patches, side, side, 3] to vectors [patches, dimensions]."""
-        wanted = self.preprocessing
-        images = torch.from_numpy(patches).permute(0, 3, 1, 2)
-        side = wanted.resize_px or wanted.input_px
-        if images.shape[-1] != side:
-            images = functional.interpolate(images, side, mode=wanted.interpolation, antialias=True)
-        margin = (side - wanted.input_px) // 2
-        images = images[..., margin : margin + wanted.input_px, margin : margin + wanted.input_px]
-        mean, std = (torch.tensor(rgb, device=self.device).view(3, 1, 1) for rgb in (wanted.mean, wanted.std))
-        with QuickProducts():
-            vectors = self.network((images.to(self.device) / 255 - mean) / std)
-        if vectors.shape[1:] != (self.dimensions,):
-            raise EncoderError(
-                f"The encoder gives vectors of shape {tuple(vectors.shape[1:])} where {self.dimensions} numbers are "
-                "expected, so its files are another model's. Replace them with the right ones."
-            )
-        return vectors.float().cpu().numpy()
 
 
 @dataclass(frozen=True)
@@ -89,6 +55,12 @@ def pooled(tokens: torch.Tensor, spec: EncoderSpec, leading: int) -> torch.Tenso
     if spec.joins_patch_mean:
         return torch.cat([tokens[:, 0], tokens[:, leading:].mean(dim=1)], dim=1)
     return tokens[:, 0]
+
+
+def skip_unread_tokens(model: nn.Module) -> None:
+    """For a transformer of which only the first token is read: the last feed-forward layers need see no other."""
+    if last := [module for name, module in model.named_modules() if re.search(r"\.\d+\.mlp$", name)][-1:]:
+        last[0].register_forward_pre_hook(lambda _, given: (given[0][:, :1],))
 
 
 def padded(sequences: list[list[int]], pad_id: int, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:

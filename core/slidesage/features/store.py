@@ -6,7 +6,7 @@ A file can also be a subset of another, with the numbers of its rows in place of
 import json
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import h5py
@@ -14,6 +14,7 @@ import numpy as np
 
 from slidesage.arrays import Flags, Floats, Integers
 from slidesage.encoders.catalogue import EncoderSpec
+from slidesage.encoders.precision import EXACT, PRECISIONS, Precision
 from slidesage.files import written_whole
 from slidesage.slides.patches import PatchGrid, PatchSize
 from slidesage.slides.scale import magnification_at
@@ -31,7 +32,8 @@ class FeatureSpace:
     patch_px: int
     patch_mpp: float
     in_text_space: bool
-    precision: str = "float32"
+    precision: Precision = EXACT
+    """One for all the slides of a cohort. A faithful one gives the same space, so it is no `difference`."""
 
     @property
     def patch(self) -> PatchSize:
@@ -70,7 +72,9 @@ def encoder_name(spec: EncoderSpec) -> str:
     return spec.title if spec.folder else spec.name
 
 
-def feature_space(spec: EncoderSpec, weights_sha256: str, patch: PatchSize) -> FeatureSpace:
+def feature_space(
+    spec: EncoderSpec, weights_sha256: str, patch: PatchSize, precision: Precision = EXACT
+) -> FeatureSpace:
     preprocessing = json.dumps(asdict(spec.preprocessing))
     return FeatureSpace(
         encoder_name(spec),
@@ -79,6 +83,7 @@ def feature_space(spec: EncoderSpec, weights_sha256: str, patch: PatchSize) -> F
         patch.side_px,
         patch.mpp,
         spec.reads_text and not spec.needs_projection,
+        precision,
     )
 
 
@@ -112,6 +117,11 @@ def write_subset(path: Path, source: Path, kept: Flags) -> None:
         file["rows"].attrs["of_folder"] = whole.parent.name
         if "coords" in original:
             file.create_dataset("coords", data=original["coords"][:][kept]).attrs.update(original["coords"].attrs)
+
+
+def precision_of(path: Path, space: FeatureSpace) -> Precision | None:
+    """Of a file that is otherwise in this very space."""
+    return next((one for one in PRECISIONS if was_made_from(path, replace(space, precision=one))), None)
 
 
 def was_made_from(path: Path, space: FeatureSpace, origin: Origin | None = None) -> bool:

@@ -61,6 +61,7 @@ def _features(findings: Findings) -> str:
     patches += f" at {used['magnification']:g}×" if "magnification" in used else ""
     encoder = "an encoder that was not recorded" if used["encoder"] == "not known" else used["encoder"]
     sample = f" At most {used['first_look_patches']} patches of each slide were used." if findings.first_look else ""
+    encoder = f"{encoder}, in {used['precision']} arithmetic" if "precision" in used else encoder
     return f"{patches} {'had been' if used['features'] == 'imported' else 'were'} embedded with {encoder}.{sample}"
 
 

@@ -2,9 +2,8 @@
 
 import math
 import os
-from collections import deque
 from collections.abc import Generator
-from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 
 import cv2
@@ -12,6 +11,7 @@ import numpy as np
 
 from slidesage.arrays import Flags, Integers, Pixels
 from slidesage.errors import SlideError
+from slidesage.parallel import in_order
 from slidesage.slides.reader import Box, DamagedRegionError, Slide
 from slidesage.slides.scale import magnification_at
 from slidesage.slides.sources.mosaic import room_for_tiles
@@ -21,7 +21,8 @@ _MOST_ENLARGEMENT = 1.5
 _MOST_READERS = 16
 _RUN = 8
 """Neighbours in a row go to one thread, so that two threads seldom decode the same tile."""
-_MOST_TILE_BYTES = 384 << 20
+_TILE_BYTES = 128 << 20
+_STRIP_PX = 6144
 
 R2_STEPS = 1 / 1.324717957244746 ** np.array([1, 2])
 """Of Roberts's R2 sequence, which leaves even gaps in both directions."""
@@ -96,6 +97,12 @@ def patch_grid(
     return PatchGrid(np.stack([xs[column], ys[row]], axis=1), round(pitch))
 
 
+def reading_order(grid: PatchGrid, side_px: int) -> Integers:
+    """Down one strip after another, so that the tiles which two rows of patches share are still at hand."""
+    x, y = grid.corners_px.T
+    return np.lexsort((x, y, x // (grid.side_px * math.ceil(_STRIP_PX / side_px))))
+
+
 def read_patches(
     slide: Slide, grid: PatchGrid, side_px: int, start: int = 0, ahead: int = 64
 ) -> Generator[Pixels | None]:
@@ -111,17 +118,7 @@ def read_patches(
         return [read(index) for index in range(first, min(first + _RUN, len(grid)))]
 
     threads = min(_MOST_READERS, os.cpu_count() or 1)
-    with room_for_tiles(_bytes_of_a_row(grid)), ThreadPoolExecutor(threads) as readers:
-        pending: deque[Future[list[Pixels | None]]] = deque()
-        for first in range(start, len(grid), _RUN):
-            pending.append(readers.submit(read_run, first))
-            if len(pending) > max(threads, ahead // _RUN):
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-
-
-def _bytes_of_a_row(grid: PatchGrid) -> int:
-    """Of the tiles under the longest row of patches, with their overhang."""
-    longest = np.unique(grid.corners_px[:, 1], return_counts=True)[1].max(initial=0)
-    return min(_MOST_TILE_BYTES, int(longest) * 3 * grid.side_px * (grid.side_px + 768))
+    runs = in_order(read_run, range(start, len(grid), _RUN), threads, max(threads, ahead // _RUN))
+    with room_for_tiles(_TILE_BYTES), closing(runs):
+        for run in runs:
+            yield from run

@@ -124,13 +124,12 @@ def _read(
 
 
 def _with_reduced(levels: Sequence[Level]) -> list[Level]:
-    """Those that fill the gaps between the stored ones."""
-    following = [*(level.downsample for level in levels[1:]), math.inf]
-    return [
-        one
-        for level, coarser in zip(levels, following, strict=True)
-        for one in (level, *(less for less in level.reduced if less.downsample * _LEVEL_TOLERANCE < coarser))
-    ]
+    """For the eye: each stored level, and those that fill the gap to the next."""
+    shown: list[Level] = []
+    for level, coarser in zip(levels, [*(level.downsample for level in levels[1:]), math.inf], strict=True):
+        full, *smaller = level.reduced or [level]
+        shown += [full, *(one for one in smaller if one.downsample * _LEVEL_TOLERANCE < coarser)]
+    return shown
 
 
 def _strictly(level: Level, x: float, y: float, width: int, height: int) -> Pixels:

@@ -4,6 +4,7 @@ import { AdvancedPanel } from "../components/AdvancedPanel";
 import { Lines } from "../dictionaries/Lines";
 import type { Encoder } from "../models/encoders";
 import { number } from "../wording";
+import { ExactArithmetic } from "./ExactArithmetic";
 import type { SettingsProps } from "./settings";
 import { SitesApart } from "./SitesApart";
 
@@ -62,6 +63,9 @@ export function Advanced({ encoder, conceptEncoder, trains, outcomeSet, settings
           onChange={(typed) => onChange({ seed: Number(typed) })}
         />
       </Group>
+      {(!settings.features || settings.concept_encoder) && (
+        <ExactArithmetic exact={settings.exact} onChange={onChange} />
+      )}
       {trains && (
         <>
           <Checkbox

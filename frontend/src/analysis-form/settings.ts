@@ -20,6 +20,7 @@ export function defaultSettings(
     patch_px: null,
     magnification: null,
     first_look: null,
+    exact: false,
     features: null,
     model: null,
     same_ids_as_training: true,

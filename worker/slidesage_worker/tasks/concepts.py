@@ -44,7 +44,8 @@ def embed_examples(step: EmbedExamples, work: Work) -> Made:
     from slidesage.encoders.text_space import load_projection
 
     weights = weights_of(work.site.settings, step.encoder, step.space.weights_sha256)
-    tower, folder, spec = weights.image_tower(), examples_folder(work.site, step.cohort_id), weights.spec
+    tower = weights.image_tower(step.space.precision)
+    folder, spec = examples_folder(work.site, step.cohort_id), weights.spec
     projection = load_projection(spec, weights.folder) if spec.needs_projection else None
     if projection is None and step.dimensions < spec.dimensions:  # Imported features of the class token alone.
         projection = np.eye(spec.dimensions, step.dimensions, dtype=np.float32)

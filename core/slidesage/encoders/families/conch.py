@@ -10,8 +10,9 @@ from torch.nn import functional
 
 from slidesage.encoders.catalogue import EncoderSpec
 from slidesage.encoders.families.timm import vision_transformer
+from slidesage.encoders.image_tower import ImageNetwork
 from slidesage.encoders.tensors import Tensors, check_fit, fill, on_grid, read_tensors, unallocated, under, without
-from slidesage.encoders.towers import ImageNetwork, TextNetwork, Tokenize, padded
+from slidesage.encoders.towers import TextNetwork, Tokenize, padded
 
 _VOCABULARY = 32007
 _MOST_TOKENS = 127

@@ -12,8 +12,9 @@ from transformers import BertConfig, BertModel
 
 from slidesage.encoders.catalogue import EncoderSpec
 from slidesage.encoders.families.timm import vision_transformer
+from slidesage.encoders.image_tower import ImageNetwork
 from slidesage.encoders.tensors import check_fit, fill, read_tensors, unallocated, under, without
-from slidesage.encoders.towers import ImageNetwork, TextNetwork, padded
+from slidesage.encoders.towers import TextNetwork, padded, skip_unread_tokens
 
 _MOST_TOKENS = 256
 _PAD_ID = 0
@@ -21,6 +22,7 @@ _PAD_ID = 0
 
 def image_network(spec: EncoderSpec, folder: Path, device: torch.device) -> ImageNetwork:
     trunk, head = _parts(("visual", "visual_head"), spec, folder, device)
+    skip_unread_tokens(trunk)
     return lambda pixels: functional.normalize(head(trunk(pixels)))
 
 

@@ -10,9 +10,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from slidesage.encoders.catalogue import EncoderSpec, Vit
+from slidesage.encoders.image_tower import ImageNetwork
 from slidesage.encoders.sub_ln import SubLnEncoder
 from slidesage.encoders.tensors import Tensors, check_fit, fill, on_grid, read_tensors, unallocated, under, without
-from slidesage.encoders.towers import ImageNetwork, TextNetwork, Tokenize, padded
+from slidesage.encoders.towers import TextNetwork, Tokenize, padded
 
 _PIECES = 64000
 _VOCABULARY = 64010

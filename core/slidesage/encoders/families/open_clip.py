@@ -13,8 +13,9 @@ from open_clip.tokenizer import HFTokenizer
 
 from slidesage.encoders.catalogue import EncoderSpec
 from slidesage.encoders.families.transformers import check_vocabulary
+from slidesage.encoders.image_tower import ImageNetwork
 from slidesage.encoders.tensors import fill, read_tensors, unallocated, without
-from slidesage.encoders.towers import ImageNetwork, TextNetwork
+from slidesage.encoders.towers import TextNetwork
 from slidesage.errors import EncoderError
 
 _TEXT_CONFIG = "text_config.json"

@@ -13,8 +13,9 @@ from torch import nn
 from torch.fx.experimental.optimization import fuse
 
 from slidesage.encoders.catalogue import EncoderSpec
+from slidesage.encoders.image_tower import ImageNetwork
 from slidesage.encoders.tensors import fill, read_tensors, unallocated, without
-from slidesage.encoders.towers import ImageNetwork, pooled
+from slidesage.encoders.towers import pooled, skip_unread_tokens
 
 
 def image_network(spec: EncoderSpec, folder: Path, device: torch.device) -> ImageNetwork:
@@ -23,6 +24,8 @@ def image_network(spec: EncoderSpec, folder: Path, device: torch.device) -> Imag
     with unallocated():
         model = vision_transformer(spec)
     fill(model, read_tensors(folder / spec.files[0]), device)
+    if not spec.joins_patch_mean:
+        skip_unread_tokens(model)
     return lambda pixels: pooled(model.forward_features(pixels), spec, model.num_prefix_tokens)
 
 

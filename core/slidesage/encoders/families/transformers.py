@@ -9,19 +9,25 @@ import torch
 import transformers
 
 from slidesage.encoders.catalogue import EncoderSpec
+from slidesage.encoders.image_tower import ImageNetwork
 from slidesage.encoders.tensors import check_names
-from slidesage.encoders.towers import ImageNetwork, TextNetwork, pooled
+from slidesage.encoders.towers import TextNetwork, pooled, skip_unread_tokens
 
 _TASK_HEADS = ("classifier.", "cls_classifier.", "distillation_classifier.", "decoder.", "visual_projection.")
+_DINOV2 = ("dinov2", "dinov2_with_registers")
 
 
 def image_network(spec: EncoderSpec, folder: Path, device: torch.device) -> ImageNetwork:
     model = _load(spec, folder)
     if spec.reads_text:
         del model.text_model
-        model.to(device)
+        skip_unread_tokens(model.to(device))
         return lambda pixels: model.visual_projection(model.vision_model(pixel_values=pixels).pooler_output)
     model.to(device)
+    if model.config.model_type in _DINOV2:
+        _resample_positions_once(model, spec.preprocessing.input_px)
+    if model.config.model_type in ("vit", *_DINOV2) and not spec.joins_patch_mean:
+        skip_unread_tokens(model)
     if _has_class_token(model):
         leading = 1 + getattr(model.config, "num_register_tokens", 0)
         return lambda pixels: pooled(model(pixel_values=pixels).last_hidden_state, spec, leading)
@@ -75,6 +81,14 @@ def _load(spec: EncoderSpec, folder: Path) -> Any:
     if hasattr(model.config, "mask_ratio"):  # A masked autoencoder would hide patches at random.
         model.config.mask_ratio = 0.0
     return model.eval()
+
+
+@torch.no_grad()
+def _resample_positions_once(model: Any, side_px: int) -> None:
+    """DINOv2 was trained on larger images, and would resample its table of positions for every batch."""
+    tokens = torch.empty(1, 1 + (side_px // model.config.patch_size) ** 2, model.config.hidden_size)
+    positions = model.embeddings.interpolate_pos_encoding(tokens, side_px, side_px)
+    model.embeddings.interpolate_pos_encoding = lambda *_: positions
 
 
 def _has_class_token(model: Any) -> bool:

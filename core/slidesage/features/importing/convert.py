@@ -51,6 +51,7 @@ def import_features(path: Path, out: Path, layout: Layout = _UNSAID, progress: P
         patch_px=round(source.patch_px) if source.patch_px else None,
         patch_mpp=source.patch_mpp,
         weights_sha256=source.weights_sha256,
+        precision=source.precision,
         slide_sha256=source.slide_sha256,
         slide_width_px=round(source.slide_width_px) if source.slide_width_px else None,
     )

@@ -9,6 +9,7 @@ from typing import Any
 import h5py
 
 from slidesage.arrays import Floats
+from slidesage.encoders.precision import precision_named
 from slidesage.errors import SlideError
 from slidesage.features.importing.corners import commonest_stride, placed_by_user, read_corners
 from slidesage.features.importing.layout import Layout, Unit
@@ -99,6 +100,7 @@ def _slidesage(file: _Contents) -> Source | None:
         tool="SlideSage",
         patch_mpp=positive(file.said.get("patch_mpp")),
         weights_sha256=text(file.said["weights_sha256"]),
+        precision=precision_named(text(file.said.get("precision"))),
         slide_sha256=text(file.said.get("slide_sha256")),
     )
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from slidesage.encoders.precision import Precision
+
 Unit = Literal["px", "um"]
 """Level-0 pixels, or micrometres."""
 
@@ -38,3 +40,4 @@ class Imported:
     weights_sha256: str | None = None
     slide_sha256: str | None = None
     slide_width_px: int | None = None
+    precision: Precision | None = None

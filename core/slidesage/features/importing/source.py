@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slidesage.arrays import Floats
+from slidesage.encoders.precision import Precision
 from slidesage.errors import SlideError
 from slidesage.features.importing.layout import Unit
 
@@ -55,6 +56,7 @@ class Source:
     weights_sha256: str | None = None
     slide_sha256: str | None = None
     slide_width_px: float | None = None
+    precision: Precision | None = None
 
 
 def as_matrix(array: Any, what: str, to_numpy: Callable[[Any], NDArray[Any]] = np.asarray) -> Matrix:

@@ -70,7 +70,7 @@ _recent = _Recent()
 @contextmanager
 def room_for_tiles(size_bytes: int) -> Iterator[None]:
     """For a pass over a slide, in which each row of patches shares tiles with the next."""
-    _recent.start_anew(max(size_bytes, _USUAL_BYTES))
+    _recent.start_anew(size_bytes)
     try:
         yield
     finally:

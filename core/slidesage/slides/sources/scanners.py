@@ -70,12 +70,19 @@ def open_with_openslide(path: Path) -> Source:
         downsample = whole_downsample(handle.dimensions, size, reported) or reported
         level = Level(downsample, partial(reader.read, index, reported), (across, down))
         is_plain = properties["openslide.vendor"] in _PLAIN_GRIDS
-        levels.append(read_directly(level, partial(stored_of_size, path, size)) if is_plain else level)
+        levels.append(
+            read_directly(level, partial(stored_of_size, path, size), partial(_lands, reported)) if is_plain else level
+        )
     profile = None
     with suppress(OSError, openslide.OpenSlideError, ImageCms.PyCMSError):
         profile = stored.tobytes() if (stored := handle.color_profile) else None
     kept = {name: properties[name] for name in _KEPT if name in properties}
     return Source(*handle.dimensions, levels, kept | _tagged_scale(properties), profile)
+
+
+def _lands(reported: float, at: float) -> float:
+    """OpenSlide takes whole level-0 pixels, and divides them by the factor that it reports."""
+    return round(at * reported) / reported
 
 
 def _tagged_scale(properties: dict[str, str]) -> dict[str, str]:

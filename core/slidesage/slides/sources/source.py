@@ -38,7 +38,7 @@ class Level:
     tile_px: tuple[int, int] = (256, 256)
     """Width and height of what is stored, and so damaged, as one."""
     reduced: Sequence["Level"] = ()
-    """Its tiles decoded at a half and a quarter of their size: alike to the eye, but not to an encoder."""
+    """Its tiles read on their own grid, at full, half and quarter size: alike to the eye, but not to an encoder."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from slidesage.arrays import Integers, Pixels
 from slidesage.slides.sources.mosaic import Mosaic
 from slidesage.slides.sources.source import DamagedRegionError, Level, resized
 
-_REDUCTIONS = (2, 4)
+_REDUCTIONS = (1, 2, 4)
 _TILES_TRIED, _TILES_COMPARED = 8, 2
 _SAME, _ALIKE = 0.1, 6.0
 """Mean differences, of 255. OpenSlide reads a reduced level a little off its grid, and filters differ in sharpness."""
@@ -86,16 +86,28 @@ def stored_of_size(path: Path, size_px: tuple[int, int]) -> Stored | None:
     return None
 
 
-def read_directly(level: Level, find: Callable[[], Stored | None]) -> Level:
-    """The same level, faster. `find` is called at its first read, so that opening a slide costs no more."""
+def read_directly(
+    level: Level, find: Callable[[], Stored | None], lands: Callable[[float], float] | None = None
+) -> Level:
+    """The same level, faster. `find` is called at its first read, so that opening a slide costs no more.
+
+    `lands` says where the general reader really reads when asked for a coordinate. Between pixels it blurs in a way
+    of its own, which an encoder notices, so those reads are left to it.
+    """
     direct = _Direct(level, find)
+
+    def read(x: float, y: float, width: int, height: int) -> Pixels:
+        if lands and not (lands(x).is_integer() and lands(y).is_integer()):
+            return level.read(x, y, width, height)
+        return direct.read(1, lands(x), lands(y), width, height) if lands else direct.read(1, x, y, width, height)
+
     across, down = level.tile_px
     reduced = [
         Level(level.downsample * by, partial(direct.read, by), (across // by, down // by))
         for by in _REDUCTIONS
         if across % by == down % by == 0
     ]
-    return replace(level, read=partial(direct.read, 1), reduced=reduced)
+    return replace(level, read=read, reduced=reduced)
 
 
 class _Direct:

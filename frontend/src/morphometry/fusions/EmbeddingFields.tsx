@@ -1,5 +1,6 @@
 import { Checkbox, Group, MultiSelect, NumberInput, Radio, Stack } from "@mantine/core";
 import { useSuspenseQueries } from "@tanstack/react-query";
+import { ExactArithmetic } from "../../analysis-form/ExactArithmetic";
 import type { Schemas } from "../../api/client";
 import { encodersQuery, featureSetsQuery, slidesQuery } from "../../api/queries";
 import { AdvancedPanel } from "../../components/AdvancedPanel";
@@ -107,7 +108,7 @@ export function EmbeddingFields({ settings, onChange }: Props) {
   );
 }
 
-function Tiling({ settings: { tiling = "cohort", first_look }, onChange }: Props) {
+function Tiling({ settings: { tiling = "cohort", first_look, exact = false }, onChange }: Props) {
   return (
     <>
       <Radio.Group label="Tiles" value={tiling} onChange={(value) => onChange({ tiling: value as typeof tiling })}>
@@ -125,6 +126,7 @@ function Tiling({ settings: { tiling = "cohort", first_look }, onChange }: Props
         checked={Boolean(first_look)}
         onChange={({ currentTarget }) => onChange({ first_look: currentTarget.checked ? FIRST_LOOK_TILES : null })}
       />
+      <ExactArithmetic exact={exact} onChange={onChange} />
     </>
   );
 }

@@ -46,14 +46,14 @@ function useFirstDraft(): Draft {
   const [outcomeSets, analyses, encoders] = useSuspenseQueries({
     queries: [outcomeSetsQuery(cohort.id), analysesQuery(cohort.id), encodersQuery],
   });
-  const { encoder, features, patch_px, magnification, first_look } = analyses.data.at(-1)?.settings ?? {};
+  const { encoder, features, patch_px, magnification, first_look, exact } = analyses.data.at(-1)?.settings ?? {};
   const atHand = encoder ?? encoders.data.encoders.find(({ installed }) => installed)?.name;
   const embeddings = features ? [{ features }] : atHand && cohort.slides ? [{ encoder: atHand }] : [];
   const outcomeSet = outcomeSets.data.at(-1);
   const table = source === MEASURED ? null : source;
   return {
     outcome_set_id: outcomeSet?.id ?? null,
-    settings: { table, embeddings, patch_px, magnification, first_look, ...outcomeDefaults(outcomeSet) },
+    settings: { table, embeddings, patch_px, magnification, first_look, exact, ...outcomeDefaults(outcomeSet) },
   };
 }
 
