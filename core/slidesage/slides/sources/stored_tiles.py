@@ -4,7 +4,7 @@ Tags can lie about colours. So each level is first compared with the general rea
 differ.
 """
 
-import io
+import gc
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,10 +15,10 @@ from pathlib import Path
 import imagecodecs
 import numpy as np
 import simplejpeg
-from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 from tifffile import COMPRESSION, PHOTOMETRIC, TiffFile, TiffFileError, TiffPage
 
 from slidesage.arrays import Integers, Pixels
+from slidesage.slides.sources.codestreams import without_detail
 from slidesage.slides.sources.mosaic import Mosaic
 from slidesage.slides.sources.source import DamagedRegionError, Level, resized
 
@@ -131,6 +131,7 @@ class _Direct:
         with self._lock:
             if not self._mosaics:
                 self._stored = self._find()
+                gc.collect(1)  # tifffile's index, 10 MB of tuples for a large slide, is garbage in a cycle.
                 self._mosaics[1] = self._checked(1)
             if by not in self._mosaics:
                 self._mosaics[by] = self._mosaics[1] and self._checked(by)
@@ -163,11 +164,6 @@ def _jpeg(head: bytes, stored: bytes, tile_px: tuple[int, int], by: int) -> Pixe
 
 
 def _jpeg_2000(stored: bytes, tile_px: tuple[int, int], by: int) -> Pixels:
-    if by == 1:
-        return np.asarray(imagecodecs.jpeg2k_decode(stored, out=np.empty((*tile_px[::-1], 3), np.uint8)))
-    with Jpeg2KImageFile(io.BytesIO(stored)) as image:
-        if image.size != (tile_px[0] * by, tile_px[1] * by):
-            raise DamagedRegionError
-        image.reduce = by.bit_length() - 1
-        image.load()
-        return np.asarray(image)
+    if (codestream := stored if by == 1 else without_detail(stored, by)) is None:
+        return resized(_jpeg_2000(stored, (tile_px[0] * by, tile_px[1] * by), 1), *tile_px)
+    return np.asarray(imagecodecs.jpeg2k_decode(codestream, out=np.empty((*tile_px[::-1], 3), np.uint8)))
