@@ -13,7 +13,7 @@ export interface paths {
         };
         /**
          * Health
-         * @description Open to all.
+         * @description Open to all. The status is 503 while the database or the broker does not answer.
          */
         get: operations["health"];
         put?: never;
@@ -337,6 +337,66 @@ export interface paths {
         post?: never;
         /** Withdraw Invitation */
         delete: operations["withdraw_invitation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/thumbnail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Thumbnail
+         * @description The whole slide, made from its pyramid and never from its label or macro image.
+         */
+        get: operations["get_thumbnail"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/tiles/{level}/{column}/{row}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Tile
+         * @description Deep Zoom, without overlap. Level 0 is one pixel, and each level doubles the one before.
+         */
+        get: operations["get_tile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/slides/{slide_id}/square": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Square
+         * @description Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture.
+         */
+        get: operations["get_square"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -945,66 +1005,6 @@ export interface paths {
          * @description For a file that was missing, or has been replaced.
          */
         post: operations["check_slide"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/slides/{slide_id}/thumbnail": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Thumbnail
-         * @description The whole slide, made from its pyramid and never from its label or macro image.
-         */
-        get: operations["get_thumbnail"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/slides/{slide_id}/tiles/{level}/{column}/{row}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Tile
-         * @description Deep Zoom, without overlap. Level 0 is one pixel, and each level doubles the one before.
-         */
-        get: operations["get_tile"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/slides/{slide_id}/square": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Square
-         * @description Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture.
-         */
-        get: operations["get_square"];
-        put?: never;
-        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -3099,6 +3099,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cohorts/{cohort_id}/purges/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Purge
+         * @description What a purge would take, and what it cannot reach. It changes nothing.
+         */
+        post: operations["preview_purge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cohorts/{cohort_id}/purges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Purge Patient
+         * @description For good, and from the bin too. Files that were imported in place are not touched.
+         */
+        post: operations["purge_patient"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/audit-log": {
         parameters: {
             query?: never;
@@ -3173,6 +3213,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/operations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Operations
+         * @description Workers, queues and failures, with no name of a cohort, a slide or a patient.
+         */
+        get: operations["get_operations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/disk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Disk Use */
+        get: operations["get_disk_use"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Metrics
+         * @description For Prometheus, with an administrator's API token.
+         */
+        get: operations["get_metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -3229,6 +3326,7 @@ export interface components {
             /**
              * @default {
              *       "encoder": "keep",
+             *       "exact": false,
              *       "same_ids_as_training": true,
              *       "terms": [
              *         "lymphocytes",
@@ -3380,8 +3478,14 @@ export interface components {
              */
             first_look?: number | null;
             /**
+             * Exact
+             * @description Embed in float32, instead of the fastest arithmetic that is faithful to it on the cohort's patches.
+             * @default false
+             */
+            exact?: boolean;
+            /**
              * Features
-             * @description An imported feature set, in place of the four settings above.
+             * @description An imported feature set, in place of the five settings above.
              */
             features?: string | null;
             /**
@@ -3798,6 +3902,8 @@ export interface components {
             name: string;
             /** Email */
             email: string | null;
+            /** Is Admin */
+            is_admin: boolean;
         };
         /** Column */
         Column: {
@@ -4130,6 +4236,7 @@ export interface components {
              * @description What all the analyses share, such as the terms and `quick`. What the design decides is passed over.
              * @default {
              *       "encoder": "keep",
+             *       "exact": false,
              *       "same_ids_as_training": true,
              *       "terms": [
              *         "lymphocytes",
@@ -4271,6 +4378,22 @@ export interface components {
             /** Lowest */
             lowest: components["schemas"]["ExtremeTile"][];
         };
+        /** DiskOut */
+        DiskOut: {
+            /** Total Bytes */
+            total_bytes: number;
+            /** Free Bytes */
+            free_bytes: number;
+            /** Takes Uploads */
+            takes_uploads: boolean;
+            /**
+             * Used Bytes
+             * @description By what it is used for, as of a minute ago at most. Slides that are read in place are not counted.
+             */
+            used_bytes: {
+                [key: string]: number;
+            };
+        };
         /** Draft */
         Draft: {
             /**
@@ -4281,6 +4404,7 @@ export interface components {
             /**
              * @default {
              *       "encoder": "keep",
+             *       "exact": false,
              *       "same_ids_as_training": true,
              *       "terms": [
              *         "lymphocytes",
@@ -4627,6 +4751,33 @@ export interface components {
             /** Value */
             value: number;
         };
+        /**
+         * FailureOut
+         * @description Without the message, which can name a slide.
+         */
+        FailureOut: {
+            /**
+             * Key
+             * @description The job's, as in the logs.
+             */
+            key: string;
+            /** Kind */
+            kind: string;
+            /** Cause */
+            cause: ("input" | "crash" | "disk" | "memory" | "unexpected") | null;
+            /**
+             * Failed At
+             * Format: date-time
+             */
+            failed_at: string;
+            /** Attempts */
+            attempts: number;
+            /**
+             * Person
+             * @description Who made the cohort that asked for it.
+             */
+            person: string | null;
+        };
         /** FeatureFileOut */
         FeatureFileOut: {
             /**
@@ -4742,6 +4893,7 @@ export interface components {
              * @default {
              *       "embeddings": [],
              *       "tiling": "cohort",
+             *       "exact": false,
              *       "positive_labels": [],
              *       "cutoffs": {
              *         "least_r": 0.5,
@@ -4764,6 +4916,7 @@ export interface components {
              * @default {
              *       "embeddings": [],
              *       "tiling": "cohort",
+             *       "exact": false,
              *       "positive_labels": [],
              *       "cutoffs": {
              *         "least_r": 0.5,
@@ -4873,6 +5026,12 @@ export interface components {
              * @description Embed only this many tiles of each slide.
              */
             first_look?: number | null;
+            /**
+             * Exact
+             * @description Embed in float32, as for an analysis.
+             * @default false
+             */
+            exact?: boolean;
             /**
              * Horizon
              * @description For an outcome of times and events: predict whether the event happened by this time.
@@ -5468,6 +5627,8 @@ export interface components {
             name: string;
             /** Email */
             email: string | null;
+            /** Is Admin */
+            is_admin: boolean;
             /**
              * Role
              * @enum {string}
@@ -5631,6 +5792,22 @@ export interface components {
              * @description Shown only this once.
              */
             token: string;
+        };
+        /** OperationsOut */
+        OperationsOut: {
+            /** Broker Answers */
+            broker_answers: boolean;
+            /** Workers */
+            workers: components["schemas"]["WorkerOut"][];
+            /** Queues */
+            queues: components["schemas"]["QueueOut"][];
+            /**
+             * Failures
+             * @description The latest that have not been tried again.
+             */
+            failures: components["schemas"]["FailureOut"][];
+            /** Failure Count */
+            failure_count: number;
         };
         /**
          * Original
@@ -6056,6 +6233,74 @@ export interface components {
             /** Detail */
             detail: string;
         };
+        /** Purge */
+        Purge: {
+            /** Patient */
+            patient: string;
+            /** Found */
+            found: boolean;
+            /**
+             * Alike
+             * @description Ids that may have been meant, where nothing was found.
+             */
+            alike: string[];
+            /**
+             * Slides
+             * @description With their pyramids, masks, thumbnails, features, outlines and marked patches.
+             */
+            slides: string[];
+            /** Regions */
+            regions: number;
+            /**
+             * Files
+             * @description Of features and outlines, and uploads that are under way.
+             */
+            files: string[];
+            /**
+             * Tables
+             * @description The stored tables that lose rows or mentions.
+             */
+            tables: string[];
+            /**
+             * Trained
+             * @description The models and segmenters that are deleted.
+             */
+            trained: string[];
+            /**
+             * Results
+             * @description The analyses, measurements and fusion studies that lose their results. They can be started again.
+             */
+            results: string[];
+            /**
+             * Left In Place
+             * @description The paths of files that SlideSage only reads, and does not touch.
+             */
+            left_in_place: string[];
+            /**
+             * Notes
+             * @description What else happens, and what a purge cannot reach.
+             */
+            notes: string[];
+            /**
+             * Key
+             * @description Send it with the purge, which is then refused if it would take anything else.
+             * @default
+             */
+            key: string;
+        };
+        /** PurgeIn */
+        PurgeIn: {
+            /**
+             * Patient
+             * @description Their id in the outcome table or, without one, what their slides' names start with.
+             */
+            patient: string;
+            /**
+             * Key
+             * @description The preview's.
+             */
+            key?: string | null;
+        };
         /**
          * Questions
          * @description Columns of the outcome table.
@@ -6073,6 +6318,27 @@ export interface components {
              * @description Null for one whose name says so, or the site in TCGA barcodes.
              */
             site?: string | null;
+        };
+        /** QueueOut */
+        QueueOut: {
+            /** Name */
+            name: string;
+            /** Waiting */
+            waiting: number;
+            /** Running */
+            running: number;
+            /**
+             * Cohorts
+             * @description That have jobs waiting, and take turns.
+             */
+            cohorts: number;
+            /**
+             * Waiting S
+             * @description Since the oldest waiting job was first asked for.
+             */
+            waiting_s: number;
+            /** Workers */
+            workers: number;
         };
         /** RankedDimension */
         RankedDimension: {
@@ -7115,6 +7381,48 @@ export interface components {
             /** Sso Name */
             sso_name: string | null;
         };
+        /** Whom */
+        Whom: {
+            /**
+             * Patient
+             * @description Their id in the outcome table or, without one, what their slides' names start with.
+             */
+            patient: string;
+        };
+        /** WorkOut */
+        WorkOut: {
+            /** Kind */
+            kind: string;
+            /** Progress */
+            progress: number;
+        };
+        /** WorkerOut */
+        WorkerOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Host */
+            host: string;
+            /** Pid */
+            pid: number;
+            /** Queues */
+            queues: string[];
+            /** Device */
+            device: string | null;
+            /**
+             * Present
+             * @description False once it has been silent for the length of a lease.
+             */
+            present: boolean;
+            /**
+             * Seen At
+             * Format: date-time
+             */
+            seen_at: string;
+            job: components["schemas"]["WorkOut"] | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -7776,6 +8084,106 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_thumbnail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_tile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                slide_id: string;
+                level: number;
+                column: number;
+                row: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_square: {
+        parameters: {
+            query: {
+                x_px: number;
+                y_px: number;
+                side_px: number;
+            };
+            header?: never;
+            path: {
+                slide_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": components["schemas"]["Problem"];
                 };
             };
         };
@@ -9028,106 +9436,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_thumbnail: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                slide_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "image/jpeg": string;
-                };
-            };
-            /** @description What is wrong, and the way out */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "image/jpeg": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_tile: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                slide_id: string;
-                level: number;
-                column: number;
-                row: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "image/jpeg": string;
-                };
-            };
-            /** @description What is wrong, and the way out */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "image/jpeg": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_square: {
-        parameters: {
-            query: {
-                x_px: number;
-                y_px: number;
-                side_px: number;
-            };
-            header?: never;
-            path: {
-                slide_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "image/jpeg": string;
-                };
-            };
-            /** @description What is wrong, and the way out */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "image/jpeg": components["schemas"]["Problem"];
                 };
             };
         };
@@ -13419,6 +13727,76 @@ export interface operations {
             };
         };
     };
+    preview_purge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Whom"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Purge"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    purge_patient: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PurgeIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Purge"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_log: {
         parameters: {
             query?: {
@@ -13563,6 +13941,93 @@ export interface operations {
                 };
                 content: {
                     "text/csv": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_operations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OperationsOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_disk_use: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DiskOut"];
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description What is wrong, and the way out */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": components["schemas"]["Problem"];
                 };
             };
         };
