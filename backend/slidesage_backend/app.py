@@ -32,7 +32,7 @@ from slidesage_backend.operations import routes as operations
 from slidesage_backend.outcomes import routes as outcomes
 from slidesage_backend.outlines import routes as outlines
 from slidesage_backend.pages import SWAGGER_FILES, add_pages
-from slidesage_backend.problems import answer_with_problems
+from slidesage_backend.problems import PROBLEMS, answer_with_problems
 from slidesage_backend.purging import routes as purging
 from slidesage_backend.regions import routes as regions
 from slidesage_backend.results import patients, scrutiny, selected
@@ -92,10 +92,8 @@ def api() -> FastAPI:
         openapi_url="/api/openapi.json",
         generate_unique_id_function=lambda route: route.name,
     )
-    v1 = APIRouter(
-        prefix="/api/v1", responses={"4XX": {"model": Problem, "description": "What is wrong, and the way out"}}
-    )
-    v1.include_router(operations.open_router)
+    v1 = APIRouter(prefix="/api/v1", responses=PROBLEMS)
+    v1.include_router(operations.open_router, responses={503: {"model": Problem}})
     v1.include_router(accounts.router)
     before = [Depends(admit, scope="function"), Depends(once_per_key, scope="function")]
     for domain in _DOMAINS:

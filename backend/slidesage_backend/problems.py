@@ -1,7 +1,7 @@
 """Every error leaves as `{"detail": "a sentence"}`."""
 
-import errno
 from collections.abc import Mapping
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -11,8 +11,14 @@ from starlette.exceptions import HTTPException
 
 from slidesage.errors import SlideSageError
 from slidesage_backend.errors import RequestError, unexpected
+from slidesage_backend.operations.faults import is_database_away, is_disk_full
 
-_DISK_FULL = "The server's disk is full. Free some space, and try again."
+_AS_JSON = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"description": "What is wrong, and the way out", "content": _AS_JSON},
+    "5XX": {"description": "The server cannot do it now", "content": _AS_JSON},
+}
+"""For the OpenAPI document. Given as a model, they would be described in the media type of each route's answer."""
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
@@ -24,9 +30,8 @@ def answer_with_problems(app: FastAPI) -> None:
     app.exception_handler(SlideSageError)(_user_error)
     app.exception_handler(RequestValidationError)(_invalid_request)
     app.exception_handler(HTTPException)(_protocol_error)
-    app.exception_handler(OSError)(_disk_error)
-    app.exception_handler(exc.OperationalError)(_database_error)
-    app.exception_handler(exc.TimeoutError)(_database_error)
+    app.exception_handler(OSError)(_passing_fault)
+    app.exception_handler(exc.SQLAlchemyError)(_passing_fault)
     app.exception_handler(exc.DataError)(_unstorable)
     app.exception_handler(Exception)(_own_fault)
 
@@ -48,17 +53,12 @@ async def _protocol_error(request: Request, error: HTTPException) -> JSONRespons
     return problem(error.status_code, f"{error.detail}. The routes are listed at /api/docs.", error.headers)
 
 
-async def _disk_error(request: Request, error: OSError) -> JSONResponse:
-    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-        raise error
-    return problem(507, _DISK_FULL)
-
-
-async def _database_error(request: Request, error: Exception) -> JSONResponse:
-    cause = getattr(error, "orig", None)
-    if getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL" or getattr(cause, "sqlstate", None) == "53100":
-        return problem(507, _DISK_FULL)
-    return problem(503, "The server's database does not answer. Try again in a moment.", {"Retry-After": "2"})
+async def _passing_fault(request: Request, error: Exception) -> JSONResponse:
+    if is_disk_full(error):
+        return problem(507, "The server's disk is full. Free some space, and try again.")
+    if is_database_away(error):
+        return problem(503, "The server's database does not answer. Try again in a moment.", {"Retry-After": "2"})
+    raise error
 
 
 async def _unstorable(request: Request, error: exc.DataError) -> JSONResponse:

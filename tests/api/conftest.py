@@ -1,13 +1,10 @@
 """The API in this process. Jobs run, also in this process, whenever a test waits for something."""
 
 import pytest
-from fastapi.testclient import TestClient
 
-from slidesage_backend.app import create_app
-from slidesage_cli.in_process import run_jobs
 from slidesage_cli.opening import open_site
 from slidesage_worker.loaded import measure_machine
-from tests.support.api import Api
+from tests.support.in_process import api_of
 
 
 @pytest.fixture
@@ -26,13 +23,8 @@ def site(tmp_path, inbox, cohort_files):
 
 @pytest.fixture
 def api(site):
-    def after_the_jobs(condition):
-        run_jobs(site)
-        assert condition()
-
-    app = create_app(site)
-    with TestClient(app, base_url="http://127.0.0.1:8642") as http:
-        yield Api(http, app.state.gate.token, after_the_jobs)
+    with api_of(site) as api:
+        yield api
 
 
 @pytest.fixture

@@ -1,15 +1,15 @@
-import os
 import shutil
 import uuid
+from contextlib import ExitStack
 from types import SimpleNamespace
 
-import psycopg
 import pytest
-from sqlalchemy import make_url
 
 from slidesage_backend.site import Site
 from slidesage_cli.opening import open_site, read_settings
-from tests.support.everything import api_of, fill, write_slides
+from tests.support.databases import empty_postgres
+from tests.support.everything import fill, write_slides
+from tests.support.in_process import api_of
 
 
 @pytest.fixture(scope="session")
@@ -31,20 +31,10 @@ def api(filled, tmp_path):
 @pytest.fixture
 def new_site(tmp_path):
     """Makes an installation that nothing has opened yet, on "sqlite" or on "postgres"."""
-    server, names = os.environ.get("SLIDESAGE_TEST_POSTGRES_URL"), []
+    with ExitStack() as databases:
 
-    def new(database):
-        url = ""
-        if database == "postgres":
-            if not server:
-                pytest.skip("SLIDESAGE_TEST_POSTGRES_URL does not name a server to test on")
-            names.append(f"test_{uuid.uuid4().hex}")
-            with psycopg.connect(server, autocommit=True) as admin:
-                admin.execute(f"CREATE DATABASE {names[-1]}")
-            url = make_url(server).set(database=names[-1]).render_as_string(False)
-        return Site(read_settings(data_dir=tmp_path / uuid.uuid4().hex, database_url=url))
+        def new(database):
+            url = databases.enter_context(empty_postgres()) if database == "postgres" else ""
+            return Site(read_settings(data_dir=tmp_path / uuid.uuid4().hex, database_url=url))
 
-    yield new
-    for name in names:
-        with psycopg.connect(server, autocommit=True) as admin:
-            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        yield new

@@ -12,7 +12,8 @@ from slidesage_backend.backups.restoring import restore_backup
 from slidesage_backend.backups.taking import take_backup
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.migrate import migrate
-from tests.support.everything import api_of, shown
+from tests.support.everything import shown
+from tests.support.in_process import api_of
 from tests.support.server import slidesage
 
 

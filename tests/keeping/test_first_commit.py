@@ -13,7 +13,8 @@ import pytest
 
 from slidesage_backend.backups.taking import take_backup
 from slidesage_cli.opening import open_site
-from tests.support.everything import PATIENTS, api_of, write_slides
+from tests.support.everything import PATIENTS, write_slides
+from tests.support.in_process import api_of
 from tests.support.jobs import attempts
 
 FIRST = "3a71a1f"

@@ -14,7 +14,8 @@ from slidesage.simulation.cohort import MAPPING
 from slidesage_backend.backups.restoring import restore_backup
 from slidesage_backend.backups.snapshots import write_snapshot
 from slidesage_backend.backups.taking import take_backup
-from tests.support.everything import PATIENTS, REGION, api_of
+from tests.support.everything import PATIENTS, REGION
+from tests.support.in_process import api_of
 from tests.support.jobs import attempts
 from tests.support.morphometry import import_table
 

@@ -1,14 +1,8 @@
 """A small installation with something of every kind in it, and what its API shows."""
 
-from contextlib import contextmanager
-
 import numpy as np
-from fastapi.testclient import TestClient
 
 from slidesage.simulation.slide_files import write_slide
-from slidesage_backend.app import create_app
-from slidesage_cli.in_process import run_jobs
-from tests.support.api import Api
 from tests.support.morphometry import checked_outlines, finished, import_table, new_fusion, upload_outlines
 from tests.support.slides import block_of_tissue
 
@@ -23,17 +17,6 @@ REGION = {
     "label": "Margin",
     "polygons": [[[[10, 10], [90, 10], [90, 90]]]],
 }
-
-
-@contextmanager
-def api_of(site):
-    def after_the_jobs(condition):
-        run_jobs(site)
-        assert condition()
-
-    app = create_app(site)
-    with TestClient(app, base_url="http://127.0.0.1:8642") as http:
-        yield Api(http, app.state.gate.token, after_the_jobs)
 
 
 def write_slides(folder):
