@@ -102,6 +102,7 @@ def test_the_log_tells_who_viewed_changed_exported_and_deleted_what(api, shared)
         ("changed", "=necrosis", []),
         ("deleted", "=necrosis", []),
     ]
+    assert {entry["address"] for entry in api.get(f"{cohort}/audit-log")} == {"testclient"}
     assert api.get(f"{cohort}/audit-log", user_id=ben.me["id"]) == []
     assert api.get(f"{cohort}/audit-log", action="deleted", before=log[0]["created_at"]) == []
     rows = list(csv.DictReader(io.StringIO(api.request("GET", f"{cohort}/audit-log.csv?action=deleted").text)))

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from sqlalchemy.exc import OperationalError
 
 from slidesage_backend.accounts.access import Caller
+from slidesage_backend.audit.service import CALLERS_ADDRESS
 from slidesage_backend.audit.tables import Action, AuditEntry
 from slidesage_backend.errors import NotFoundError
 from slidesage_backend.schema import Name
@@ -71,5 +72,5 @@ def _entry(request: Request, caller: Caller, action: Action, what: str, subject:
         cohort_id=subject.cohort_id if subject else None,
         slide_ids=[slide_id] if slide_id else [],
         request=f"{request.method} {request.scope['path']}",
-        address=request.client.host if request.client else None,
+        address=CALLERS_ADDRESS.get(),
     )

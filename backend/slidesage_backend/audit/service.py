@@ -1,8 +1,12 @@
 import uuid
+from contextvars import ContextVar
 
 from sqlalchemy.orm import Session
 
 from slidesage_backend.audit.tables import Action, AuditEntry
+
+CALLERS_ADDRESS: ContextVar[str | None] = ContextVar("address", default=None)
+"""Of the request that is being answered."""
 
 
 def record(
@@ -15,4 +19,5 @@ def record(
     address: str | None = None,
 ) -> None:
     """For what the routes' own check cannot record. `name` is never a patient's, a slide's or a file's."""
+    address = address or CALLERS_ADDRESS.get()
     db.add(AuditEntry(user_id=user_id, action=action, what=what, name=name, cohort_id=cohort_id, address=address))

@@ -101,7 +101,8 @@ def _person(db: Session, user_id: uuid.UUID) -> User:
 
 def _change(db: Session, caller: Caller, cohort_id: uuid.UUID, user: User, role: Role | None) -> None:
     set_role(db, cohort_id, user.id, role)
-    record(db, caller.user_id, "changed", f"share as {role}" if role else "stop sharing", user.name, cohort_id)
+    ending = "leave cohort" if user.id == caller.user_id else "stop sharing"
+    record(db, caller.user_id, "changed", f"share as {role}" if role else ending, user.name, cohort_id)
 
 
 def _member(user: User, role: Role) -> Member:
