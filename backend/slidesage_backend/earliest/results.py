@@ -2,18 +2,20 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from slidesage.arrays import Floats
 from slidesage.features.store import read_features
 from slidesage.files import content_hash
 from slidesage.mil.cards import CARD_FILE, OURS, FoldRecord, Meaning, ModelCard, card_json, fold_file
 from slidesage.mil.protocol import split
 from slidesage_backend.analyses.plan import make_plan
-from slidesage_backend.analyses.recipe import Recipe
+from slidesage_backend.analyses.recipe import Recipe, bags_of
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.files import FEATURES, TEST_FOLDS
 from slidesage_backend.artifacts.steps import Step
@@ -54,30 +56,30 @@ def _adopt(db: Session, site: Site, analysis: Analysis, old: Json) -> Recipe:
     model = db.get_one(Artifact, trained.key)
     model.summary = vars(recipe.grid[0]) | model.summary
 
-    folder, folds = site.artifact(trained.key), []
-    bags = ([old["features"][slide.id] for slide in member.slides] for member in recipe.roster.members)
-    means = np.stack(
-        [np.concatenate([read_features(site.artifact(k) / FEATURES) for k in bag]).mean(0) for bag in bags]
-    )
-    for number, fold in enumerate(json.loads((folder / "folds.json").read_text())):
-        weights, usual = load_file(folder / fold_file(number)), means[split(np.load(folder / TEST_FOLDS), number).train]
-        folds.append(
-            FoldRecord(
-                **fold, reference_logits=(weights["head.weight"] @ usual.mean(0) + weights["head.bias"]).tolist()
-            )
-        )
-    outputs = max(len(fold.reference_logits) for fold in folds)
-    (folder / CARD_FILE).write_bytes(card_json(ModelCard(OURS, outputs, dimensions, Meaning("hazards"), folds=folds)))
+    bags = bags_of(recipe.roster, old["features"])
+    patches = (np.concatenate([read_features(site.artifact(key) / FEATURES) for key in bag]) for bag in bags)
+    _write_card(site.artifact(trained.key), np.stack([bag.mean(axis=0) for bag in patches]))
     return recipe
 
 
+def _write_card(folder: Path, means: Floats) -> None:
+    """`means` has each patient's mean patch, from which contributions are measured."""
+    folds = []
+    for number, fold in enumerate(json.loads((folder / "folds.json").read_text())):
+        weights, trained_on = load_file(folder / fold_file(number)), split(np.load(folder / TEST_FOLDS), number).train
+        reference = weights["head.weight"] @ means[trained_on].mean(axis=0) + weights["head.bias"]
+        folds.append(FoldRecord(**fold, reference_logits=reference.tolist()))
+    card = ModelCard(OURS, max(len(f.reference_logits) for f in folds), means.shape[1], Meaning("hazards"), folds=folds)
+    (folder / CARD_FILE).write_bytes(card_json(card))
+
+
 def _recipe(analysis: Analysis, result: Json, dimensions: int) -> Recipe:
-    old = result["recipe"]
+    """The old one was flat, so each of today's parts takes its own fields from it."""
+    old, since = result["recipe"], {"segmenter": _SEGMENTER, "scanner": None}
     members = [{**member, "observed": member} for member in old["roster"]["members"]]
-    scans = {
-        id_: old["sources"][id_] | {"id": id_, "segmenter": _SEGMENTER, "scanner": None} for id_ in result["features"]
-    }
+    scans = {id_: old["sources"][id_] | since | {"id": id_} for id_ in result["features"]}
     concepts = old | {"dimensions": dimensions, "needs_projection": False, "dictionary": None, "uncurated": None}
+    concepts["templates"] = old["templates"] if old["terms"] else []
     chosen = {name: old[name] for name in ("encoder", "one_slide_each", "seed")} | {"quick": len(old["settings"]) == 1}
     return Recipe.model_validate(
         old
@@ -87,9 +89,7 @@ def _recipe(analysis: Analysis, result: Json, dimensions: int) -> Recipe:
             "roster": old["roster"] | {"members": members},
             "sources": {id_: {"name": s["name"], "scan": s, "contents": [s["sha256"]]} for id_, s in scans.items()},
             "predictor": old | {"sample": None},
-            "concepts": concepts | ({} if old["terms"] else {"templates": []})
-            if old["terms"] or old["examples"]
-            else None,
+            "concepts": concepts if old["terms"] or old["examples"] else None,
             "sites": {},
             "classes": [],
             "notes": [],
