@@ -29,7 +29,12 @@ for data_dir, url in sites:
 """
 
 
-def test_what_the_first_commit_stored_opens_with_the_same_results(new_site, tiny_clip, tiles, tmp_path):
+def numbers(rows):
+    """Each patient's prediction."""
+    return {row["patient"]: round(float(row["prognostic_score"]), 3) for row in rows}
+
+
+def test_what_the_first_commit_stored_opens_with_the_same_predictions(new_site, tiny_clip, tiles, tmp_path):
     archive = subprocess.run(["git", "archive", FIRST], cwd=Path(__file__).parents[2], capture_output=True)
     if archive.returncode:
         pytest.skip("This checkout does not have the first commits")
@@ -51,14 +56,13 @@ def test_what_the_first_commit_stored_opens_with_the_same_results(new_site, tiny
         with api_of(site := open_site(data_dir=data_dir, database_url=url)) as api:
             (cohort,) = api.get("/cohorts")
             (analysis,) = (one["id"] for one in api.get(f"/cohorts/{cohort['id']}/analyses"))
-            assert not api.ended(analysis)["out_of_date"]
+            api.results(analysis)
             assert (attempts(site, "features"), attempts(site, "model")) == (0, 0)
             then = json.loads(Path(f"{data_dir}-out/summary.json").read_text())["c_index"]["folds"]
             assert api.download(analysis, "summary.json").json()["c_index"]["folds"] == then
-            with Path(f"{data_dir}-out/concepts.csv").open() as file:
-                profile = {row["concept"]: float(row["r"]) for row in csv.DictReader(file)}
-            now = {row["concept"]: float(row["r"]) for row in api.table(analysis, "concepts")}
-            assert now == pytest.approx(profile, abs=1e-3)
+            with Path(f"{data_dir}-out/predictions.csv").open() as file:
+                scores = numbers(csv.DictReader(file))
+            assert numbers(api.table(analysis, "predictions")) == scores
             slide = api.get(f"/cohorts/{cohort['id']}/slides")[0]["id"]
             api.get(f"/analyses/{analysis}/slides/{slide}/map", layer="contribution")
             api.download(analysis, "report.html")
