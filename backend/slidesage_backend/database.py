@@ -124,7 +124,7 @@ class Database:
             event.listen(self.engine, "connect", _configure_sqlite)
         else:
             parsed = parsed.set(drivername="postgresql+psycopg", query=_NOTICING_SILENCE | dict(parsed.query))
-            self.engine = create(parsed, pool_pre_ping=True)
+            self.engine = create(parsed, pool_pre_ping=True, pool_size=15, max_overflow=5)
         event.listen(self.engine, "begin", _begin)
 
     @contextmanager

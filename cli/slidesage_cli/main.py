@@ -150,8 +150,10 @@ def main() -> None:
     except OSError as error:
         sys.exit(f"{error.filename or 'A file'} cannot be read or written ({error.strerror or error}).")
     except Exception as error:
-        from slidesage_backend.operations.faults import is_disk_full
+        from slidesage_backend.operations.faults import is_database_away, is_disk_full
 
+        if is_database_away(error):
+            sys.exit("The database does not answer. Check that it runs, and run the command again.")
         if not is_disk_full(error):
             raise
         sys.exit("The disk is full. Free some space, and run the command again.")
