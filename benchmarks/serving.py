@@ -64,14 +64,15 @@ class Server:
 
     def start(self) -> None:
         """Returns once it answers."""
-        environment = os.environ | self._site.settings.as_environment()
-        self.process = subprocess.Popen(self._command, env=environment, stdout=subprocess.DEVNULL)
+        environment, log = os.environ | self._site.settings.as_environment(), self._site.root.with_name("serve.log")
+        with log.open("a") as output:
+            self.process = subprocess.Popen(self._command, env=environment, stdout=subprocess.DEVNULL, stderr=output)
         while self.process.poll() is None:
             with suppress(httpx2.TransportError):
                 self.http.get("/api/v1/health")
                 return
             time.sleep(0.02)
-        sys.exit("The server did not start.")
+        sys.exit(f"The server did not start.\n{log.read_text()}")
 
     @property
     def processor_s(self) -> float:

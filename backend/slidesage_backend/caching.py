@@ -12,7 +12,8 @@ import shapely
 from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
 
-_P, _R = ParamSpec("_P"), TypeVar("_R")
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 MOST_BYTES = 128_000_000
 _ENTRY_BYTES = 2_000
