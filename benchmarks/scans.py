@@ -54,8 +54,9 @@ def _scanned() -> tuple[list[bytes], bytes | None]:
     """The fullest tiles of a scanner's own JPEG 2000, and its colour profile."""
     with tifffile.TiffFile(Path(DATA or "", "slides/tcga-cr-7395-01a-01-ts1.svs")) as tiff:
         page = tiff.pages.first
-        stored = [tile or b"" for tile, _ in tiff.filehandle.read_segments(page.dataoffsets, page.databytecounts)]
-        return sorted(stored, key=len)[-_DISTINCT:], page.iccprofile
+        fullest = sorted(zip(page.databytecounts, page.dataoffsets, strict=True))[-_DISTINCT:]
+        content = Path(tiff.filehandle.path).read_bytes()
+        return [content[offset : offset + size] for size, offset in fullest], page.iccprofile
 
 
 def _made(codec: Codec, stored_px: int) -> list[bytes]:

@@ -14,7 +14,7 @@ from slidesage.slides.deep_zoom import JPEG_QUALITY, TILE_PX
 @cache
 def _open(path: Path) -> tuple[openslide.OpenSlide, ImageCms.ImageCmsTransform | None]:
     slide, srgb = openslide.OpenSlide(path), ImageCms.createProfile("sRGB")
-    return slide, slide.color_profile and ImageCms.buildTransform(slide.color_profile, srgb, "RGB", "RGB")
+    return slide, ImageCms.buildTransform(slide.color_profile, srgb, "RGB", "RGB") if slide.color_profile else None
 
 
 def plain_tile(path: Path, tile: Tile) -> bytes:
