@@ -24,7 +24,7 @@ def line_up(db: Session, job: Job) -> None:
 def next_queued(db: Session, queues: Iterable[str] = QUEUES) -> uuid.UUID | None:
     """Of the first in each queue, the oldest."""
     first = select(Job.created_at, Job.id).order_by(Job.turn, Job.created_at).limit(1)
-    heads = [tuple(head) for queue in queues for head in db.execute(first.where(*_waiting_in(queue)))]
+    heads = [(at, job_id) for queue in queues for at, job_id in db.execute(first.where(*_waiting_in(queue)))]
     return min(heads)[1] if heads else None
 
 
