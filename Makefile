@@ -3,13 +3,16 @@ BIN := .venv/bin
 FRONTEND := $(shell find frontend -name node_modules -prune -o -type f -print)
 OPENAPI := $(BIN)/python -c 'import json; from slidesage_backend.app import api; print(json.dumps(api().openapi()))'
 
-.PHONY: run test lint client constraints
+.PHONY: run test benchmark lint client constraints
 
 run: .venv/built
 	$(BIN)/slidesage serve $(ARGS)
 
 test: .venv/built
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+benchmark: .venv/built
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/built
 	$(BIN)/ruff check .
