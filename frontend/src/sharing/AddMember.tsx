@@ -22,19 +22,22 @@ export function AddMember() {
   });
   return (
     <>
-      <Form onSubmit={() => adding.mutate()}>
+      <Form onSubmit={() => chosen && adding.mutate()}>
         <Group gap="xs" align="flex-end" wrap="nowrap">
           <PersonSelect
             label="Add a colleague"
             placeholder="Name or email address"
             nothingFoundMessage="Nobody else matches. An administrator can invite them."
+            required
+            withAsterisk={false}
             flex={1}
             people={colleagues.filter(({ id }) => !members.some((member) => member.id === id))}
             value={chosen}
             onChange={setChosen}
           />
           <RoleSelect label="As" value={role} onRole={setNewRole} />
-          <Button type="submit" w={84} px={0} disabled={!chosen} loading={adding.isPending}>
+          {/* It is never disabled, or the keyboard's focus would be lost with each addition. */}
+          <Button type="submit" w={84} px={0}>
             Add
           </Button>
         </Group>
