@@ -37,7 +37,9 @@ export function Measuring() {
   const button = { size: "compact-sm", variant: "default", disabled: isSaving };
   return (
     <>
-      <Divider />
+      <For role="editor">
+        <Divider />
+      </For>
       <Callout kind="warning">{out_of_date && "The cohort's measurements are out of date."}</Callout>
       <Callout kind="problem">{starting.error?.message ?? error}</Callout>
       {state === "running" && <Hint>The cohort is being measured.</Hint>}

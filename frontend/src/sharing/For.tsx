@@ -6,6 +6,7 @@ import { Link, Outlet } from "react-router";
 import { useCohort } from "../cohort/useCohort";
 import { Notice } from "../components/Notice";
 import { anyOf } from "../wording";
+import "./disabled.css";
 import { membersQuery } from "./members";
 import { useMay, type Role } from "./roles";
 
