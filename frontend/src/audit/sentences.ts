@@ -12,6 +12,7 @@ const SENTENCES: Record<string, string> = {
   "share as editor": "made PERSON an editor",
   "share as owner": "made PERSON an owner",
   "stop sharing": "ended the access of PERSON",
+  "leave cohort": "left the cohort",
   "make an administrator": "made PERSON an administrator",
   "remove an administrator": "made PERSON an ordinary member",
   "hand over": "handed over the cohorts of a disabled account",
@@ -86,7 +87,8 @@ function composed({ action, what, name, request, slides }: Entry): string {
   if (/^(an?|their|in|out)\b/.test(thing)) return `${past(verb)} ${thing}${name ? ": PERSON" : ""}`;
   // What is made within a cohort is recorded under the cohort's name.
   const named = name && !/\/cohorts\/[^/]+\//.test(request ?? "");
-  const which = named ? `the ${thing} NAME` : `${/^[aeiou]/.test(thing) ? "an" : "a"} ${thing}`;
+  const noun = thing === "fusion" ? "fusion study" : thing;
+  const which = named ? `the ${noun} NAME` : `${/^[aeiou]/.test(thing) ? "an" : "a"} ${noun}`;
   return `${past(verb)} ${which}${end}${slides.length ? ", on SLIDES" : ""}`;
 }
 

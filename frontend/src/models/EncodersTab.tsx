@@ -1,8 +1,10 @@
 import { SimpleGrid, Stack, Table, Text } from "@mantine/core";
-import { useSuspenseQuery } from "@tanstack/react-query";
+import { useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { encodersQuery } from "../api/queries";
 import { Section } from "../components/Section";
 import { useMe } from "../session/me";
+import { colleaguesQuery } from "../sharing/members";
+import { anyOf } from "../wording";
 import { EncoderRow } from "./EncoderRow";
 import { HubToken } from "./HubToken";
 import { OtherEncoder } from "./OtherEncoder";
@@ -54,13 +56,15 @@ export function EncodersTab() {
 }
 
 function AskAdministrator({ stored }: { stored: boolean }) {
+  const administrators = useQuery(colleaguesQuery).data?.filter(({ is_admin }) => is_admin) ?? [];
   return (
     <Section
       title="Gated encoders"
       hint={`They need a Hugging Face token, and this server has ${stored ? "one" : "none"}.`}
     >
       <Text size="sm">
-        Only an administrator can store a token, or add an encoder from a folder on the server. Ask one.
+        Only an administrator can store a token, or add an encoder from a folder on the server. Ask{" "}
+        {anyOf(administrators.map(({ name }) => name)) || "one"}.
       </Text>
     </Section>
   );

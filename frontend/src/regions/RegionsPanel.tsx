@@ -40,16 +40,14 @@ export function RegionsPanel() {
           ? (HOW[tool] ?? "Draw with the tools above the slide. Each change is saved at once.")
           : "Choose a region to see its details. Only editors draw."}
       </Hint>
-      <Callout
-        kind="warning"
-        action={
-          <Button size="compact-xs" variant="default" onClick={() => forget(waiting)}>
-            Discard
+      {!mayEdit && waiting.length > 0 && (
+        <>
+          <Callout kind="warning">This browser keeps your last changes, in case you become an editor again.</Callout>
+          <Button size="compact-sm" variant="default" flex="none" onClick={() => forget(waiting)}>
+            Discard them
           </Button>
-        }
-      >
-        {!mayEdit && waiting.length > 0 && "This browser keeps your last changes, in case you become an editor again."}
-      </Callout>
+        </>
+      )}
       <Callout kind="problem">{error?.message}</Callout>
       {chosen ? (
         <RegionCard key={chosen.id} region={chosen} />
