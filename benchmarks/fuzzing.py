@@ -17,10 +17,10 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-import readers
 import tifffile
 from PIL import Image
 
+from benchmarks import readers
 from slidesage.concepts.named import SHIPPED, dictionary_json, read_dictionary
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.convert import import_isolated
