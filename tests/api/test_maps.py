@@ -14,7 +14,9 @@ from slidesage_cli.in_process import run_jobs
 
 
 def test_layers_facts_and_similar_patches(api, cohort_files, embedded, tiles, quick, monkeypatch):
-    analysis = api.start_analysis(*api.import_cohort(cohort_files), **quick)
+    analysis = api.start_analysis(*api.import_cohort(cohort_files), **quick, patches_per_step=8)
+    assert api.results(analysis)["settings"]["patches_per_step"] == 8
+    assert "a fresh sample of up to 8 patches" in api.get(f"/analyses/{analysis}/record")["methods"]
     patients = api.results(analysis)["patients"]
     (slide, *_), root = patients[0]["slides"], f"/analyses/{analysis}"
     features = read_features(embedded / f"{slide['name']}.h5")
