@@ -98,7 +98,9 @@ def get_sample_values(
 
 def _sample(caller: Caller, outlined: OutlinedSlide, sample: int, how: Splitting) -> Crop:
     slide, folder = outlined
-    return _crop(shown_slide(caller.site, slide), slide.survey.mpp, folder, sample, how.definition)
+    if (mpp := slide.survey.mpp) is None:
+        raise NotFoundError("sample object")
+    return _crop(shown_slide(caller.site, slide), mpp, folder, sample, how.definition)
 
 
 @kept

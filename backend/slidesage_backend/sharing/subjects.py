@@ -65,9 +65,9 @@ class Address:
     id: str
 
     def look_up(self, db: Session) -> Subject:
-        kind, id_column, *wanted = _COLLECTIONS[self.collection]
+        kind, id_column, whose_column, name_column = _COLLECTIONS[self.collection]
         try:
-            row = db.execute(select(*wanted).where(id_column == uuid.UUID(self.id))).first()
+            row = db.execute(select(whose_column, name_column).where(id_column == uuid.UUID(self.id))).first()
         except ValueError:
             row = None
         if row is None:

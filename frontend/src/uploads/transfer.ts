@@ -3,6 +3,7 @@
 import { DetailedError, Upload } from "tus-js-client";
 import { ApiError, isUnreachable } from "../api/client";
 import { urls } from "../api/urls";
+import { newId } from "../ids";
 
 const CHUNK_BYTES = 32 * 2 ** 20;
 /** An hour in all, to outlast a restart of the server. The count begins again whenever bytes get through. */
@@ -25,6 +26,7 @@ export const fingerprint = ({ cohortId, featureSetId }: Destination, file: File)
  */
 export function transfer(to: Destination, file: File, signal: AbortSignal, onProgress: (sent: number) => void) {
   return new Promise<string | undefined>((resolve, reject) => {
+    let key = newId();
     const upload: Upload = new Upload(file, {
       endpoint: urls.uploads(to.cohortId),
       metadata: { filename: file.name, ...(to.featureSetId && { feature_set: to.featureSetId }) },
@@ -33,6 +35,13 @@ export function transfer(to: Destination, file: File, signal: AbortSignal, onPro
       fingerprint: () => Promise.resolve(fingerprint(to, file)),
       removeFingerprintOnSuccess: true,
       onShouldRetry: (error) => isUnreachable(statusOf(error)) || statusOf(error) === OFFSET_CONFLICT,
+      onBeforeRequest(request) {
+        if (request.getMethod() === "POST") request.setHeader("Idempotency-Key", key);
+      },
+      // An upload that has gone from the server is begun anew, and must not get the first answer again.
+      onAfterResponse(request, response) {
+        if (request.getMethod() === "POST" && !isUnreachable(response.getStatus())) key = newId();
+      },
       onProgress,
       onSuccess: () => resolve(upload.url?.split("/").at(-1)),
       onError: (error) => reject(explained(error)),
