@@ -20,7 +20,7 @@ import numpy as np
 import tifffile
 from PIL import Image
 
-from benchmarks from benchmarks import readers
+from benchmarks import readers
 from slidesage.concepts.named import SHIPPED, dictionary_json, read_dictionary
 from slidesage.errors import SlideSageError
 from slidesage.features.importing.convert import import_isolated
