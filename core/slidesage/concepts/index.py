@@ -56,7 +56,7 @@ def search_index(
     of_a_patient: int,
 ) -> list[Found]:
     """The patches that score highest, with their exact scores. `among` has a flag for each patient."""
-    patients, rows, roughly = [np.empty(0, int)], [np.empty(0, int)], [np.empty(0)]
+    patients, rows, roughly = [np.empty(0, int)], [np.empty(0, int)], [np.empty(0, np.float32)]
     for patient, scores in rough_scores(folder, direction, among):
         most = min(_CANDIDATES_OF_A_PATIENT, len(scores))
         rows.append(np.argpartition(scores, -most)[-most:].copy())
