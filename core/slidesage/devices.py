@@ -18,6 +18,7 @@ _HAS_BOTH = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_avail
 
 def choose_device(name: str = "auto") -> torch.device:
     """CUDA where it is present, unless `name` says otherwise."""
+    torch.backends.cudnn.allow_tf32 = False  # Or a GPU's float32 convolutions would be no finer than float16.
     if name == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")
     try:

@@ -1,5 +1,6 @@
 """Decoding a file's tiles directly, against OpenSlide's pixels."""
 
+import cv2
 import imagecodecs
 import numpy as np
 import openslide
@@ -61,6 +62,22 @@ def test_where_tags_and_tiles_disagree_on_colours_openslide_decides(tmp_path):
     assert np.abs((expected := by_openslide(path, 0, 0, 480, 480)).astype(int) - GRAINY[:480, :480]).mean() > 20
     assert np.array_equal(Slide(path).read(Box(0, 0, 480, 480), 480, 480), expected)
     assert np.array_equal(Slide(path).display(Box(0, 0, 480, 480), 240, 240), resized(expected, 240, 240))
+
+
+def test_a_decoder_that_is_only_nearly_openslides_serves_no_encoder_at_any_level(tmp_path, monkeypatch):
+    path, decode = write_svs(tmp_path / "a.svs", GRAINY), simplejpeg.decode_jpeg
+    monkeypatch.setattr(simplejpeg, "decode_jpeg", lambda stored, **how: decode(stored, **how) ^ 1)
+    for level, side in enumerate([400, 100]):
+        expected = by_openslide(path, 400, 400, side, side, level)
+        assert np.array_equal(Slide(path).read(Box(400, 400, 400, 400), side, side), expected)
+
+
+@pytest.mark.parametrize("side_px", [487, 507, 521, 537, 563])
+def test_a_patch_of_a_40x_scan_is_the_mean_over_each_pixels_area(side_px):
+    pixels = GRAINY[:side_px, :side_px]
+    error = resized(pixels, 256, 256) - cv2.resize(pixels.astype(float), (256, 256), interpolation=cv2.INTER_AREA)
+    assert abs(error.mean()) < 0.125  # What rounding gives an exact halving.
+    assert np.abs(error).mean() < 0.35
 
 
 def test_a_pass_over_a_slide_decodes_each_tile_once(tmp_path, monkeypatch):

@@ -36,9 +36,13 @@ class Patches:
     vectors: Floats
     """Of length one, in float16."""
 
+    def opened(self) -> Floats:
+        """The vectors, for one use."""
+        return self.vectors
+
     def scores(self, directions: Floats) -> Floats:
         """For a direction [dimensions], or several [dimensions, directions]."""
-        blocks = (self.vectors[start : start + _ROWS_AT_ONCE] for start in range(0, len(self.vectors), _ROWS_AT_ONCE))
+        blocks = (self.opened()[start : start + _ROWS_AT_ONCE] for start in range(0, len(self.vectors), _ROWS_AT_ONCE))
         # Adding nothing, to widen them: OpenCV does that many times as fast as NumPy.
         return np.concatenate([cv2.add(block, (0, 0, 0, 0), dtype=cv2.CV_32F) @ directions for block in blocks])
 
@@ -47,6 +51,15 @@ class Patches:
         scores, eligible = self.scores(direction), np.flatnonzero(among)
         chosen = eligible[best_of(scores[eligible], self.patient[eligible], count, of_a_patient)]
         return [Found(int(self.patient[patch]), int(self.row[patch]), float(scores[patch])) for patch in chosen]
+
+
+@dataclass(frozen=True)
+class _Saved(Patches):
+    file: Path
+
+    def opened(self) -> Floats:
+        """Mapped anew, since what is read through a lasting map stays in the server's memory."""
+        return np.asarray(np.load(self.file, "r"))
 
 
 def best_of(scores: Floats, patient: Integers, count: int, of_a_patient: int) -> Integers:
@@ -74,7 +87,7 @@ class Attended:
     @cached_property
     def background(self) -> Background:
         """The cohort's tissue."""
-        return Background.of(self.uniform.mean(axis=0), self.sample.vectors)
+        return Background.of(self.uniform.mean(axis=0), self.sample.opened())
 
     def concept_scores(self, directions: Floats) -> Floats:
         """S_j = Σ_i a_i cos(x_i, t_j) = (Σ_i a_i x̂_i) · t̂_j, as [patients, concepts]."""
@@ -83,15 +96,17 @@ class Attended:
     def save(self, folder: Path) -> None:
         np.save(folder / "patients.npy", [self.weighted, self.uniform])
         for part, patches in {"top": self.top, "sample": self.sample}.items():
-            for name, values in vars(patches).items():
-                np.save(folder / f"{part}-{name}.npy", values)
+            for field in fields(Patches):
+                np.save(folder / f"{part}-{field.name}.npy", vars(patches)[field.name])
 
     @classmethod
     def load(cls, folder: Path) -> "Attended":
         """The patches stay on the disk until they are read."""
 
         def patches(part: str) -> Patches:
-            return Patches(*(np.asarray(np.load(folder / f"{part}-{f.name}.npy", "r")) for f in fields(Patches)))
+            files = [folder / f"{part}-{field.name}.npy" for field in fields(Patches)]
+            patient, row, vectors = (np.asarray(np.load(file, "r")) for file in files)
+            return _Saved(patient, row, vectors, files[-1])
 
         weighted, uniform = np.load(folder / "patients.npy")
         return cls(weighted, uniform, patches("top"), patches("sample"))

@@ -29,7 +29,7 @@ class Background:
     @classmethod
     def of(cls, mean: Floats, sample: Floats) -> "Background":
         """From the mean unit vector, and a sample [patches, dimensions] of unit vectors."""
-        centred = sample[:: math.ceil(len(sample) / _MOST_SAMPLED)].astype(np.float32) - mean
+        centred = np.subtract(sample[:: math.ceil(len(sample) / _MOST_SAMPLED)], mean, dtype=np.float32)
         covariance = centred.T @ centred / len(centred)
         floor = _SHRINKAGE * max(np.trace(covariance), 1e-6)
         return cls(mean, np.linalg.inv(covariance + floor * np.eye(len(mean), dtype=np.float32)))

@@ -63,22 +63,29 @@ def standard_ranks(values: Floats) -> Floats:
     return standard
 
 
+def _whole_ranks(values: Floats) -> Floats:
+    """Twice the centred ranks. In a small fold, where permutations tie, float32 sums their products exactly."""
+    return np.asarray(np.rint(2 * len(values) * (percentiles(values) - 0.5)), np.float32)
+
+
 class _Fold:
     def __init__(self, prediction: Floats, random: np.random.Generator) -> None:
         self._ranks = standard_ranks(prediction)
-        self._shuffled = random.permuted(np.tile(self._ranks, (RESAMPLES, 1)), axis=1)
+        self._shuffled = random.permuted(np.tile(_whole_ranks(prediction), (RESAMPLES, 1)), axis=1)
         self._counts = np.ascontiguousarray(bootstrap_counts(len(prediction), random).T)
         y = self._resampled_ranks(prediction)
         self._weighted = self._counts * y
         self._squares = np.einsum("pr,pr->r", self._weighted, y)
 
     def correlate(self, scores: Floats) -> tuple[Floats, Floats, Floats]:
-        ranks, x = standard_ranks(scores), self._resampled_ranks(scores)
+        whole, x = _whole_ranks(scores), self._resampled_ranks(scores)
+        length = np.linalg.norm(self._shuffled[0].astype(float)) * np.linalg.norm(whole.astype(float))
         with np.errstate(invalid="ignore"):
             resampled = np.einsum("pr,pr->r", self._weighted, x) / np.sqrt(
                 np.einsum("pr,pr,pr->r", self._counts, x, x) * self._squares
             )
-        return self._ranks @ ranks, resampled, self._shuffled @ ranks
+            permuted = (self._shuffled @ whole).astype(float) / length
+        return self._ranks @ standard_ranks(scores), resampled, permuted
 
     def _resampled_ranks(self, values: Floats) -> Floats:
         """[patients, resamples]: twice each patient's centred rank in each resample.

@@ -1,7 +1,7 @@
 """Running any network in a given precision, by taking over its matrix products. The network itself is not changed.
 
-Every device can do every precision. Where it lacks the instructions it rounds in the same places and multiplies in
-float32, so that the slides of a cohort come out alike on whichever worker they land.
+Every device can do every precision. Where it lacks the instructions it rounds what goes into each layer and multiplies
+in float32, so that the slides of a cohort come out alike on whichever worker they land.
 """
 
 from collections.abc import Callable, Iterator

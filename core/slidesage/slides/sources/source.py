@@ -14,6 +14,7 @@ from slidesage.errors import SlideError
 
 COPY_AGAIN = "Copy it from the scanner again."
 AS_RGB = "SlideSage reads brightfield slides in colour. If this is one, export it as 8-bit RGB."
+_NEARLY = 0.05
 
 
 class DamagedRegionError(SlideError):
@@ -83,5 +84,11 @@ def as_rgb(samples: NDArray[Any], bits: int = 8, has_alpha: bool = False) -> Pix
 def resized(pixels: Pixels, width: int, height: int) -> Pixels:
     if pixels.shape[:2] == (height, width):
         return pixels
+    doubled = 2 * height, 2 * width
+    if pixels.shape[:2] != doubled and all(
+        abs(side / twice - 1) <= _NEARLY for side, twice in zip(pixels.shape[:2], doubled, strict=True)
+    ):
+        # As a 40× scan needs. OpenCV halves so much faster that this gives all but the same in a third of the time.
+        pixels = np.asarray(cv2.resize(pixels, doubled[::-1], interpolation=cv2.INTER_LINEAR), np.uint8)
     method = cv2.INTER_AREA if width < pixels.shape[1] else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(pixels, (width, height), interpolation=method), np.uint8)

@@ -25,7 +25,7 @@ from slidesage.slides.sources.source import DamagedRegionError, Level, resized
 _REDUCTIONS = (1, 2, 4)
 _TILES_TRIED, _TILES_COMPARED = 8, 2
 _SAME, _ALIKE = 0.1, 6.0
-"""Mean differences, of 255. OpenSlide reads a reduced level a little off its grid, and filters differ in sharpness."""
+"""Mean differences, of 255: for an encoder, and for the eye, where a level is off OpenSlide's grid or is reduced."""
 _IN_ONE_ROW = 5
 _NO_COLOUR_TRANSFORM = b"\xff\xee\0\x0eAdobe\0\x64\0\0\0\0\0"
 _JPEG_2000 = (COMPRESSION.APERIO_JP2000_RGB, COMPRESSION.APERIO_JP2000_YCBC, COMPRESSION.JPEG2000)
@@ -94,10 +94,11 @@ def read_directly(
     `lands` says where the general reader really reads when asked for a coordinate. Between pixels it blurs in a way
     of its own, which an encoder notices, so those reads are left to it.
     """
-    direct = _Direct(level, find)
+    on_its_grid = lands is None or lands(1) == 1
+    direct = _Direct(level, find, on_its_grid)
 
     def read(x: float, y: float, width: int, height: int) -> Pixels:
-        if lands and not (lands(x).is_integer() and lands(y).is_integer()):
+        if lands and not (on_its_grid and lands(x).is_integer() and lands(y).is_integer()):
             return level.read(x, y, width, height)
         return direct.read(1, lands(x), lands(y), width, height) if lands else direct.read(1, x, y, width, height)
 
@@ -111,8 +112,8 @@ def read_directly(
 
 
 class _Direct:
-    def __init__(self, general: Level, find: Callable[[], Stored | None]) -> None:
-        self._general, self._find, self._lock = general, find, threading.RLock()
+    def __init__(self, general: Level, find: Callable[[], Stored | None], on_its_grid: bool) -> None:
+        self._general, self._find, self._on_its_grid, self._lock = general, find, on_its_grid, threading.RLock()
         self._stored: Stored | None = None
         self._mosaics: dict[int, Mosaic | None] = {}
 
@@ -143,7 +144,7 @@ class _Direct:
             return None
         (width, height), (across, down) = stored.size_px, (side // by for side in self._general.tile_px)
         mosaic = Mosaic((-(-width // by), -(-height // by)), (across, down), partial(stored.tile, (across, down), by))
-        tolerance, alike = _SAME if self._general.downsample * by == 1 else _ALIKE, 0
+        tolerance, alike = _SAME if self._on_its_grid and by == 1 else _ALIKE, 0
         for index in np.argsort(-stored.sizes, kind="stable")[:_TILES_TRIED].tolist():
             x, y = index % mosaic.columns * across, index // mosaic.columns * down
             region = x, y, max(1, min(across, width // by - x)), max(1, min(down, height // by - y))
