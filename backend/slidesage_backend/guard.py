@@ -45,6 +45,8 @@ class Guard:
                 for name, value in self._headers.items():
                     headers.setdefault(name, value)
                 headers.setdefault("Cache-Control", "no-cache" if scope["path"].startswith("/assets/") else "no-store")
+                if scope["path"].startswith("/api/"):  # Or a browser would show one person's tiles to the next.
+                    headers.add_vary_header("Cookie, Authorization")
             await send(message)
 
         refusal = self._refusal(scope, Headers(scope=scope))

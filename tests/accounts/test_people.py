@@ -114,6 +114,22 @@ def test_the_last_administrator_stays(admin, member, change):
     assert not (admin.me or {}).get("is_admin")
 
 
+def test_an_administrators_token_can_shut_people_out_but_lets_nobody_in(admin, member):
+    token, person = bearer(admin.call("POST", "/account/tokens", name="Metrics")["token"]), f"/people/{member.me['id']}"
+    admin.call("POST", "/invitations", 403, token, email="alias@example.org")
+    admin.call("POST", f"{person}/reset-link", 403, token)
+    admin.call("PATCH", person, 403, token, is_admin=True)
+    admin.call("PATCH", person, 200, token, disabled=True)
+    admin.call("PATCH", person, 403, token, disabled=False)
+
+
+def test_links_are_logged_with_the_address_of_whoever_made_or_used_them(department, admin, member):
+    department.browser("192.0.2.7").accept(admin.call("POST", f"/people/{member.me['id']}/reset-link")["link"])
+    with department.site.reading() as db:
+        addresses = dict(db.execute(select(AuditEntry.what, AuditEntry.address)).all())
+    assert (addresses["make a reset link"], addresses["use a reset link"]) == ("192.0.2.1", "192.0.2.7")
+
+
 def test_an_administrator_does_not_see_others_cohorts(admin, member):
     cohort = member.call("POST", "/cohorts", name="Private")["id"]
     assert admin.call("GET", "/cohorts") == []
@@ -135,7 +151,7 @@ def test_the_log_has_what_happened_and_the_database_has_no_secret(size, tmp_path
         log = [(one.action, one.name, one.address) for one in db.scalars(select(AuditEntry).order_by("created_at"))]
         stored = str([db.execute(table.select()).all() for table in AuditEntry.metadata.tables.values()])
     assert log[-5:] == [
-        ("changed", "new@example.org", None),
+        ("changed", "new@example.org", "192.0.2.1"),
         ("refused", None, "192.0.2.9"),
         ("refused", "admin@example.org", "192.0.2.9"),
         ("signed_in", None, "192.0.2.9"),

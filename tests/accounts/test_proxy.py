@@ -38,9 +38,9 @@ def test_behind_tls_the_public_url_decides_whether_or_not_the_host_is_passed_on(
     assert signed_in.headers["Strict-Transport-Security"].startswith("max-age=")
 
     def invite(status, **headers):
-        return proxy.call("POST", "/invitations", status, token | headers, email="new@example.org")
+        return proxy.call("POST", "/invitations", status, session | headers, email="new@example.org")
 
-    token = {"Authorization": f"Bearer {admin.call('POST', '/account/tokens', name='Script')['token']}"}
+    session = {"Cookie": "; ".join(f"{name}={value}" for name, value in admin.cookies.items())}
     assert invite(201, Origin=URL)["link"].startswith(f"{URL}/join#")
     for origin in ("http://slides.example.org", f"{URL}:8443", "https://wiki.example.org", "null"):
         invite(403, Origin=origin)

@@ -1,5 +1,6 @@
 import pytest
 
+from slidesage_backend.operations.logs import JsonLines
 from tests.support.accounts import Department
 from tests.support.provider import new_key, providing
 
@@ -116,4 +117,4 @@ def test_the_way_back_is_to_the_page_that_was_open_and_stays_on_this_server(depa
 def test_a_provider_that_fails_is_named_in_the_log(tmp_path, provider, caplog):
     wrong = f"{provider.settings['oidc_issuer']}/no-such-realm"
     assert begin(Department(tmp_path, **provider.settings | {"oidc_issuer": wrong}).browser(), "/") == "/#sso=failed"
-    assert f"Single sign-on failed at {wrong}" in caplog.text
+    assert wrong in "".join(map(JsonLines().format, caplog.records))

@@ -52,3 +52,10 @@ def test_a_server_that_died_before_it_answered_creates_nothing_twice(api, site):
 def test_every_error_has_one_shape(api):
     for method, path, status in (("GET", "/nothing", 404), ("PUT", "/cohorts", 405), ("POST", "/cohorts", 422)):
         assert isinstance(api.refusal(method, path, status), str)
+
+
+def test_a_purge_leaves_no_answer_that_names_the_patient(api, site):
+    api.add_outcomes(cohort := api.new_cohort(), b"patient,months,died\nJane-Doe,3,1\nP2,4,0\nP3,5,1\n")
+    done = api.request("POST", f"/cohorts/{cohort}/purges", 200, {"Idempotency-Key": "k"}, json={"patient": "Jane-Doe"})
+    assert done.json()["found"]
+    assert b"Jane-Doe" not in (site.root / "slidesage.sqlite").read_bytes()

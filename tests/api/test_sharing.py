@@ -5,6 +5,7 @@ import pytest
 
 from slidesage_backend.accounts.service import with_email
 from slidesage_backend.database import now
+from slidesage_backend.example import service as example
 from tests.support.regions import draw, square
 
 
@@ -33,7 +34,8 @@ def test_a_role_is_given_changed_and_taken_away(api, shared):
     assert len(api.get(f"/slides/{slide}/regions")) == 1
     share(ann, cohort, ben, "viewer", 403)
 
-    ann.request("GET", f"/slides/{slide}/tiles/0/0/0")
+    assert "Cookie" in ann.request("GET", f"/slides/{slide}/tiles/0/0/0").headers["Vary"]
+    assert ann.request("DELETE", "/session").headers["Clear-Site-Data"] == '"cache"'
     api.request("DELETE", f"{cohort}/members/{ann.me['id']}")
     ann.request("GET", f"/slides/{slide}/tiles/0/0/0", 404)
 
@@ -46,12 +48,25 @@ def test_a_cohort_never_loses_its_last_owner(api, site, shared):
     api.request("POST", f"{cohort}/leave")
     assert api.get("/cohorts") == []
 
+    share(ann, cohort, ben, "viewer")
     hand_over = {"leaver": ann.me["id"], "successor": ben.me["id"]}
     assert "can still sign in" in api.refusal("POST", "/hand-overs", 409, json=hand_over)
     with site.writing() as db:
         with_email(db, "ann@example.org").disabled_at = now()
+    ben.request("POST", f"{cohort}/leave")
+    assert "API token" in api.as_person("Operator", admin=True).refusal("POST", "/hand-overs", 403, json=hand_over)
     assert api.post("/hand-overs", **hand_over) == {"cohorts": 1}
     assert ben.get(cohort)["role"] == "owner"
+
+
+def test_an_example_that_was_given_away_stays_in_its_new_owners_bin(api, monkeypatch):
+    monkeypatch.setattr(example, "require_weights", lambda *_: None)
+    given = api.post("/example")["id"]
+    share(api, f"/cohorts/{given}", ann := api.as_person("Ann"), "owner")
+    api.request("POST", f"/cohorts/{given}/leave")
+    ann.request("DELETE", f"/cohorts/{given}")
+    assert given != api.post("/example")["id"] == api.post("/example")["id"]
+    assert ann.get("/cohorts") == []
 
 
 def test_a_study_keeps_nothing_of_a_cohort_that_is_no_longer_shared(api, cohort_files, quick):
@@ -107,6 +122,13 @@ def test_the_log_tells_who_viewed_changed_exported_and_deleted_what(api, shared)
     assert api.get(f"{cohort}/audit-log", action="deleted", before=log[0]["created_at"]) == []
     rows = list(csv.DictReader(io.StringIO(api.request("GET", f"{cohort}/audit-log.csv?action=deleted").text)))
     assert [(row["person"], row["name"]) for row in rows] == [("Ann", "'=necrosis")]
+
+    api.request("GET", "/audit-log", 422, params={"since": "0001-01-01T00:00:00+01:00"})
+
+    share(api, cohort, ben, "viewer")
+    for picture in ("thumbnail", "mask"):
+        ben.request("GET", f"/slides/{slide}/{picture}")
+    assert [entry["what"] for entry in api.get(f"{cohort}/audit-log", user_id=ben.me["id"])] == ["cohort"]
 
     everything = api.as_person("Operator", admin=True).request("GET", "/audit-log").text
     assert slide in everything

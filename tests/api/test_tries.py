@@ -44,6 +44,9 @@ def test_a_typed_term_is_what_a_full_run_gives_and_every_try_counts(api, site, c
     assert (list(rows), rows[tiles.adverse]["correction"]) == ([tiles.favourable, tiles.adverse], "Holm")
     assert (float(rows[tiles.adverse]["q"]), float(rows[tiles.favourable]["q"])) == (pytest.approx(3 * p), before["q"])
     assert "already" in api.refusal("POST", f"/analyses/{analysis}/tries", 409, json={"name": tiles.favourable.upper()})
+    assert {one["name"] for one in api.get(f"/cohorts/{cohort}/audit-log") if one["what"] == "try concept"} == {
+        "Analysis"
+    }
 
     api.request("PATCH", f"/cohorts/{cohort}", json={"stain": "PAS"})
     assert api.get(f"/analyses/{analysis}")["out_of_date"]

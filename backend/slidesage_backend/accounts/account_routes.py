@@ -8,6 +8,7 @@ from sqlalchemy import Select, select
 
 from slidesage_backend.accounts import attempts, credentials, invitations, passwords, sessions
 from slidesage_backend.accounts.access import Caller, SignedIn
+from slidesage_backend.accounts.in_person import refuse_token
 from slidesage_backend.accounts.schemas import AccountChange, NewToken, PasswordChange, TokenIn, TokenOut
 from slidesage_backend.accounts.sessions import Visitor
 from slidesage_backend.accounts.tables import Credential, Invitation, User
@@ -19,10 +20,10 @@ router = APIRouter(prefix="/account", tags=["Your account"])
 
 
 @router.patch("", status_code=204)
-def change_account(body: AccountChange, caller: Caller, visit: Visitor) -> None:
+def change_account(body: AccountChange, caller: Caller) -> None:
     with caller.site.writing() as db:
         db.get_one(User, caller.user_id).name = body.name
-        record(db, caller.user_id, "changed", "change their name", body.name, address=visit.address)
+        record(db, caller.user_id, "changed", "change their name", body.name)
 
 
 @router.put("/password", status_code=204)
@@ -38,7 +39,7 @@ def change_password(body: PasswordChange, caller: Caller, visit: Visitor) -> Non
         if right:
             attempts.forgive(db, counted)
         else:
-            record(db, user.id, "refused", "change their password", address=visit.address)
+            record(db, user.id, "refused", "change their password")
     wrong = ForbiddenError("The current password is wrong. If you have forgotten it, ask an administrator for a link.")
     if not right:
         raise wrong
@@ -50,7 +51,7 @@ def change_password(body: PasswordChange, caller: Caller, visit: Visitor) -> Non
         user.password_hash = password_hash
         credentials.revoke(db, Credential.user_id == user.id, Credential.kind != "token")
         invitations.withdraw(db, Invitation.email == user.email)
-        record(db, user.id, "changed", "change their password", address=visit.address)
+        record(db, user.id, "changed", "change their password")
         sessions.begin(db, visit, user, "the new password")
 
 
@@ -62,24 +63,23 @@ def list_tokens(caller: Caller, page: Paging) -> list[TokenOut]:
 
 
 @router.post("/tokens", status_code=201)
-def create_token(body: TokenIn, caller: Caller, visit: Visitor) -> NewToken:
-    """A token can do all that you can, except make another, which would outlast its revocation."""
-    if caller.credential and caller.credential.kind == "token":
-        raise ForbiddenError("An API token cannot make another. Sign in, and make it under Your account.")
+def create_token(body: TokenIn, caller: Caller) -> NewToken:
+    """A token can do all that you can, except make another or, for an administrator, let people in."""
+    refuse_token(caller, "make another")
     life = timedelta(days=body.days) if body.days else None
     with caller.site.writing() as db:
         token, secret = credentials.issue(db, caller.user_id, "token", life, body.name)
-        record(db, caller.user_id, "changed", "make an API token", body.name, address=visit.address)
+        record(db, caller.user_id, "changed", "make an API token", body.name)
     return NewToken(**dict(TokenOut.model_validate(token)), token=secret)
 
 
 @router.delete("/tokens/{token_id}", status_code=204)
-def revoke_token(token_id: uuid.UUID, caller: Caller, visit: Visitor) -> None:
+def revoke_token(token_id: uuid.UUID, caller: Caller) -> None:
     with caller.site.writing() as db:
         if (token := db.scalar(_tokens_of(caller).where(Credential.id == token_id))) is None:
             raise NotFoundError("token")
         db.delete(token)
-        record(db, caller.user_id, "deleted", "revoke an API token", token.name, address=visit.address)
+        record(db, caller.user_id, "deleted", "revoke an API token", token.name)
 
 
 def _tokens_of(caller: SignedIn) -> Select[Credential]:

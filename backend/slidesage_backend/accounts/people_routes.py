@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from slidesage_backend.accounts import credentials, invitations
 from slidesage_backend.accounts.access import Admin
+from slidesage_backend.accounts.in_person import refuse_token
 from slidesage_backend.accounts.schemas import InvitationIn, InvitationOut, NewInvitation, PersonChange, PersonOut
 from slidesage_backend.accounts.service import as_email, with_email
 from slidesage_backend.accounts.sessions import Visitor
@@ -30,8 +31,10 @@ def list_people(admin: Admin, page: Paging) -> list[PersonOut]:
 
 
 @router.patch("/people/{person_id}")
-def change_person(person_id: uuid.UUID, body: PersonChange, admin: Admin, visit: Visitor) -> PersonOut:
+def change_person(person_id: uuid.UUID, body: PersonChange, admin: Admin) -> PersonOut:
     """Links that the person was given or had made are withdrawn when they are disabled or stop being administrator."""
+    if body.is_admin or body.disabled is False:
+        refuse_token(admin, "make an administrator or enable an account")
     with admin.site.writing() as db:
         person, done = _person(db, person_id), []
         if body.is_admin is not None and body.is_admin != person.is_admin:
@@ -47,13 +50,14 @@ def change_person(person_id: uuid.UUID, body: PersonChange, admin: Admin, visit:
         if admin.site.settings.has_accounts and db.scalar(administrators.limit(1)) is None:
             raise ConflictError("A server needs an administrator. Make someone else one first.")
         for what in done:
-            record(db, admin.user_id, "changed", what, person.email, address=visit.address)
+            record(db, admin.user_id, "changed", what, person.email)
     return PersonOut.model_validate(person)
 
 
 @router.post("/people/{person_id}/reset-link", status_code=201)
 def create_reset_link(person_id: uuid.UUID, admin: Admin, visit: Visitor) -> NewInvitation:
     """The old password works until the link is used."""
+    refuse_token(admin, "make a reset link")
     if person_id == admin.user_id:
         raise ConflictError("Change your own password under Your account, or ask another administrator for a link.")
     with admin.site.writing() as db:
@@ -72,6 +76,7 @@ def list_invitations(admin: Admin, page: Paging) -> list[InvitationOut]:
 @router.post("/invitations", status_code=201)
 def create_invitation(body: InvitationIn, admin: Admin, visit: Visitor) -> NewInvitation:
     """No mail is sent: pass the link on. It replaces any earlier one for the address."""
+    refuse_token(admin, "invite people")
     if not admin.site.settings.has_accounts:
         raise ConflictError("A laptop has one owner. Set SLIDESAGE_PUBLIC_URL to make this a server with accounts.")
     email = as_email(body.email)
@@ -82,12 +87,12 @@ def create_invitation(body: InvitationIn, admin: Admin, visit: Visitor) -> NewIn
 
 
 @router.delete("/invitations/{invitation_id}", status_code=204)
-def withdraw_invitation(invitation_id: uuid.UUID, admin: Admin, visit: Visitor) -> None:
+def withdraw_invitation(invitation_id: uuid.UUID, admin: Admin) -> None:
     with admin.site.writing() as db:
         if (invitation := db.get(Invitation, invitation_id)) is None:
             raise NotFoundError("invitation")
         db.delete(invitation)
-        record(db, admin.user_id, "deleted", "withdraw a link", invitation.email, address=visit.address)
+        record(db, admin.user_id, "deleted", "withdraw a link", invitation.email)
 
 
 def _person(db: Session, person_id: uuid.UUID) -> User:

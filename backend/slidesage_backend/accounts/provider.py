@@ -66,5 +66,6 @@ def _client(settings: Settings) -> Iterator[Any]:
             client_kwargs={"scope": "openid email profile", "code_challenge_method": "S256", "timeout": 10},
         )
     except (AuthlibBaseError, httpx2.HTTPError, ValueError) as error:
-        _log.warning("Single sign-on failed at %s: %s: %s", settings.oidc_issuer, type(error).__name__, error)
+        reason = error.error if isinstance(error, AuthlibBaseError) else error  # Its description may quote a secret.
+        _log.warning("Single sign-on failed.", exc_info=True, extra={"reason": str(reason)})
         raise ProviderError from error

@@ -44,7 +44,7 @@ def sign_in(body: LinkSignIn, visit: Visitor) -> None:
         if body.token in gate.tickets or gate.accepts(body.token):
             gate.tickets.discard(body.token)
             return sessions.begin(db, visit, db.get_one(User, gate.owner_id), "the link")
-        record(db, None, "refused", "sign in with a wrong link", address=visit.address)
+        record(db, None, "refused", "sign in with a wrong link")
     raise NotSignedInError("This link is not valid here. Use the one that `slidesage serve` printed.")
 
 
@@ -64,7 +64,7 @@ def sign_in_with_password(body: PasswordSignIn, visit: Visitor) -> None:
         if right and user and user.password_hash == stored and user.disabled_at is None:
             attempts.forgive(db, counted)
             return sessions.begin(db, visit, user, "a password")
-        record(db, None, "refused", "sign in with a password", user.email if user else None, address=visit.address)
+        record(db, None, "refused", "sign in with a password", user.email if user else None)
     raise NotSignedInError("The address or the password is wrong, or the account is disabled.")
 
 

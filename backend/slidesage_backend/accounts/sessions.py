@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from slidesage_backend.accounts import credentials
 from slidesage_backend.accounts.access import Gate, TheGate
 from slidesage_backend.accounts.tables import Credential, User
-from slidesage_backend.audit.service import record
+from slidesage_backend.audit.service import CALLERS_ADDRESS, record
 from slidesage_backend.database import now
 
 _KNOWN_FOR = timedelta(days=365)
@@ -49,11 +49,13 @@ class Visit:
         self.set_cookie(purpose, "", timedelta(0))
 
 
-async def _visit(gate: TheGate, request: Request, response: Response) -> Visit:
-    return Visit(gate, request, response)
+async def visit_of(gate: TheGate, request: Request, response: Response) -> Visit:
+    """It also tells the audit log where the request is from."""
+    CALLERS_ADDRESS.set((visit := Visit(gate, request, response)).address)
+    return visit
 
 
-Visitor = Annotated[Visit, Depends(_visit)]
+Visitor = Annotated[Visit, Depends(visit_of)]
 
 
 def begin(db: Session, visit: Visit, user: User, how: str) -> None:
@@ -65,17 +67,18 @@ def begin(db: Session, visit: Visit, user: User, how: str) -> None:
     if user.password_hash and known_browser(db, visit, user) is None:
         visit.set_cookie(_mark_of(user), credentials.issue(db, user.id, "browser", _KNOWN_FOR)[1], _KNOWN_FOR)
     user.signed_in_at = now()
-    record(db, user.id, "signed_in", f"sign in with {how}", address=visit.address)
+    record(db, user.id, "signed_in", f"sign in with {how}")
 
 
 def end(visit: Visit) -> None:
     visit.drop_cookie("session")
+    visit.response.headers["Clear-Site-Data"] = '"cache"'
     with visit.gate.site.reading() as db:
         found = credentials.find(db, "session", visit.cookie("session"))
     if found:
         with visit.gate.site.writing() as db:
             _revoke_session(db, visit)
-            record(db, found[1].id, "signed_in", "sign out", address=visit.address)
+            record(db, found[1].id, "signed_in", "sign out")
 
 
 def known_browser(db: Session, visit: Visit, user: User) -> uuid.UUID | None:

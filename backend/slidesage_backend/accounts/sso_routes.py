@@ -68,7 +68,7 @@ def _enter(visit: Visit, claims: dict[str, Any]) -> sso.Refusal | None:
         admitted = sso.admit(db, site.settings, claims)
         if isinstance(admitted, str):
             email = sso.verified_email(site.settings, claims)
-            record(db, None, "refused", f"sign in with single sign-on ({admitted})", email, address=visit.address)
+            record(db, None, "refused", f"sign in with single sign-on ({admitted})", email)
             return admitted
         sessions.begin(db, visit, admitted, "single sign-on")
     return None

@@ -2,9 +2,10 @@
 
 import uuid
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, datetime
+from typing import Annotated
 
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AfterValidator, AwareDatetime, BaseModel
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
@@ -16,20 +17,29 @@ from slidesage_backend.schema import Output
 from slidesage_backend.slides.tables import CohortSlide, Slide
 
 
+def _in_utc(moment: datetime) -> datetime:
+    if not MINYEAR < moment.year < MAXYEAR:
+        raise ValueError("that year is out of range")
+    return moment.astimezone(UTC)
+
+
+Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+
+
 class Filter(BaseModel):
     user_id: uuid.UUID | None = None
     action: Action | None = None
-    since: AwareDatetime | None = None
-    before: AwareDatetime | None = None
+    since: Instant | None = None
+    before: Instant | None = None
     """Give it while paging, so that new entries do not shift the pages."""
 
     def entries(self) -> Select[AuditEntry]:
         """The newest first."""
         query = select(AuditEntry).filter_by(**self.model_dump(include={"user_id", "action"}, exclude_none=True))
         if self.since:
-            query = query.where(AuditEntry.created_at >= self.since.astimezone(UTC))
+            query = query.where(AuditEntry.created_at >= self.since)
         if self.before:
-            query = query.where(AuditEntry.created_at < self.before.astimezone(UTC))
+            query = query.where(AuditEntry.created_at < self.before)
         return query.order_by(AuditEntry.created_at.desc(), AuditEntry.id)
 
 

@@ -8,7 +8,7 @@ from cachetools import TTLCache
 from fastapi import BackgroundTasks, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ValidationError
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import SQLAlchemyError
 
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.audit.service import CALLERS_ADDRESS
@@ -36,34 +36,53 @@ async def entry_for(request: Request, caller: Caller, action: Action, subject: S
     with suppress(ValidationError):
         named = _Named.model_validate_json(await request.body()) if route.body_field else _Named()
         entry.slide_ids = entry.slide_ids + list(map(str, named.slide_ids))
-        entry.name = named.name if named.name and request.method == "POST" else entry.name
+        if named.name and request.method == "POST" and (subject is None or subject.kind == "cohort"):
+            entry.name = named.name
     return entry
 
 
 def note_view(request: Request, caller: Caller, address: Address, afterwards: BackgroundTasks) -> None:
     """Once the answer has gone. A slide's thousand tiles are one view, and so is a screen that keeps itself fresh."""
+    afterwards.add_task(_store_once, request, caller, address, _slide_in(request))
+
+
+def note_glimpse(request: Request, caller: Caller, address: Address, afterwards: BackgroundTasks) -> None:
+    """As a view of the thing's cohort."""
+
+    def cohort() -> Address:
+        with caller.site.reading() as db:
+            return Address("cohorts", str(address.look_up(db).cohort_id))
+
+    async def store() -> None:
+        with suppress(NotFoundError):
+            await _store_once(request, caller, await run_in_threadpool(cohort), None)
+
+    afterwards.add_task(store)
+
+
+async def _store_once(request: Request, caller: Caller, address: Address, slide_id: str | None) -> None:
     position = request.path_params.get("position")
-    view = caller.user_id, address, request.path_params.get("slide_id"), position
 
     def store() -> None:
         with suppress(NotFoundError), caller.site.writing() as db:
             subject = address.look_up(db)
             db.add(_entry(request, caller, "viewed", "patient" if position else subject.kind, subject))
 
-    async def once() -> None:
-        if view not in _recent_views:
-            _recent_views[view] = None
-            try:
-                await run_in_threadpool(store)
-            except OperationalError:
-                _recent_views.pop(view, None)
-                _log.error("A view could not be written to the audit log. The next request will try again.")
+    if (view := (caller.user_id, CALLERS_ADDRESS.get(), address, slide_id, position)) not in _recent_views:
+        _recent_views[view] = None
+        try:
+            await run_in_threadpool(store)
+        except SQLAlchemyError:
+            _recent_views.pop(view, None)
+            _log.error("A view could not be written to the audit log. The next request will try again.")
 
-    afterwards.add_task(once)
+
+def _slide_in(request: Request) -> str | None:
+    return request.path_params.get("slide_id") or request.path_params.get("on_slide_id")
 
 
 def _entry(request: Request, caller: Caller, action: Action, what: str, subject: Subject | None) -> AuditEntry:
-    slide_id = request.path_params.get("slide_id")
+    slide_id = _slide_in(request)
     return AuditEntry(
         user_id=caller.user_id,
         action=action,

@@ -16,8 +16,7 @@ def record(
     what: str,
     name: str | None = None,
     cohort_id: uuid.UUID | None = None,
-    address: str | None = None,
 ) -> None:
     """For what the routes' own check cannot record. `name` is never a patient's, a slide's or a file's."""
-    address = address or CALLERS_ADDRESS.get()
+    address = CALLERS_ADDRESS.get()
     db.add(AuditEntry(user_id=user_id, action=action, what=what, name=name, cohort_id=cohort_id, address=address))

@@ -1,5 +1,6 @@
 """The example is an ordinary cohort. A job draws its files, and they are then registered as a user's would be."""
 
+import itertools
 import uuid
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from slidesage_backend.encoders.service import require_weights
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.outcomes.service import confirm, store_table
 from slidesage_backend.outcomes.tables import OutcomeSet
+from slidesage_backend.sharing.service import role_in
 from slidesage_backend.site import Site
 from slidesage_backend.slides.files import look_at
 from slidesage_backend.slides.service import add_in_place
@@ -37,10 +39,13 @@ def open_example(
 ) -> Cohort:
     """The user's example with these settings, which is begun if they have none, or taken from the bin."""
     require_weights(site, CATALOGUE[ENCODER])
-    step = SimulateCohort(user_id=user_id, patients=patients, seed=seed, tiles=str(tiles) if tiles else None)
     with site.writing() as db:
-        with seeing_bin(db):
-            cohort = db.query(Cohort).filter_by(simulation_key=step.key).first()
+        for free in itertools.count(seed):  # One that they have given away is no longer theirs to open or restore.
+            step = SimulateCohort(user_id=user_id, patients=patients, seed=free, tiles=str(tiles) if tiles else None)
+            with seeing_bin(db):
+                cohort = db.query(Cohort).filter_by(simulation_key=step.key).first()
+            if cohort is None or role_in(db, user_id, cohort.id) == "owner":
+                break
         if cohort and cohort.bin_id:
             restore(db, user_id, db.get_one(BinEntry, cohort.bin_id))
             db.refresh(cohort)

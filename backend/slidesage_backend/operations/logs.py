@@ -17,7 +17,7 @@ from slidesage_backend.database import Json
 from slidesage_backend.operations.faults import causes, code_of
 from slidesage_backend.settings import Settings
 
-_FIELDS = ("job", "attempt", "queue", "method", "route", "status", "seconds", "warning")
+_FIELDS = ("job", "attempt", "queue", "method", "route", "status", "seconds", "warning", "reason")
 """What a message may have in `extra`."""
 _OURS = ("slidesage_backend", "slidesage_worker", "slidesage_cli")
 _WITH_TEMPLATES = (*_OURS, "uvicorn", "celery", "kombu", "sqlalchemy")

@@ -20,6 +20,8 @@ HEADER = "Idempotency-Key"
 _KEPT_FOR = timedelta(hours=24)
 _LONGEST_ANSWER = timedelta(seconds=40)
 _DESCRIBING_A_FILE = ("content-length", "upload-length", "upload-metadata")
+_NEVER_KEPT = ("purge_patient",)
+"""Its answer names the patient and their files, and doing it twice does no harm."""
 
 
 class UnderWayError(ConflictError):
@@ -34,7 +36,8 @@ class AnsweredBefore(Exception):
 
 
 async def once_per_key(request: Request, caller: Caller) -> AsyncIterator[None]:
-    if request.method != "POST" or (key := request.headers.get(HEADER)) is None:
+    key = request.headers.get(HEADER)
+    if request.method != "POST" or key is None or request.scope["route"].name in _NEVER_KEPT:
         yield
         return
     if not (0 < len(key) <= 255 and key.isascii() and key.isprintable()):

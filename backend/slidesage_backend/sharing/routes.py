@@ -5,6 +5,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from slidesage_backend.accounts.access import Caller
+from slidesage_backend.accounts.in_person import refuse_token
 from slidesage_backend.accounts.tables import User
 from slidesage_backend.audit.service import record
 from slidesage_backend.cohorts.service import get_cohort
@@ -81,6 +82,7 @@ def leave_cohort(cohort_id: uuid.UUID, caller: Caller) -> None:
 @router.post("/hand-overs")
 def hand_over(body: HandOver, caller: Caller) -> HandedOver:
     """The successor becomes an owner of each cohort that a disabled account owns, and that has no other owner."""
+    refuse_token(caller, "hand over cohorts")
     with caller.site.writing() as db:
         leaver, successor = _person(db, body.leaver), _person(db, body.successor)
         if leaver.disabled_at is None:

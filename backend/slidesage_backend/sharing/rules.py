@@ -12,12 +12,13 @@ class Rule:
     needs: Role | Literal["administrator"]
     """A role is that in the cohort of the address, where it has one."""
     action: Action | None
+    is_glimpse: bool = False
 
 
 _VIEW, _EXPORT = Rule("viewer", "viewed"), Rule("viewer", "exported")
 _CHANGE, _DELETE = Rule("editor", "changed"), Rule("editor", "deleted")
-_GLIMPSE = Rule("viewer", None)
-"""Of what a list shows by the thousand. Opening the cohort is what is recorded."""
+_GLIMPSE = Rule("viewer", "viewed", is_glimpse=True)
+"""Of what a list shows by the thousand. It is recorded as a view of the cohort."""
 _TRANSFER = Rule("editor", None)
 """An upload is recorded once, when it begins."""
 _PREPARE = Rule("editor", "viewed")

@@ -24,6 +24,7 @@ def require_role(db: Session, user_id: uuid.UUID, cohort_id: uuid.UUID, least: R
 
 def set_role(db: Session, cohort_id: uuid.UUID, user_id: uuid.UUID, role: Role | None) -> None:
     """With no role, the cohort's analyses also leave the person's studies, which would go on showing them."""
+    concerns_owner = "owner" in (role, role_in(db, user_id, cohort_id))
     if role:
         db.merge(Membership(cohort_id=cohort_id, user_id=user_id, role=role))
     else:
@@ -32,5 +33,5 @@ def set_role(db: Session, cohort_id: uuid.UUID, user_id: uuid.UUID, role: Role |
         of_cohort = StudyMember.analysis_id.in_(select(Analysis.id).filter_by(cohort_id=cohort_id))
         db.execute(delete(StudyMember).where(theirs, of_cohort))
     owners = select(Membership).filter_by(cohort_id=cohort_id, role="owner").join(User)
-    if db.scalar(owners.where(User.disabled_at.is_(None))) is None:
+    if concerns_owner and db.scalar(owners.where(User.disabled_at.is_(None))) is None:
         raise ConflictError("A cohort needs an owner who can sign in. Make someone else an owner first.")

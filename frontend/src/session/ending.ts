@@ -18,6 +18,8 @@ export async function resume() {
 
 export async function signOut() {
   await answer(api.DELETE("/api/v1/session"));
+  // Unfinished uploads are remembered by their files' names, which may be patients'.
+  for (const key of Object.keys(localStorage)) if (key.startsWith("tus::")) localStorage.removeItem(key);
   location.assign("/");
 }
 
