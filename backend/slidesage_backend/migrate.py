@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sqlalchemy import select
 from sqlalchemy.exc import DatabaseError
 
 from slidesage.errors import SlideSageError
 from slidesage.files import written_whole
 from slidesage_backend.accounts.service import owner_id
+from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.backups.snapshots import write_snapshot
 from slidesage_backend.earliest.schema import upgrade_whole
 from slidesage_backend.revisions import changing_schema, known_revisions, revision_of
@@ -51,9 +53,16 @@ def database_errors() -> Iterator[None]:
 
 
 def pair_with_folder(site: Site) -> None:
+    """A worker whose shared disk is not mounted would otherwise publish results where nobody else can read them."""
+    marker = site.root / MARKER
     with site.writing() as db:
         require_pair(site, identity := owner_id(db))
-    if not (marker := site.root / MARKER).exists():
+        if not marker.exists() and not (site.root / "artifacts").exists() and db.scalar(select(Artifact.key).limit(1)):
+            raise SlideSageError(
+                f"The database's files are not in {site.root}. "
+                "Give its data folder with --data-dir or SLIDESAGE_DATA_DIR, and check that its disk is mounted."
+            )
+    if not marker.exists():
         with written_whole(marker) as temporary:
             temporary.write_text(str(identity))
 

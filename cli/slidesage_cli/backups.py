@@ -35,7 +35,8 @@ def back_up(data_dir: Path | None, store: Path, keep: int | None, verify: bool) 
     print(f"  {taken.path}\nSlides that are read in place are not in it.")
     if taken.lost:
         raise SlideSageError(
-            f"The data folder has lost {listed(taken.lost)}, so the backup lacks that too. Keep your earlier backups."
+            f"The data folder has lost {listed(taken.lost)}, so the backup lacks that too. "
+            "Earlier backups may have it, and none of them was deleted."
         )
 
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
+from slidesage.simulation.slide_files import write_slide
 from slidesage_backend.analyses import orchestration
 from slidesage_backend.artifacts.steps import PrepareEncoder
 from slidesage_backend.database import now
@@ -14,7 +15,11 @@ from slidesage_backend.jobs.broker import Broker
 from slidesage_backend.jobs.sweeper import sweep
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.jobs.turns import next_queued
+from slidesage_cli import in_process
 from slidesage_worker.runner import run_job
+from tests.support.everything import OUTLINE
+from tests.support.morphometry import checked_outlines, finished, upload_outlines
+from tests.support.slides import block_of_tissue
 
 STEP = PrepareEncoder(request=uuid.uuid4(), encoder="resnet18")
 
@@ -139,3 +144,27 @@ def test_a_fault_in_one_analysis_stops_no_other_work(api, cohort_files, quick, m
     monkeypatch.setattr(orchestration, "advance", fail)
     assert "PermissionError" in api.ended(analysis)["error"]
     assert {slide["status"] for slide in api.checked_slides(cohort).values()} == {"ok"}
+
+
+@pytest.mark.parametrize("kind", ["outlines", "objects"])
+def test_a_measurement_leaves_out_a_slide_that_keeps_killing_its_worker(api, inbox, monkeypatch, kind):
+    def run_or_die(site, job_id):
+        with site.reading() as db:
+            job = db.get(Job, job_id)
+            if (job.kind, job.step.get("name")) != (kind, "deadly"):
+                job = None
+        if job is None:
+            return run_job(site, job_id)
+        jobs.claim(site, job_id)
+        return fall_silent(site)
+
+    monkeypatch.setattr(in_process, "run_job", run_or_die)
+    cohort = api.new_cohort()
+    for seed, name in enumerate(["deadly", "sound"]):
+        write_slide(path := inbox / f"{name}.tiff", block_of_tissue(512, seed=seed), 0.5)
+        api.upload(cohort, path)
+        upload_outlines(api, cohort, f"{name}.geojson", OUTLINE)
+    checked_outlines(api, cohort)
+    found = finished(api, f"/cohorts/{cohort}/measurement")
+    assert [slide["name"] for slide in found["slides"]] == ["sound"]
+    assert [(one["name"], one["reason"][:18]) for one in found["left_out"]] == [("deadly", "The worker stopped")]

@@ -1,17 +1,22 @@
 import shutil
 import sqlite3
+from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from slidesage.errors import SlideSageError
 from slidesage.files import content_hash
 from slidesage_backend.backups import store
 from slidesage_backend.backups.restoring import restore_backup
 from slidesage_backend.backups.taking import take_backup
+from slidesage_backend.bin.emptying import tidy_up
+from slidesage_backend.bin.tables import BinEntry
+from slidesage_backend.database import now
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.migrate import migrate
+from slidesage_cli.opening import open_site
 from tests.support.everything import shown
 from tests.support.in_process import api_of
 from tests.support.server import slidesage
@@ -95,7 +100,32 @@ def test_damage_and_interruption_restore_nothing_and_can_be_made_good(api, fille
         restore_backup(site, backup)
 
     shutil.rmtree(lost := next(site.root.glob("artifacts/profile-*")))
-    assert take_backup(site, backups).lost == [f"artifacts/{lost.name}"]
+    assert take_backup(site, backups, keep=1).lost == [f"artifacts/{lost.name}"]
+    assert store.damaged_in(backup, bool) == []
+
+
+def test_an_old_backup_gives_back_what_has_since_left_the_bin(new_site, tmp_path):
+    with api_of(site := open_site(data_dir=tmp_path / "data")) as api:
+        api.request("DELETE", f"/cohorts/{api.new_cohort('Wanted')}")
+    with site.writing() as db:
+        db.execute(update(BinEntry).values(created_at=now() - timedelta(days=40)))
+    restore_backup(restored := new_site("sqlite"), take_backup(site, tmp_path / "backups").path)
+    tidy_up(restored)
+    with api_of(restored) as api:
+        assert [entry["names"] for entry in api.get("/bin")] == [["Wanted"]]
+
+
+def test_a_backup_is_merged_again_once_what_it_brought_is_deleted(tmp_path):
+    with api_of(site := open_site(data_dir=tmp_path / "laptop")) as api:
+        dictionary = api.post("/dictionaries", name="Mine", terms=["fat"])["id"]
+        paths = [f"/cohorts/{api.new_cohort()}", f"/dictionaries/{dictionary}", "/bin"]
+    backup = take_backup(site, tmp_path / "backups").path
+    with api_of(open_site(data_dir=tmp_path / "other")) as api:
+        for _ in range(2):
+            restore_backup(api.site, backup, merge=True)
+            assert [one["name"] for one in api.get("/dictionaries") if one["id"] == dictionary] == ["Mine"]
+            for path in paths:
+                api.request("DELETE", path)
 
 
 def test_a_backup_of_a_newer_version_is_refused(api, new_site, tmp_path):

@@ -1,15 +1,19 @@
 import re
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
-from sqlalchemy import func, select, update
+from sqlalchemy import event, func, select, update
 
 from slidesage.simulation.slide_files import write_slide
-from slidesage_backend.bin.emptying import tidy_up
+from slidesage_backend.audit.tables import AuditEntry
+from slidesage_backend.bin.emptying import delete_for_good, tidy_up
 from slidesage_backend.bin.tables import BinEntry
 from slidesage_backend.database import now
 from slidesage_backend.tables import METADATA
+from slidesage_cli.opening import open_site
 from tests.support.everything import shown
+from tests.support.in_process import api_of
 from tests.support.slides import block_of_tissue
 
 
@@ -74,6 +78,21 @@ def test_what_has_had_its_days_is_deleted_with_every_file_and_row(api, filled):
         used = {name for name, table in METADATA.tables.items() if db.scalar(select(func.count()).select_from(table))}
     assert used <= {"user", "audit_entry", "dictionary", "worker"}
     assert len(list(filled.slides.iterdir())) == 26
+
+
+def test_emptying_takes_as_many_statements_for_many_entries_as_for_one(tmp_path):
+    counts = []
+    with api_of(open_site(data_dir=tmp_path)) as api:
+        event.listen(api.site.database.engine, "before_cursor_execute", counting := Mock())
+        for entries in (1, 12):
+            for number in range(entries):
+                api.request("DELETE", f"/cohorts/{api.new_cohort(str(number))}")
+            counting.reset_mock()
+            delete_for_good(api.site, None, lambda db: db.scalars(select(BinEntry)).all())
+            counts.append(counting.call_count)
+        with api.site.reading() as db:
+            noted = db.scalars(select(AuditEntry.name).filter_by(what="delete cohort for good")).all()
+    assert (counts[0], sorted(map(int, noted))) == (counts[1], [0, *range(12)])
 
 
 def test_editors_bin_and_restore_and_only_owners_delete_for_good(api, tmp_path):

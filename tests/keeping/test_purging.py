@@ -137,6 +137,15 @@ def test_short_ids_take_nothing_of_anybody_elses(api, tmp_path):
     assert api.get(f"{path}/outcome-sets")[0]["mapping"]["by_hand"] == []
 
 
+def test_a_slide_is_purged_whose_number_is_also_another_patients(api):
+    cohort = api.new_cohort()
+    for name in "123":
+        api.send(api.begin_upload(cohort, f"{name}.svs", 1).headers["Location"], 0, b"x")
+    api.add_outcomes(cohort, b"patient,months,died,slide\n1,5,1,2\n2,6,0,3\n3,7,1,1\n", replace(MAPPING, slide="slide"))
+    assert purge(api, f"/cohorts/{cohort}", "1")["slides"] == ["2"]
+    assert [slide["name"] for slide in api.get(f"/cohorts/{cohort}/slides")] == ["1", "3"]
+
+
 def workbook(rows):
     book = Workbook()
     for sheet in (book.active, book.create_sheet("Hidden")):

@@ -70,6 +70,9 @@ def test_slides_of_the_first_schema_keep_their_files_scales_and_checks(size, tmp
     if by_hand:
         command.upgrade(config, "head")
 
+    with pytest.raises(SlideSageError, match="files are not in"):
+        open_site()
+    (tmp_path / "artifacts/survey-a").mkdir(parents=True)
     with open_site().reading() as db:
         assert [slide.sha256 for slide in slides_of(db, cohort)] == ["abc", None]
         listed = slides_out(db, of_cohort(cohort))

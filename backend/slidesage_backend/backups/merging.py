@@ -9,6 +9,7 @@ from slidesage.errors import SlideSageError
 from slidesage_backend.accounts.service import owner_id, with_email
 from slidesage_backend.accounts.tables import User
 from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.audit.tables import AuditEntry
 from slidesage_backend.backups.snapshots import copy_rows
 from slidesage_backend.bin.kinds import KINDS
 from slidesage_backend.database import Database, seeing_bin
@@ -22,8 +23,9 @@ def taker(db: Session, copy: Database, email: str | None) -> uuid.UUID:
     with copy.reading() as old, seeing_bin(old), seeing_bin(db):
         if (old.scalar(select(func.count(User.id))) or 0) > 1:
             raise SlideSageError("The backup holds several people's work. Restore it into an empty installation.")
+        spent = set(db.scalars(select(SavedDictionary.id).filter_by(deleted=True)))
         for kind in KINDS.values():
-            if set(old.scalars(select(kind.table.id))) & set(db.scalars(select(kind.table.id))):
+            if set(old.scalars(select(kind.table.id))) & set(db.scalars(select(kind.table.id))) - spent:
                 raise SlideSageError(
                     f"This installation has a {kind.noun} of that backup already, perhaps in the bin. "
                     "Delete what came from it for good, or restore into an empty installation."
@@ -40,6 +42,10 @@ def merge(db: Session, copy: Database, user_id: uuid.UUID, folders: list[str]) -
     made, asked = set(db.scalars(select(Artifact.key))), set(db.scalars(select(Job.key)))
     with copy.writing() as old, seeing_bin(db):
         _hand_over(old, user_id)
+        # These outlast the deleting of what an earlier merge brought.
+        for lasting, side in ((SavedDictionary, db), (AuditEntry, old)):
+            for id_ in set(old.scalars(select(lasting.id))).intersection(db.scalars(select(lasting.id))):
+                side.execute(delete(lasting).filter_by(id=id_))
         taken = set(db.scalars(select(SavedDictionary.name).filter_by(owner_id=user_id)))
         renamed = SavedDictionary.name + f" (merged {uuid.uuid4().hex[:4]})"
         old.execute(update(SavedDictionary).where(SavedDictionary.name.in_(taken)).values(name=renamed))

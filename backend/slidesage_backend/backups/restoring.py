@@ -23,7 +23,8 @@ from slidesage_backend.backups.moving import follow_slides
 from slidesage_backend.backups.snapshots import copy_rows, upgraded_copy
 from slidesage_backend.backups.store import DATABASE, MANIFEST, Manifest
 from slidesage_backend.bin.kinds import KINDS
-from slidesage_backend.database import Database, seeing_bin
+from slidesage_backend.bin.tables import BinEntry
+from slidesage_backend.database import Database, now, seeing_bin
 from slidesage_backend.jobs.tables import UNDER_WAY, Job
 from slidesage_backend.migrate import MARKER, database_errors, migrate, pair_with_folder, require_pair
 from slidesage_backend.site import Site
@@ -126,7 +127,11 @@ def _require_empty(db: Session) -> None:
 
 
 def _settle(old: Session) -> None:
-    """What was under way starts again. Encoders' weights are in no backup, so none counts as installed."""
+    """What was under way starts again. Encoders' weights are in no backup, so none counts as installed.
+
+    The bin's days start again too, or what the backup was fetched for could be deleted as the server starts.
+    """
+    old.execute(update(BinEntry).values(created_at=now()))
     old.execute(delete(Upload).where(UNFINISHED))
     old.execute(update(Job).where(Job.state.in_(UNDER_WAY)).values(state="queued", lease_until=None))
     for table in (Job, Artifact):

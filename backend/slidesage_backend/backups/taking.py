@@ -50,7 +50,7 @@ def take_backup(
             taken = _take(_Saver(site, store, verify), work, progress)
         finally:
             shutil.rmtree(work, ignore_errors=True)
-        stored.prune(store, keep)
+        stored.prune(store, None if taken.lost else keep)  # An earlier backup may have the only copy.
         return taken
 
 

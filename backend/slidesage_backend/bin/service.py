@@ -92,11 +92,17 @@ def names_in(db: Session, entry: BinEntry) -> Sequence[str]:
         return db.scalars(select(table.name).filter_by(bin_id=entry.id).order_by(table.name)).all()
 
 
-def note(db: Session, user_id: uuid.UUID | None, action: Action, what: str, entry: BinEntry) -> None:
+def note(db: Session, user_id: uuid.UUID | None, action: Action, what: str, *entries: BinEntry) -> None:
     """In the audit log, which may not hold the name of a file."""
-    kind = KINDS[entry.kind]
-    name = None if kind.is_file else next(iter(names_in(db, entry)), None)
-    record(db, user_id, action, what.format(kind.noun), name, entry.cohort_id)
+    names: dict[tuple[str, uuid.UUID], str] = {}
+    with seeing_bin(db):
+        for kind in {entry.kind for entry in entries if not KINDS[entry.kind].is_file}:
+            table = KINDS[kind].table
+            binned = select(table.bin_id, table.name).where(table.bin_id.is_not(None))
+            names |= {(kind, bin_id): name for bin_id, name in db.execute(binned)}
+    for entry in entries:
+        name = names.get((entry.kind, entry.id))
+        record(db, user_id, action, what.format(KINDS[entry.kind].noun), name, entry.cohort_id)
 
 
 def stop(db: Session, work: Analysis | Measurement | Fusion) -> None:

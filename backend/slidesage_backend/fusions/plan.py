@@ -109,7 +109,7 @@ class FusionPlan:
     @cached_property
     def _rosters(self) -> dict[str, Roster]:
         """Less the slides that turned out to be unusable."""
-        why = rejections(self.db, self._all_embedding())
+        why = rejections(self.db, (step.key for step in self._all_embedding()))
         return {
             tiles.title: tiles.roster.without(
                 {s: why[e.key] for s, e in self._embedding[tiles.title].items() if e.key in why}

@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, and_, select
 from sqlalchemy.orm import Session
 
+from slidesage_backend.artifacts.morphometry_steps import OnSlide
 from slidesage_backend.artifacts.steps import EmbedSlide, Step
 from slidesage_backend.artifacts.tables import Artifact, ArtifactInput
 from slidesage_backend.database import Json, in_runs
@@ -20,6 +21,7 @@ from slidesage_backend.site import Site
 
 MOST_CRASHES = 3
 _REAL_PROGRESS = 0.002
+_OF_ONE_SLIDE = {step.kind for step in (EmbedSlide, *OnSlide.__subclasses__())}
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,7 @@ def reclaim(db: Session, job: Job) -> None:
         line_up(db, job)
     else:
         why = f"The worker stopped {MOST_CRASHES} times at this point, perhaps for lack of memory or on a damaged file."
-        _fail(db, job, Failure("crash", why, "rejected" if job.kind == EmbedSlide.kind else "failed"))
+        _fail(db, job, Failure("crash", why, "rejected" if job.kind in _OF_ONE_SLIDE else "failed"))
 
 
 def _fail(db: Session, job: Job, failure: Failure) -> None:

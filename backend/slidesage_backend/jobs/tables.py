@@ -10,7 +10,7 @@ from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.database import Entity, Json
 
 JobState = Literal["queued", "running", "done", "failed", "rejected", "cancelled"]
-"""A job is rejected where its slide is at fault. The analysis then goes on without that slide."""
+"""A job is rejected where its slide is at fault. The analysis or the run then goes on without that slide."""
 
 Cause = Literal["input", "crash", "disk", "memory", "unexpected"]
 """Of a failure. An operator may see it, and not the message, which can name a slide."""

@@ -26,6 +26,7 @@ from slidesage_backend.outlines.service import on_slide, outlined, outlines_of
 from slidesage_backend.regions.frozen import FrozenCorrections
 from slidesage_backend.regions.service import corrections_in
 from slidesage_backend.runs.plans import Phase
+from slidesage_backend.runs.service import rejections
 from slidesage_backend.segmenters.tables import SavedSegmenter
 
 
@@ -124,14 +125,15 @@ class MeasurementPlan:
             return {}
         given = {name: step.key for name, step in self.recipe.fits.items()}
         fitted = outlined(self.db, list(given.values()))
-        usable = {name for name, key in given.items() if not fitted[key].problem}
+        usable = {name for name, key in given.items() if key in fitted and not fitted[key].problem}
         marked = {name for name, made in self.recipe.corrections.items() if made.complete and name in usable}
+        marked |= {name for name, key in given.items() if key in fitted and fitted[key].complete_regions}
         return {
             name: FindOutlines(
                 tissue=scan.segmenter, segmenter=segmenter, given=given.get(name), **on_slide(name, scan)
             )
             for name, scan in self.recipe.scans.items()
-            if name not in given or fitted[given[name]].complete_regions or name in marked
+            if name not in given or name in marked
         }
 
     @cached_property
@@ -188,5 +190,6 @@ class MeasurementPlan:
         return TabulateSlides(objects=objects, statistic=self.recipe.settings.statistic, why_none=why)
 
     def _problems(self, keys: dict[str, str]) -> dict[str, str]:
-        found = summaries(self.db, keys.values())
-        return {name: problem for name, key in keys.items() if (problem := found[key].get("problem"))}
+        why = {key: summary.get("problem") for key, summary in summaries(self.db, keys.values()).items()}
+        why |= rejections(self.db, set(keys.values()) - why.keys())
+        return {name: problem for name, key in keys.items() if (problem := why[key])}

@@ -49,7 +49,7 @@ def derived_from(db: Session, own: Belongings, user_id: uuid.UUID) -> Derived:
             return True
         if work.cohort_id != own.cohort_id:
             return not keys.isdisjoint(text for _, text in texts)
-        named = own.subject.owned(text for key, text in texts if key in ("name", "patient"))
+        named = own.subject.is_among(text for key, text in texts if key in ("name", "patient"))
         return bool(named or signs.intersection(text for _, text in texts))
 
     tables: tuple[Any, ...] = (Analysis, Measurement, Fusion)
@@ -89,7 +89,7 @@ def _models(db: Session, own: Belongings, user_id: uuid.UUID) -> Iterable[Model]
             here |= bool(unknown and card.development and card.development.cohort == cohort.name)
             ids, contents = [subject.id] * here, own.contents if here or (unknown and not own.twins) else []
             yield from [model] if card.trained_on.recognise([(ids, contents)])[0] else []
-        elif subject.owned([*card.patients, *card.slides]) and model.id in used:
+        elif model.id in used and (subject.is_among(card.patients) or subject.owned(card.slides)):
             yield model
 
 

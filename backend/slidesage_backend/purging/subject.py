@@ -36,10 +36,15 @@ class Subject:
 
     def owned(self, names: Iterable[str]) -> set[str]:
         """Those among the names of slides and files that an analysis would give to the subject."""
-        names = set(names) - self.others
+        names = set(names)
         stated = [candidate_owners(names, outcomes, by_column=True) for outcomes in self.naming_slides]
         by_name = candidate_owners(names, self.everyone, by_column=False)
-        return {name for name in names if self.id in ([p for one in stated for p in one[name]] or by_name[name])}
+        owners = {name: {p for one in stated for p in one[name]} or set(by_name[name]) for name in names}
+        return {name for name in names if self.id in owners[name] and (name == self.id or name not in owners[name])}
+
+    def is_among(self, names: Iterable[str]) -> bool:
+        """For names that may be patients' as well as slides'. The slide 2 need not be the patient 2's."""
+        return self.id in (names := set(names)) or bool(self.owned(names - self.others))
 
     def blanking(self, names: Iterable[str]) -> Callable[[str], str]:
         """For free text: it takes out the id and these other names of theirs, where those cannot mean anything else."""

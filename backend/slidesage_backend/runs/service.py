@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -71,10 +71,9 @@ def status(db: Session, run: Kind, plan_of: Callable[[Session, Kind], Plan]) -> 
     return {"state": run.state, "error": run.error, "stages": stages, "result_key": key}
 
 
-def rejections(db: Session, steps: Sequence[Step]) -> dict[str, str]:
-    """Why each of these that was rejected was, by key."""
-    found = jobs.jobs_by_key(db, (step.key for step in steps))
-    return {key: job.error or "" for key, job in found.items() if job.state == "rejected"}
+def rejections(db: Session, keys: Iterable[str]) -> dict[str, str]:
+    """Why each of these that was rejected was."""
+    return {key: job.error or "" for key, job in jobs.jobs_by_key(db, keys).items() if job.state == "rejected"}
 
 
 def _reached(db: Session, plan: Plan) -> Iterator[tuple[Phase, Sequence[Step], dict[str, Job]]]:
