@@ -5,12 +5,14 @@ from dataclasses import replace
 import pytest
 from openpyxl import Workbook
 from openpyxl.comments import Comment
+from sqlalchemy import select
 
 from slidesage.files import content_hash
 from slidesage.outcomes.erasing import erase_rows
 from slidesage.outcomes.mapping import HandMatch
 from slidesage.outcomes.tables import read_table
 from slidesage.simulation.cohort import MAPPING
+from slidesage_backend.audit.tables import AuditEntry
 from slidesage_backend.backups.restoring import restore_backup
 from slidesage_backend.backups.snapshots import write_snapshot
 from slidesage_backend.backups.taking import take_backup
@@ -144,6 +146,14 @@ def test_a_slide_is_purged_whose_number_is_also_another_patients(api):
     api.add_outcomes(cohort, b"patient,months,died,slide\n1,5,1,2\n2,6,0,3\n3,7,1,1\n", replace(MAPPING, slide="slide"))
     assert purge(api, f"/cohorts/{cohort}", "1")["slides"] == ["2"]
     assert [slide["name"] for slide in api.get(f"/cohorts/{cohort}/slides")] == ["1", "3"]
+
+
+def test_a_purge_does_not_rewrite_the_log_of_who_was_let_in(api):
+    cohort = f"/cohorts/{api.new_cohort()}"
+    api.put(f"{cohort}/members/{api.as_person('Colleague').me['id']}", role="viewer")
+    purge(api, cohort, "Colleague")
+    with api.site.reading() as db:
+        assert "Colleague" in db.scalars(select(AuditEntry.name)).all()
 
 
 def workbook(rows):

@@ -17,6 +17,7 @@ from slidesage_backend.dictionaries.tables import SavedDictionary
 from slidesage_backend.migrate import copies_before_upgrades
 from slidesage_backend.outcomes.tables import Outcome, Patient
 from slidesage_backend.outlines.files import discard_upload
+from slidesage_backend.retries.service import forget_answers
 from slidesage_backend.site import Site
 
 
@@ -54,6 +55,7 @@ def delete_for_good(site: Site, user_id: uuid.UUID | None, choose: Callable[[Ses
         with seeing_bin(db):
             uploaded -= set(morphometry_files(db))
         forget_unneeded(db)  # With the rows, so that a crash leaves only files, which `tidy_up` finds.
+        forget_answers(db)
     for path in uploaded:
         discard_upload(site, path)
     remove_leftovers(site)

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from slidesage.features.importing.names import feature_name
 from slidesage.features.renaming import rename_slide
 from slidesage.outcomes.barcodes import patient_id
+from slidesage_backend.accounts.tables import User
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.files import FEATURES
 from slidesage_backend.artifacts.tables import ArtifactInput
@@ -25,6 +26,7 @@ from slidesage_backend.outcomes.tables import Outcome, OutcomeSet, OutcomeTable
 from slidesage_backend.purging.belongings import Belongings
 from slidesage_backend.purging.subject import edited, texts_in
 from slidesage_backend.regions.tables import Region
+from slidesage_backend.sharing.tables import Membership
 from slidesage_backend.site import Site
 from slidesage_backend.slides.service import of_cohort
 from slidesage_backend.slides.tables import CohortSlide, Slide
@@ -72,8 +74,10 @@ def remove_mentions(db: Session, site: Site, own: Belongings) -> None:
 
 
 def remove_from_log(db: Session, own: Belongings) -> None:
-    """It has the names that people gave to cohorts and analyses."""
-    near = or_(AuditEntry.cohort_id == own.cohort_id, AuditEntry.cohort_id.is_(None))
+    """From the names that the cohort's members gave to things. Who did what, and to whose account, stays."""
+    members = select(Membership.user_id).filter_by(cohort_id=own.cohort_id)
+    of_things = AuditEntry.cohort_id.is_(None) & AuditEntry.user_id.in_(members) & ~AuditEntry.name.contains("@")
+    near = or_(AuditEntry.cohort_id == own.cohort_id, of_things) & AuditEntry.name.not_in(select(User.name))
     for name in db.scalars(select(AuditEntry.name).where(near).distinct()).all():
         if name and own.blank(name) != name:
             db.execute(update(AuditEntry).where(near, AuditEntry.name == name).values(name=own.blank(name)))
