@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from sqlalchemy import (
     JSON,
@@ -14,6 +14,7 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     Double,
+    Executable,
     MetaData,
     Text,
     TypeDecorator,
@@ -24,6 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import DeclarativeBase, Mapped, ORMExecuteState, Session, mapped_column, with_loader_criteria
 
 Json = dict[str, Any]
+Query = TypeVar("Query", bound=Executable)
 
 _KEYS_PER_QUERY = 10_000
 _NOTICING_SILENCE = {
@@ -97,8 +99,14 @@ _NOT_BINNED = with_loader_criteria(
 
 @event.listens_for(Session, "do_orm_execute")
 def _hide_the_bin(state: ORMExecuteState) -> None:
-    if state.is_select and not state.is_column_load and not state.session.info.get("sees_bin"):
+    settled = state.session.info.get("sees_bin") or state.execution_options.get("hides_bin")
+    if state.is_select and not state.is_column_load and not settled:
         state.statement = state.statement.options(_NOT_BINNED)
+
+
+def prepared(query: Query) -> Query:
+    """For one that is kept and run again and again. Hiding the bin anew would have it analysed anew."""
+    return query.options(_NOT_BINNED).execution_options(hides_bin=True)
 
 
 @contextmanager
@@ -126,6 +134,14 @@ class Database:
             parsed = parsed.set(drivername="postgresql+psycopg", query=_NOTICING_SILENCE | dict(parsed.query))
             self.engine = create(parsed, pool_pre_ping=True, pool_size=15, max_overflow=5)
         event.listen(self.engine, "begin", _begin)
+        unbracketed = {} if parsed.drivername == "sqlite" else {"isolation_level": "AUTOCOMMIT"}
+        self._alone = self.engine.execution_options(alone=True, **unbracketed)
+
+    @contextmanager
+    def glancing(self) -> Iterator[Session]:
+        """For one query that runs for every tile. A transaction around it would take longer than the query."""
+        with Session(self._alone) as session:
+            yield session
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -141,7 +157,7 @@ class Database:
 
     def compact(self) -> None:
         """Write the tables anew, so that no deleted row is left in their free space. Others wait meanwhile."""
-        with self.engine.execution_options(alone=True, isolation_level="AUTOCOMMIT").connect() as connection:
+        with self._alone.connect() as connection:
             connection.detach()
             if connection.dialect.name == "sqlite":
                 connection.exec_driver_sql("VACUUM")

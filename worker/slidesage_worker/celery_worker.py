@@ -22,18 +22,16 @@ from slidesage_backend.operations.tables import Worker
 from slidesage_backend.operations.workers import report, sign_off
 from slidesage_backend.site import Site
 from slidesage_worker.loaded import measure_machine
+from slidesage_worker.priority import give_way
 from slidesage_worker.runner import run_job
-
-_YIELDING = 10
-"""Hours of embedding give way to someone who is waiting for a typed concept, or panning a slide."""
 
 _log = logging.getLogger(__name__)
 
 
 def work(site: Site, queues: Sequence[str]) -> None:
     """Take jobs one at a time until stopped. The solo pool keeps the encoder loaded, and never forks under CUDA."""
-    if list(queues) == ["heavy"] and hasattr(os, "nice"):
-        os.nice(_YIELDING)  # Before torch starts its threads, which inherit it.
+    if list(queues) == ["heavy"]:
+        give_way()
     machine = asdict(measure_machine(site)) if "heavy" in queues else None
     me = Worker(id=uuid.uuid4(), host=socket.gethostname(), pid=os.getpid(), queues=list(queues), machine=machine)
     broker, leaving = Broker(site), threading.Event()

@@ -73,7 +73,7 @@ def signed_in(
     secret = bearer.credentials if bearer else request.cookies.get(gate.cookie(), "")
     if bearer and gate.accepts(secret):
         return SignedIn(gate.site, gate.owner_id, is_admin=True)
-    with gate.site.reading() as db:
+    with gate.site.database.glancing() as db:
         found = credentials.find(db, kind, secret) if secret else None
     if found is None or not _holds(gate, *found):
         raise NotSignedInError(_way_in(gate, kind))

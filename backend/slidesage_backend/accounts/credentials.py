@@ -5,11 +5,18 @@ import secrets
 import uuid
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from slidesage_backend.accounts.tables import Credential, Kind, User
-from slidesage_backend.database import now
+from slidesage_backend.database import now, prepared
+
+_FIND = prepared(
+    select(Credential, User)
+    .join(User)
+    .where(Credential.digest == bindparam("digest"), Credential.kind == bindparam("kind"))
+    .where(Credential.expires_at.is_(None) | (Credential.expires_at > bindparam("now")))
+)
 
 
 def digest(secret: str) -> str:
@@ -36,9 +43,7 @@ def issue(
 
 def find(db: Session, kind: Kind, secret: str) -> tuple[Credential, User] | None:
     """Unless it has expired. One indexed read."""
-    unexpired = Credential.expires_at.is_(None) | (Credential.expires_at > now())
-    query = select(Credential, User).join(User).where(Credential.digest == digest(secret), Credential.kind == kind)
-    found = db.execute(query.where(unexpired)).first()
+    found = db.execute(_FIND, {"digest": digest(secret), "kind": kind, "now": now()}).first()
     return (found[0], found[1]) if found else None
 
 

@@ -10,6 +10,7 @@ from slidesage.slides import reader
 from slidesage_backend.artifacts.steps import FileState
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.caching import Budget
+from slidesage_backend.database import prepared
 from slidesage_backend.errors import NotFoundError
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.site import Site
@@ -30,7 +31,7 @@ def shown_slide(site: Site, slide: Slide) -> reader.Slide:
 
 def shown_to(site: Site, user_id: uuid.UUID, slide_id: uuid.UUID) -> reader.Slide:
     """In one query of plain rows, since it runs for every tile."""
-    with site.reading() as db:
+    with site.database.glancing() as db:
         rows = db.execute(_files_query(user_id, slide_id)).all()
     if not rows:
         raise NotFoundError("slide")
@@ -41,7 +42,8 @@ def shown_to(site: Site, user_id: uuid.UUID, slide_id: uuid.UUID) -> reader.Slid
 def _files_query(user_id: uuid.UUID, slide_id: uuid.UUID) -> Select[str, str, int, int]:
     """Putting it together takes longer than running it."""
     files = visible_slide(user_id, slide_id).join(SlideFile).order_by(SlideFile.position)
-    return files.with_only_columns(Slide.check_key, SlideFile.path, SlideFile.size_bytes, SlideFile.modified_ns)
+    columns = Slide.check_key, SlideFile.path, SlideFile.size_bytes, SlideFile.modified_ns
+    return prepared(files.with_only_columns(*columns))
 
 
 def _shown(site: Site, files: tuple[FileState, ...], check_key: str) -> reader.Slide:
