@@ -38,6 +38,7 @@ x-slidesage: &slidesage
 x-worker: &worker
   <<: *slidesage
   command: [worker]
+  cpu_shares: 128  # Of 1024: on a busy machine, people who are waiting come first.
   healthcheck:
     test: [CMD, slidesage, health]
     interval: 60s

@@ -37,7 +37,9 @@ def c_index(vectors: Floats, seed: int) -> float:
     fold = assign_folds(planted.survival, seed)
     models = sweep(bags, planted.survival, fold, QUICK, seed=seed).models
     risk = predict_by_fold([model.predict for model in models], fold, bags).outputs[:, 0]
-    return survival_performance(planted.survival, risk, fold).mean
+    performance = survival_performance(planted.survival, risk, fold)
+    assert performance
+    return performance.mean
 
 
 def main() -> None:

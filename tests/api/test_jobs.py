@@ -86,6 +86,13 @@ def test_a_lost_message_is_sent_again_and_a_waiting_one_is_not(site, job_id):
     assert messages()["heavy"] == 1
 
 
+def test_looking_at_the_queues_keeps_no_connection(site):
+    with Broker(site).celery.connection_for_write() as connection:
+        connection.default_channel.queue_declare("heavy")
+        session = connection.default_channel.session
+    assert not session.in_transaction()
+
+
 def served(site, count):
     """The cohorts of the next jobs, which are taken."""
     cohorts = []

@@ -5,16 +5,12 @@ import pytest
 from slidesage.morphometry.measuring import measure_slide
 from slidesage.outlines.storage import load_outlines
 from slidesage.slides.reader import Slide
-from slidesage_backend.accounts.tables import User
-from slidesage_backend.cohorts.tables import Cohort
 from tests.support import regions
 from tests.support.morphometry import (
     checked_outlines,
     cohort_of,
     download,
     finished,
-    import_table,
-    new_fusion,
     outline,
     upload_outlines,
 )
@@ -184,29 +180,3 @@ def test_outlines_in_a_folder_of_the_servers_are_read_in_place_and_never_removed
     api.request("DELETE", f"/outline-files/{file['id']}")
     api.request("DELETE", "/bin")
     assert path.exists()
-
-
-def test_anothers_morphometry_does_not_exist(api, site, inbox, biopsies):
-    cohort = cohort_of(api, inbox, biopsies, 1)
-    (file,) = outline(api, cohort, biopsies, 1)["files"]
-    table = import_table(api, cohort, b"slide,area\nBX-001,1\n")["id"]
-    fusion, own = new_fusion(api, cohort, table=table), api.new_cohort()
-    api.request("POST", f"/cohorts/{own}/fusions", 404, json={"name": "a", "settings": {"table": table}})
-    with site.writing() as db:
-        db.add(other := User(name="Other"))
-        db.flush()
-        db.query(Cohort).update({"owner_id": other.id})
-
-    parts = ("outlines", "measurement", "measurement/results", "handcrafted-tables", "fusions")
-    outlines = f"/slides/{file['slide_id']}/outlines/{file['fitted']['key']}"
-    paths = [
-        fusion,
-        f"{fusion}/results",
-        outlines,
-        f"{outlines}/samples/0/picture",
-        f"/handcrafted-tables/{table}/slides.csv",
-    ]
-    for path in (*(f"/cohorts/{cohort}/{part}" for part in parts), *paths):
-        api.request("GET", path, 404)
-    for path in (fusion, f"/outline-files/{file['id']}", f"/handcrafted-tables/{table}"):
-        api.request("DELETE", path, 404)

@@ -8,8 +8,6 @@ from shapely.geometry import shape
 
 from slidesage.errors import OutlineError
 from slidesage.simulation.slide_files import write_slide
-from slidesage_backend.accounts.tables import User
-from slidesage_backend.cohorts.tables import Cohort
 from slidesage_backend.outlines.service import outlines_of
 from slidesage_backend.regions.limits import limits_of, shapes_of_limit
 from slidesage_backend.regions.tables import Region
@@ -124,10 +122,7 @@ def test_measurements_use_corrections_and_go_out_of_date(api, cohort, slide):
 
 def test_anothers_regions_do_not_exist(api, site, cohort, slide, inbox):
     region = draw(api, slide, square(0, 0, 10))
-    with site.writing() as db:
-        db.add(other := User(name="Other"))
-        db.flush()
-        db.query(Cohort).update({"owner_id": other.id})
+    api = api.as_person("Other")
     for path in (f"/slides/{slide}/regions", f"/slides/{slide}/regions/geojson", f"/slides/{slide}/measured/x"):
         api.request("GET", path, 404, params={"feature": "object_area_um2"})
     api.request("PATCH", f"/slides/{slide}/regions", 404, json={"delete": [region["id"]]})

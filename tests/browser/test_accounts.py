@@ -109,7 +109,7 @@ def come_back_after_expiry(page, server):
     check_accessibility(page)
     page.get_by_label("Password", exact=True).fill(CHANGED)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("region", name="Encoders")).to_be_visible()
+    expect(page.get_by_role("region", name="Encoders", exact=True)).to_be_visible()
 
 
 def sign_on(page, server, provider):

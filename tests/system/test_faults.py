@@ -181,7 +181,7 @@ def disturb(api, analysis, killer, count):
 
     def is_well_into_the_large_slide():
         with suppress(FileNotFoundError):
-            return any(path.stat().st_size > 30_000 for path in api.site.root.glob("scratch/features-*/journal"))
+            return any(path.stat().st_size > 30_000 for path in api.site.root.glob("scratch/features-*/rows"))
         return False
 
     if not killer.kills["worker", "runs"]:

@@ -36,6 +36,11 @@ class Channel(kombu.Channel):
             self._empty_at[queue] = version
             raise
 
+    def close(self) -> None:
+        """Kombu leaves its connection to the collector, and the sixteenth then waits half a minute for one."""
+        super().close()
+        self.session.close()
+
 
 class Transport(kombu.Transport):
     Channel = Channel
