@@ -1,17 +1,27 @@
 """What the API's request and response bodies share."""
 
 import mimetypes
+from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Request, Response
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, StringConstraints
 
 from slidesage_backend.errors import TooLargeError
 
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255, pattern=r"^[^\x00-\x1f]*$")
 ]
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not MINYEAR < moment.year < MAXYEAR:
+        raise ValueError("that year is out of range")
+    return moment.astimezone(UTC)
+
+
+Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 RAW_BODY = {
     "requestBody": {

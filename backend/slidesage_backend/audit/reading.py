@@ -2,10 +2,9 @@
 
 import uuid
 from collections.abc import Sequence
-from datetime import MAXYEAR, MINYEAR, UTC, datetime
-from typing import Annotated
+from datetime import datetime
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel
+from pydantic import BaseModel
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
@@ -13,17 +12,8 @@ from slidesage_backend.accounts.tables import User
 from slidesage_backend.audit.tables import Action, AuditEntry
 from slidesage_backend.cohorts.service import visible_to
 from slidesage_backend.cohorts.tables import Cohort
-from slidesage_backend.schema import Output
+from slidesage_backend.schema import Instant, Output
 from slidesage_backend.slides.tables import CohortSlide, Slide
-
-
-def _in_utc(moment: datetime) -> datetime:
-    if not MINYEAR < moment.year < MAXYEAR:
-        raise ValueError("that year is out of range")
-    return moment.astimezone(UTC)
-
-
-Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 
 class Filter(BaseModel):

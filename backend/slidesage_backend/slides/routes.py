@@ -1,8 +1,6 @@
 import uuid
-from datetime import UTC
 
 from fastapi import APIRouter
-from pydantic import AwareDatetime
 from sqlalchemy import func, select
 
 from slidesage.errors import SlideSageError
@@ -15,6 +13,7 @@ from slidesage_backend.cohorts.service import get_cohort
 from slidesage_backend.folders.service import allowed_slides
 from slidesage_backend.jobs.tables import UNDER_WAY, Job
 from slidesage_backend.paging import Paging
+from slidesage_backend.schema import Instant
 from slidesage_backend.site import Site
 from slidesage_backend.slides import masks, relinking, scales, service
 from slidesage_backend.slides.files import state_of
@@ -37,14 +36,13 @@ def list_slides(cohort_id: uuid.UUID, caller: Caller, page: Paging) -> list[Slid
 
 
 @router.get("/cohorts/{cohort_id}/slides/changes")
-def list_changes(cohort_id: uuid.UUID, since: AwareDatetime, caller: Caller) -> SlideChanges:
+def list_changes(cohort_id: uuid.UUID, since: Instant, caller: Caller) -> SlideChanges:
     """For keeping a long list fresh. `since` is the latest `changed_at` that is known."""
     with caller.site.reading() as db:
         every = service.of_cohort(get_cohort(db, caller.user_id, cohort_id).id)
         counts = func.count(), func.count().filter(Job.state.in_(UNDER_WAY))
         slides, checking = db.execute(every.join(Job, Job.key == Slide.check_key).with_only_columns(*counts)).one()
-        moment = since.astimezone(UTC)
-        changed = slides_out(db, every.where((Slide.changed_at > moment) | (Job.failed_at > moment)))
+        changed = slides_out(db, every.where((Slide.changed_at > since) | (Job.failed_at > since)))
     return SlideChanges(changed=changed, slides=slides, checking=checking)
 
 
