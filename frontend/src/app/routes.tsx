@@ -3,9 +3,8 @@ import { AccountScreen } from "../accounts/AccountScreen";
 import { PeopleScreen } from "../accounts/PeopleScreen";
 import { AnalysisFormScreen } from "../analysis-form/AnalysisFormScreen";
 import { AnalysisScreen } from "../analysis/AnalysisScreen";
-import { cohortQuery, cohortsQuery, slideQuery } from "../api/queries";
+import { cohortQuery, slideQuery } from "../api/queries";
 import { queryClient } from "../api/queryClient";
-import { studiesQuery } from "../api/results";
 import { CohortLogScreen, ServerLogScreen } from "../audit/LogScreens";
 import { BinScreen } from "../bin/BinScreen";
 import { AnalysesTab } from "../cohort/AnalysesTab";
@@ -29,19 +28,6 @@ import { StudyScreen } from "../study/StudyScreen";
 import { NotFound } from "./NotFound";
 import { Shell } from "./Shell";
 
-/** Side by side, and outside Suspense, which would wait 300 ms after each. */
-const home: RouteObject = {
-  index: true,
-  Component: HomeScreen,
-  loader: () =>
-    Promise.all([
-      queryClient.prefetchQuery({ ...cohortsQuery, staleTime: Infinity }),
-      queryClient.prefetchQuery({ ...studiesQuery, staleTime: Infinity }),
-    ]).then(forgetFailures),
-  shouldRevalidate: () => false,
-  hydrateFallbackElement: <Loading height="70vh" />,
-};
-
 /** Its code and its data come side by side, and outside Suspense, which would hold the tissue back for 300 ms. */
 const viewer: RouteObject = {
   path: "slides/:slideId",
@@ -64,7 +50,7 @@ export const routes: RouteObject[] = [
   {
     Component: Shell,
     children: [
-      home,
+      { index: true, Component: HomeScreen },
       { path: "account", Component: AccountScreen },
       { path: "people", Component: PeopleScreen },
       { path: "audit-log", Component: ServerLogScreen },

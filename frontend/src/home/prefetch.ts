@@ -1,0 +1,16 @@
+import { cohortsQuery } from "../api/queries";
+import { queryClient } from "../api/queryClient";
+import { studiesQuery } from "../api/results";
+import { forgetFailures } from "../components/Boundary";
+
+/**
+ * Side by side, and outside Suspense, which would wait 300 ms after each. It is not the route's loader, since a screen
+ * whose subject was deleted must be able to leave for home at once.
+ */
+export async function prefetchHome() {
+  await Promise.all([
+    queryClient.prefetchQuery({ ...cohortsQuery, retry: false }),
+    queryClient.prefetchQuery({ ...studiesQuery, retry: false }),
+  ]);
+  forgetFailures();
+}
