@@ -46,7 +46,7 @@ class _Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # Decoders quote a file's metadata in their warnings.
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is for the parent, and must not look like a crash.
+            process_group=0,  # Ctrl-C is for the parent, and must not look like a crash.
         )
         self._messages = _inbox(cast(IO[bytes], self.process.stdout), at_end=lambda: None)
 

@@ -111,14 +111,19 @@ def _read(
     level = next(level for level in reversed(levels) if level.downsample <= finest)
     reduction = level.downsample
     side = max(1, int(_PIECE_PX * reduction / max(step_x, step_y)))
+
+    def piece(left: int, top: int) -> Pixels:
+        columns, rows = min(side, width - left), min(side, height - top)
+        x, y = (box.x_px + left * step_x) / reduction, (box.y_px + top * step_y) / reduction
+        size = max(1, round(columns * step_x / reduction)), max(1, round(rows * step_y / reduction))
+        return resized(read(level, x, y, *size), columns, rows)
+
+    if max(width, height) <= side:
+        return np.require(piece(0, 0), requirements=["C_CONTIGUOUS", "WRITEABLE"])
     corners = [(left, top) for top in range(0, height, side) for left in range(0, width, side)]
     pixels = np.empty((height, width, 3), np.uint8)
     for done, (left, top) in enumerate(corners, 1):
-        piece = pixels[top : top + side, left : left + side]
-        rows, columns = piece.shape[:2]
-        x, y = (box.x_px + left * step_x) / reduction, (box.y_px + top * step_y) / reduction
-        size = max(1, round(columns * step_x / reduction)), max(1, round(rows * step_y / reduction))
-        piece[:] = resized(read(level, x, y, *size), columns, rows)
+        pixels[top : top + side, left : left + side] = piece(left, top)
         progress(done / len(corners))
     return pixels
 

@@ -1,10 +1,12 @@
-"""Any region of a level, put together from its tiles. A tile that was decoded lately is not decoded again."""
+"""Any region of a level, put together from its tiles. One that it shares with a neighbour is decoded once."""
 
 import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -14,13 +16,16 @@ from slidesage.arrays import Pixels
 
 _USUAL_BYTES = 32 << 20
 _ON_THE_GRID = 0.05
+_READ_BYTES = 64 << 10
+"""Neighbours in a row mostly lie side by side in the file, and then come with one call of the system."""
 
 
 @dataclass(frozen=True, eq=False)
 class Mosaic:
+    path: Path
     size_px: tuple[int, int]
     tile_px: tuple[int, int]
-    decode: Callable[[int], Pixels | None]
+    decode: Callable[[BinaryIO, int], Pixels | None]
     """The tile of this number, counted row by row. None where nothing was scanned."""
 
     def read(self, x: float, y: float, width: int, height: int) -> Pixels:
@@ -37,10 +42,13 @@ class Mosaic:
     def _whole_pixels(self, x: int, y: int, width: int, height: int) -> Pixels:
         pixels = np.full((height, width, 3), 255, np.uint8)
         columns = _spans(x, width, self.tile_px[0], self.size_px[0])
-        for row, into_rows, from_rows in _spans(y, height, self.tile_px[1], self.size_px[1]):
-            for column, into_columns, from_columns in columns:
-                if (tile := _recent.tile(self, row * self.columns + column)) is not None:
-                    pixels[into_rows, into_columns] = tile[from_rows, from_columns]
+        with self.path.open("rb", buffering=_READ_BYTES) as file:
+            for row, into_rows, from_rows in _spans(y, height, self.tile_px[1], self.size_px[1]):
+                for column, into_columns, from_columns in columns:
+                    into = pixels[into_rows, into_columns]
+                    shared = into.shape[1::-1] != self.tile_px
+                    if (tile := _recent.tile(self, file, row * self.columns + column, keep=shared)) is not None:
+                        into[:] = tile[from_rows, from_columns]
         return pixels
 
 
@@ -54,11 +62,11 @@ class _Recent:
     def start_anew(self, size_bytes: int) -> None:
         self._tiles = LRUCache[tuple[Mosaic, int], Pixels](size_bytes, lambda tile: tile.nbytes)
 
-    def tile(self, mosaic: Mosaic, index: int) -> Pixels | None:
+    def tile(self, mosaic: Mosaic, file: BinaryIO, index: int, *, keep: bool) -> Pixels | None:
         tiles = self._tiles
         with self._lock:
             tile = tiles.get((mosaic, index))
-        if tile is None and (tile := mosaic.decode(index)) is not None and tile.nbytes <= tiles.maxsize:
+        if tile is None and (tile := mosaic.decode(file, index)) is not None and keep and tile.nbytes <= tiles.maxsize:
             with self._lock:
                 tiles[mosaic, index] = tile
         return tile

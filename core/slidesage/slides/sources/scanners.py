@@ -20,7 +20,7 @@ from slidesage.slides.sources.source import (
     Source,
     whole_downsample,
 )
-from slidesage.slides.sources.stored_tiles import read_directly, stored_of_size
+from slidesage.slides.sources.stored_tiles import StoredPages, read_directly
 
 _SHARED_CACHE = openslide.OpenSlideCache(32 << 20)
 _PLAIN_GRIDS = ("aperio", "generic-tiff")
@@ -64,15 +64,14 @@ def open_with_openslide(path: Path) -> Source:
     properties = dict(handle.properties)
     _check_kind(properties)
     reader = _Reader(path, handle, "#" + properties.get(openslide.PROPERTY_NAME_BACKGROUND_COLOR, "FFFFFF"))
-    levels = []
+    levels, pages = [], StoredPages(path)
     for index, (reported, size) in enumerate(zip(handle.level_downsamples, handle.level_dimensions, strict=True)):
         across, down = (int(properties.get(f"openslide.level[{index}].tile-{s}", 256)) for s in ("width", "height"))
         downsample = whole_downsample(handle.dimensions, size, reported) or reported
         level = Level(downsample, partial(reader.read, index, reported), (across, down))
         is_plain = properties["openslide.vendor"] in _PLAIN_GRIDS
-        levels.append(
-            read_directly(level, partial(stored_of_size, path, size), partial(_lands, reported)) if is_plain else level
-        )
+        find = partial(pages.of_size, size)
+        levels.append(read_directly(level, find, partial(_lands, reported)) if is_plain else level)
     profile = None
     with suppress(OSError, openslide.OpenSlideError, ImageCms.PyCMSError):
         profile = stored.tobytes() if (stored := handle.color_profile) else None

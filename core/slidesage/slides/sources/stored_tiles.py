@@ -11,10 +11,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import imagecodecs
 import numpy as np
 import simplejpeg
+from cachetools import cached
 from tifffile import COMPRESSION, PHOTOMETRIC, TiffFile, TiffFileError, TiffPage
 
 from slidesage.arrays import Integers, Pixels
@@ -48,15 +50,14 @@ class Stored:
     sizes: Integers
     decode: _Decode
 
-    def tile(self, tile_px: tuple[int, int], by: int, index: int) -> Pixels:
+    def tile(self, tile_px: tuple[int, int], by: int, file: BinaryIO, index: int) -> Pixels:
         if index >= len(self.sizes) or not self.sizes[index]:
             raise _NotStoredError
-        with self.path.open("rb", buffering=0) as file:
-            try:
-                file.seek(self.offsets[index])
-                pixels = self.decode(file.read(self.sizes[index]), tile_px, by)
-            except Exception:  # Decoders raise errors of every kind.
-                raise DamagedRegionError from None
+        try:
+            file.seek(self.offsets[index])
+            pixels = self.decode(file.read(self.sizes[index]), tile_px, by)
+        except Exception:  # Decoders raise errors of every kind.
+            raise DamagedRegionError from None
         if pixels.shape != (*tile_px[::-1], 3) or pixels.dtype != np.uint8:
             raise _NotStoredError
         return pixels
@@ -78,12 +79,23 @@ def stored_in(path: Path, page: TiffPage) -> Stored | None:
     return Stored(path, (page.imagewidth, page.imagelength), offsets, sizes, decode)
 
 
-def stored_of_size(path: Path, size_px: tuple[int, int]) -> Stored | None:
+class StoredPages:
+    """A file's pages by their size. All are looked up at once, since tifffile reads the largest index each time."""
+
+    def __init__(self, path: Path) -> None:
+        self._by_size = cached({}, condition=threading.Condition())(partial(_stored_by_size, path))
+
+    def of_size(self, size_px: tuple[int, int]) -> Stored | None:
+        return self._by_size().get(size_px)
+
+
+def _stored_by_size(path: Path) -> dict[tuple[int, int], Stored | None]:
+    found: dict[tuple[int, int], Stored | None] = {}
     with suppress(TiffFileError, ValueError, IndexError), TiffFile(path) as tiff:
         for page in (page.aspage() for page in tiff.pages):
-            if page.is_tiled and (page.imagewidth, page.imagelength) == size_px:
-                return stored_in(path, page)
-    return None
+            if page.is_tiled:
+                found.setdefault((page.imagewidth, page.imagelength), stored_in(path, page))
+    return found
 
 
 def read_directly(
@@ -143,7 +155,8 @@ class _Direct:
         if (stored := self._stored) is None:
             return None
         (width, height), (across, down) = stored.size_px, (side // by for side in self._general.tile_px)
-        mosaic = Mosaic((-(-width // by), -(-height // by)), (across, down), partial(stored.tile, (across, down), by))
+        size_px = -(-width // by), -(-height // by)
+        mosaic = Mosaic(stored.path, size_px, (across, down), partial(stored.tile, (across, down), by))
         tolerance, alike = _SAME if self._on_its_grid and by == 1 else _ALIKE, 0
         for index in np.argsort(-stored.sizes, kind="stable")[:_TILES_TRIED].tolist():
             x, y = index % mosaic.columns * across, index // mosaic.columns * down
