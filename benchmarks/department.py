@@ -1,17 +1,22 @@
 """Twenty people pan slides and open lists, with 10,000 slides registered, while a cohort is embedded.
 
-Each person asks every two seconds for ten tiles that nobody has seen, over a browser's six connections, and for one
-list. A request's time counts from when it was due. The people are threads of this process, on the server's cores.
+Each person asks every two seconds for ten tiles that nobody has seen, over a browser's six connections, and every ten
+seconds for a list. A request's time counts from when it was due. The people are threads of this process, on the
+server's cores, so they use the lightest client there is.
 """
 
 import argparse
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from http.client import HTTPConnection, HTTPException
 from itertools import chain, islice
+from select import select
+from urllib.parse import urlsplit
 
 import httpx2
 import numpy as np
@@ -30,6 +35,13 @@ from slidesage_backend.site import Site
 _SIZES = {"Archive": 9_000, "Study": 500, "Second study": 460, "Embedded": 40}
 _EVERY_S, _TILES, _CONNECTIONS, _PAGE = 2, 10, 6, 100
 _TARGET_MS, _TARGET_MB = 250, 500
+
+
+@dataclass(frozen=True)
+class Load:
+    people: int
+    seconds: int
+    list_every_s: int
 
 
 @dataclass(frozen=True)
@@ -78,26 +90,38 @@ def lists(cohorts: dict[str, Copies], random: np.random.Generator) -> Iterator[t
         yield "All of 500 slides", f"{study}/slides"
 
 
-def work(cohorts: dict[str, Copies], seconds: int, number: int, http: httpx2.Client) -> list[Answer]:
+def work(cohorts: dict[str, Copies], load: Load, url: str, number: int, token: str) -> list[Answer]:
     """One person's, who has a slide of their own, and is out of step with the others."""
     random = np.random.default_rng(number)
     slide, path = f"/slides/{cohorts['Archive'].slide_ids[number]}", chain.from_iterable(views(number))
     tiles = (("Tiles", f"{slide}/tiles/{level}/{column}/{row}") for level, column, row in path)
     listed = islice(lists(cohorts, random), number, None)
+    plan = [
+        (second, list(islice(requests, count)))
+        for requests, count, every_s in ((tiles, _TILES, _EVERY_S), (listed, 1, load.list_every_s))
+        for second in np.arange(random.uniform(0, every_s), load.seconds, every_s)
+    ]
+
+    @cache
+    def connection(thread: int) -> HTTPConnection:
+        return HTTPConnection(urlsplit(url).netloc)
 
     def ask(due: float, kind: str, address: str) -> Answer:
+        http = connection(threading.get_ident())
+        if http.sock and select([http.sock], [], [], 0)[0]:  # The server has closed an idle one.
+            http.close()
         try:
-            ok = http.get(f"/api/v1{address}").is_success
-        except httpx2.TransportError:
+            http.request("GET", f"/api/v1{address}", headers={"Authorization": f"Bearer {token}"})
+            ok = bool((response := http.getresponse()).read()) and response.status == 200
+        except (OSError, HTTPException):
             ok = False
         return Answer(kind, 1000 * (time.perf_counter() - due), ok)
 
-    asked, first = [], time.perf_counter() + random.uniform(0, _EVERY_S)
+    asked, start = [], time.perf_counter()
     with ThreadPoolExecutor(_CONNECTIONS) as browser:
-        for second in range(0, seconds, _EVERY_S):
-            for due, requests in (first + second, islice(tiles, _TILES)), (first + second + 1, islice(listed, 1)):
-                time.sleep(max(0, due - time.perf_counter()))
-                asked += [browser.submit(ask, due, *request) for request in requests]
+        for second, requests in sorted(plan):
+            time.sleep(max(0, start + second - time.perf_counter()))
+            asked += [browser.submit(ask, start + second, *request) for request in requests]
     return [answer.result() for answer in asked]
 
 
@@ -106,25 +130,26 @@ def report(answers: list[Answer]) -> None:
     for answer in sorted(answers, key=lambda answer: answer.kind):
         by_kind[answer.kind].append(answer)
     by_kind["All lists"] = [answer for answer in answers if answer.kind != "Tiles"]
-    print("| | Requests | Errors | Median | 95th percentile | Target |\n|---|---|---|---|---|---|")
+    print("| | Requests | Errors | Median | 95th percentile | Slowest | Target |\n|---|---|---|---|---|---|---|")
     for kind, own in by_kind.items():
-        median, high = np.percentile([answer.ms for answer in own], [50, 95])
+        times = " | ".join(f"{ms:.0f} ms" for ms in np.percentile([answer.ms for answer in own], [50, 95, 100]))
         errors = sum(not answer.ok for answer in own)
-        print(f"| {kind} | {len(own):,} | {errors} | {median:.0f} ms | {high:.0f} ms | {_TARGET_MS} ms |")
+        print(f"| {kind} | {len(own):,} | {errors} | {times} | {_TARGET_MS} ms |")
 
 
-def main(people: int, seconds: int) -> None:
+def main(load: Load) -> None:
+    people = range(load.people)
     with empty_site() as site:
         cohorts = register_copies(site, write_scan(site.root.with_name("scan.svs")), _SIZES)
         with Server(site) as server:
             team = site.settings.has_accounts
-            tokens = [add_person(site, number, cohorts) if team else server.token for number in range(people)]
-            analysis, clients = begin_embedding(server.http, cohorts["Embedded"]), list(map(server.client, tokens))
+            tokens = [add_person(site, number, cohorts) if team else server.token for number in people]
+            analysis = begin_embedding(server.http, cohorts["Embedded"])
             share, spent = embedded_share(server.http, analysis), server.processor_s
-            with ThreadPoolExecutor(people) as department:
-                answers = list(chain(*department.map(partial(work, cohorts, seconds), range(people), clients)))
+            with ThreadPoolExecutor(load.people) as department:
+                answers = list(chain(*department.map(partial(work, cohorts, load, server.url), people, tokens)))
             spent = server.processor_s - spent
-            print(f"{site.database.engine.dialect.name}, {people} people, {seconds} s, {psutil.cpu_count()} cores")
+            print(f"{site.database.engine.dialect.name}, {psutil.cpu_count()} cores, {load}")
             report(answers)
             print(f"The API's processor time: {1000 * spent / len(answers):.1f} ms a request")
             print(f"The API's peak memory: {server.peak_mb:.0f} MB (target {_TARGET_MB})")
@@ -135,5 +160,6 @@ def main(people: int, seconds: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=20)
-    parser.add_argument("--seconds", type=int, default=30)
-    main(**vars(parser.parse_args()))
+    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--list-every-s", type=int, default=10)
+    main(Load(**vars(parser.parse_args())))

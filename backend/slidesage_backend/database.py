@@ -1,12 +1,15 @@
 """Transactions that mean the same on SQLite and on Postgres."""
 
+import threading
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, TypeVarTuple, cast
 
+import anyio
+from cachetools import TTLCache, cached
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -26,8 +29,11 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, ORMExecuteState, Session, ma
 
 Json = dict[str, Any]
 Query = TypeVar("Query", bound=Executable)
+_Asked = TypeVarTuple("_Asked")
+_Answer = TypeVar("_Answer")
 
 _KEYS_PER_QUERY = 10_000
+_MOST_GLANCES, _GLANCE_HOLDS_S = 1_000, 1
 _NOTICING_SILENCE = {
     "connect_timeout": "5",
     "keepalives_idle": "10",
@@ -136,12 +142,23 @@ class Database:
         event.listen(self.engine, "begin", _begin)
         unbracketed = {} if parsed.drivername == "sqlite" else {"isolation_level": "AUTOCOMMIT"}
         self._alone = self.engine.execution_options(alone=True, **unbracketed)
+        self._forget_glances()
 
-    @contextmanager
-    def glancing(self) -> Iterator[Session]:
-        """For one query that runs for every tile. A transaction around it would take longer than the query."""
+    async def glance(self, query: Callable[[Session, *_Asked], _Answer], *asked: *_Asked) -> _Answer:
+        """For one query that every tile needs. Its answer is kept for a second, or until this process writes."""
+        kept = self._glances
+        with suppress(KeyError), kept.cache_lock:
+            return cast(_Answer, kept.cache[kept.cache_key(query, *asked)])
+        return cast(_Answer, await anyio.to_thread.run_sync(kept, query, *asked))
+
+    def _forget_glances(self) -> None:
+        """A query that is under way puts its answer into the old cache, where nobody looks."""
+        answers = TTLCache[object, object](_MOST_GLANCES, _GLANCE_HOLDS_S)
+        self._glances: Any = cached(answers, condition=threading.Condition())(self._without_transaction)
+
+    def _without_transaction(self, query: Callable[..., object], *asked: object) -> object:
         with Session(self._alone) as session:
-            yield session
+            return query(session, *asked)
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -154,6 +171,7 @@ class Database:
         """Commits unless the block raises."""
         with Session(self.engine.execution_options(writes=True), expire_on_commit=False) as session, session.begin():
             yield session
+        self._forget_glances()
 
     def compact(self) -> None:
         """Write the tables anew, so that no deleted row is left in their free space. Others wait meanwhile."""

@@ -73,7 +73,8 @@ def supervised(site: Site) -> Iterator[None]:
         command = [sys.executable, "-P", "-m", "slidesage_cli", "worker", "--queue", queue]
         own = environment | ({_VISIBLE: gpu} if gpu else {})
         while not stop.is_set():
-            with subprocess.Popen(command, env=own, stdin=subprocess.PIPE, start_new_session=True) as process:
+            # A group keeps Ctrl-C from it. A session would too, but then its niceness would count for nothing.
+            with subprocess.Popen(command, env=own, stdin=subprocess.PIPE, process_group=0) as process:
                 while process.poll() is None and not stop.wait(0.2):
                     pass
                 _end(process)

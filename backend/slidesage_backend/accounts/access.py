@@ -62,19 +62,18 @@ async def _gate(request: Request) -> Gate:
 TheGate = Annotated[Gate, Depends(_gate)]
 
 
-def signed_in(
+async def signed_in(
     request: Request,
-    gate: TheGate,
     afterwards: BackgroundTasks,
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> SignedIn:
-    """It runs for every tile, so it reads once, and no answer waits for its turn at writing."""
+    """It runs for every tile, so a burst of them reads once, and no answer waits for its turn at writing."""
+    gate = await _gate(request)
     kind: Kind = "token" if bearer else "session"
     secret = bearer.credentials if bearer else request.cookies.get(gate.cookie(), "")
     if bearer and gate.accepts(secret):
         return SignedIn(gate.site, gate.owner_id, is_admin=True)
-    with gate.site.database.glancing() as db:
-        found = credentials.find(db, kind, secret) if secret else None
+    found = await gate.site.database.glance(credentials.find, kind, secret) if secret else None
     if found is None or not _holds(gate, *found):
         raise NotSignedInError(_way_in(gate, kind))
     credential, user = found

@@ -21,7 +21,7 @@ from slidesage_backend.site import Site
 
 MOST_CRASHES = 3
 _REAL_PROGRESS = 0.002
-_OF_ONE_SLIDE = {step.kind for step in (EmbedSlide, *OnSlide.__subclasses__())}
+_OF_ONE_SLIDE = {EmbedSlide.kind, *(step.kind for step in OnSlide.__subclasses__())}
 
 
 @dataclass(frozen=True)

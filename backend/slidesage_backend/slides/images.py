@@ -1,13 +1,16 @@
 """Routes that answer with a slide's pixels."""
 
+import os
 import uuid
+from collections.abc import Callable
 from typing import Annotated
 
 import anyio
 from fastapi import APIRouter, Query, Response
 
+from slidesage.arrays import Pixels
 from slidesage.slides.deep_zoom import as_jpeg, deep_zoom_tile
-from slidesage.slides.reader import Box
+from slidesage.slides.reader import Box, Slide
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.files import THUMBNAIL
 from slidesage_backend.errors import NotFoundError
@@ -17,8 +20,8 @@ from slidesage_backend.slides.shown import shown_to
 router = APIRouter(prefix="/slides/{slide_id}", tags=["Slides"])
 
 _SQUARE_PX = 256
-_TILE_READERS = anyio.CapacityLimiter(8)
-"""Tiles have threads of their own, so that panning cannot starve the rest of the API."""
+_TILE_READERS = anyio.CapacityLimiter(min(8, max(2, os.cpu_count() or 2)))
+"""Tiles have threads of their own, so that panning cannot starve the rest of the API. More than cores is slower."""
 
 
 class Jpeg(Response):
@@ -42,17 +45,11 @@ def get_thumbnail(slide_id: uuid.UUID, caller: Caller) -> Jpeg:
 @router.get("/tiles/{level}/{column}/{row}", response_class=Jpeg)
 async def get_tile(slide_id: uuid.UUID, level: int, column: int, row: int, caller: Caller) -> Jpeg:
     """Deep Zoom, without overlap. Level 0 is one pixel, and each level doubles the one before."""
-
-    def read() -> bytes:
-        if (tile := deep_zoom_tile(shown_to(caller.site, caller.user_id, slide_id), level, column, row)) is None:
-            raise NotFoundError("tile")
-        return as_jpeg(tile)
-
-    return cached_jpeg(await anyio.to_thread.run_sync(read, limiter=_TILE_READERS))
+    return await _drawn(caller, slide_id, lambda slide: deep_zoom_tile(slide, level, column, row))
 
 
 @router.get("/square", response_class=Jpeg)
-def get_square(
+async def get_square(
     slide_id: uuid.UUID,
     x_px: Annotated[int, Query(ge=-(2**20), le=2**30)],
     y_px: Annotated[int, Query(ge=-(2**20), le=2**30)],
@@ -60,5 +57,16 @@ def get_square(
     caller: Caller,
 ) -> Jpeg:
     """Any square of a slide in level-0 pixels, such as a dimension's highest tile, as a small picture."""
-    opened = shown_to(caller.site, caller.user_id, slide_id)
-    return cached_jpeg(as_jpeg(opened.display(Box(x_px, y_px, side_px, side_px), _SQUARE_PX, _SQUARE_PX)))
+    box = Box(x_px, y_px, side_px, side_px)
+    return await _drawn(caller, slide_id, lambda slide: slide.display(box, _SQUARE_PX, _SQUARE_PX))
+
+
+async def _drawn(caller: Caller, slide_id: uuid.UUID, draw: Callable[[Slide], Pixels | None]) -> Jpeg:
+    opened = await shown_to(caller.site, caller.user_id, slide_id)
+
+    def encoded() -> bytes:
+        if (pixels := draw(opened())) is None:
+            raise NotFoundError("tile")
+        return as_jpeg(pixels)
+
+    return cached_jpeg(await anyio.to_thread.run_sync(encoded, limiter=_TILE_READERS))

@@ -1,9 +1,11 @@
 """The slides that the API has open."""
 
 import uuid
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
 
 from slidesage.errors import SlideSageError
 from slidesage.slides import reader
@@ -29,13 +31,15 @@ def shown_slide(site: Site, slide: Slide) -> reader.Slide:
     return _shown(site, tuple(slide.file_states), slide.check_key)
 
 
-def shown_to(site: Site, user_id: uuid.UUID, slide_id: uuid.UUID) -> reader.Slide:
-    """In one query of plain rows, since it runs for every tile."""
-    with site.database.glancing() as db:
-        rows = db.execute(_files_query(user_id, slide_id)).all()
-    if not rows:
+async def shown_to(site: Site, user_id: uuid.UUID, slide_id: uuid.UUID) -> Callable[[], reader.Slide]:
+    """It runs for every tile. What it returns touches the disk, and is for a thread to call."""
+    return partial(_shown, site, *await site.database.glance(_visible_files, user_id, slide_id))
+
+
+def _visible_files(db: Session, user_id: uuid.UUID, slide_id: uuid.UUID) -> tuple[tuple[FileState, ...], str]:
+    if not (rows := db.execute(_files_query(user_id, slide_id)).all()):
         raise NotFoundError("slide")
-    return _shown(site, tuple(map(FileState.model_validate, rows)), rows[0].check_key)
+    return tuple(map(FileState.model_validate, rows)), rows[0].check_key
 
 
 @lru_cache(maxsize=128)

@@ -218,7 +218,7 @@ export interface paths {
         put?: never;
         /**
          * Create Token
-         * @description A token can do all that you can, except make another, which would outlast its revocation.
+         * @description A token can do all that you can, except make another or, for an administrator, let people in.
          */
         post: operations["create_token"];
         delete?: never;
