@@ -23,6 +23,10 @@ def riding(row: Base) -> Iterator[None]:
         _RIDERS.reset(before)
 
 
+def aboard() -> tuple[Base, ...]:
+    return _RIDERS.get()
+
+
 def is_stored(row: Base) -> bool:
     return inspect(row).has_identity
 

@@ -17,7 +17,7 @@ def _in(panel: str) -> Any:
 _concept, _training, _asked, _frozen, _imported = map(
     _in, ("Concepts", "Training", "Other columns of the table", "A frozen model", "Features from elsewhere")
 )
-Exact = Annotated[bool, Option("--exact", help="Embed in float32, without trying faster arithmetic.")]
+Exact = Annotated[bool, Option("--exact", help="Compute in float32, without trying faster arithmetic.")]
 FeaturesName = Annotated[str | None, _imported("The dataset or table of features.")]
 CoordsName = Annotated[str | None, _imported("The dataset of coordinates.")]
 CoordsUnit = Annotated[Literal["px", "um"] | None, _imported("Level-0 pixels, or microns.")]

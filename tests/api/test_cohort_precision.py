@@ -8,6 +8,7 @@ import pytest
 from slidesage import devices
 from slidesage.encoders import arithmetic, fidelity  # noqa: F401 (they must know the true hardware)
 from slidesage.errors import SlideSageError
+from slidesage.mil import sweep
 from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_cli import embed
 from tests.support.jobs import attempts
@@ -74,6 +75,15 @@ def test_exact_features_that_a_cohort_has_are_not_made_again(api, site, cohort_f
     api.request("DELETE", f"/analyses/{analysis}")
     assert api.results(api.start_analysis(cohort, outcome_set, **quick))["settings"]["precision"] == "float32"
     assert attempts(site, "features") == 40
+
+
+def test_exact_arithmetic_holds_for_training_too(api, cohort_files, quick, monkeypatch):
+    monkeypatch.setattr(sweep, "has_bfloat16", lambda device: True)
+    monkeypatch.setattr(sweep, "_WORTH_NARROWING", 0)
+    cohort = api.import_cohort(cohort_files)
+    for exact, precision in ((True, "float32"), (False, "bfloat16")):
+        analysis = api.start_analysis(*cohort, **quick, exact=exact)
+        assert api.results(analysis)["settings"]["training_precision"] == precision
 
 
 def test_a_folder_of_features_has_one_precision(api, site, inbox, cohort_files, quick, fast_in):

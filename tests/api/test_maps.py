@@ -1,16 +1,19 @@
 """Each layer against its definition, worked out here from the feature files."""
 
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from sqlalchemy import delete
 
 from slidesage.features.store import read_features
+from slidesage_backend.artifacts.steps import IndexPatches
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.maps import search
 from slidesage_cli.in_process import run_jobs
+from slidesage_worker import runner
 
 
 def test_layers_facts_and_similar_patches(api, cohort_files, embedded, tiles, quick, monkeypatch):
@@ -83,3 +86,10 @@ def forget_index(site):
             db.execute(delete(table).where(table.kind == "index"))
     (index,) = site.root.glob("artifacts/index-*")
     shutil.rmtree(index)
+
+
+def test_an_index_that_fails_leaves_the_analysis_whole(api, cohort_files, quick, monkeypatch):
+    monkeypatch.setitem(runner._TASKS, IndexPatches, failing := Mock(side_effect=MemoryError))
+    analysis = api.start_analysis(*api.import_cohort(cohort_files), **quick)
+    assert api.results(analysis)["counts"]["patients"] == 40
+    assert failing.called

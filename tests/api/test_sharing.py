@@ -117,6 +117,7 @@ def test_the_log_tells_who_viewed_changed_exported_and_deleted_what(api, shared)
         ("changed", "=necrosis", []),
         ("deleted", "=necrosis", []),
     ]
+    assert [e["slides"] for e in api.get(f"{cohort}/audit-log") if e["what"] == "begin upload"] == [["Jane Doe"]]
     assert {entry["address"] for entry in api.get(f"{cohort}/audit-log")} == {"testclient"}
     assert api.get(f"{cohort}/audit-log", user_id=ben.me["id"]) == []
     assert api.get(f"{cohort}/audit-log", action="deleted", before=log[0]["created_at"]) == []

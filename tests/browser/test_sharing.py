@@ -5,9 +5,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import check_accessibility, check_dialog
-from tests.browser.viewing import drag, pane
+from tests.browser.viewing import drag, pane, visit
 from tests.support.in_process import serving
 from tests.support.regions import draw, square
+from tests.support.server import wait_for
 from tests.support.viewed import Viewed, write_analysis
 
 
@@ -106,6 +107,35 @@ def test_a_colleague_views_then_edits_then_loses_access_and_the_log_tells(team, 
         page.get_by_role("link", name="Download as CSV").click()
     with download.value.path().open(encoding="utf-8-sig") as file:
         assert [row["action"] for row in csv.DictReader(file)] == ["changed"] * told.count()
+
+
+def test_what_one_person_could_not_save_is_neither_shown_to_the_next_nor_lost(team, open_page, complaints):
+    owner, colleague, slide = team.server.api, team.server.api.as_person("Colleague"), team.slides["P00"]
+    owner.request("PUT", f"/cohorts/{team.cohort}/members/{colleague.me['id']}", json={"role": "editor"})
+    draw(owner, slide, square(2000, 1500, 900), label="Margin")
+    page, margin = open_page(team.server), re.compile("^Margin")
+    page.on("dialog", lambda leaving: leaving.accept())
+
+    def regions_as(person):
+        page.goto("about:blank")
+        page.unroute_all()
+        person.sign_in(page)
+        visit(page, f"{team.server.url}/cohorts/{team.cohort}/slides/{slide}")
+        page.get_by_role("tab", name="Regions").click()
+
+    regions_as(owner)
+    page.route("**/regions", lambda route: route.abort() if route.request.method == "PATCH" else route.fallback())
+    page.get_by_role("button", name=margin).click()
+    page.keyboard.press("Delete")
+    expect(page.get_by_text("Some regions are not saved")).to_be_visible()
+
+    regions_as(colleague)
+    expect(page.get_by_role("button", name=margin)).to_be_visible()
+    assert len(owner.get(f"/slides/{slide}/regions")) == 1
+    regions_as(owner)
+    wait_for(lambda: owner.get(f"/slides/{slide}/regions") == [])
+    assert all("ERR_FAILED" in complaint for complaint in complaints)
+    complaints.clear()
 
 
 def test_a_request_whose_answer_is_lost_is_sent_again_and_takes_effect_once(open_page, complaints, tmp_path):

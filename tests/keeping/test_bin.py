@@ -1,3 +1,4 @@
+import os
 import re
 from datetime import timedelta
 from unittest.mock import Mock
@@ -128,3 +129,16 @@ def test_a_name_can_be_used_again_while_its_holder_is_in_the_bin(api, path):
         assert api.get("/bin") == []
     else:
         assert "another example concept called 'Fat'" in restore(api, api.get("/bin")[0], 409).text
+
+
+def test_only_an_upload_that_has_stood_unfinished_for_a_month_is_deleted(tmp_path):
+    with api_of(open_site(data_dir=tmp_path)) as api:
+        cohort, ids = api.new_cohort(), {}
+        for name, size, days in (("abandoned", 9, 31), ("paused", 9, 29), ("whole", 4, 31)):
+            begun = api.begin_upload(cohort, f"{name}.svs", size)
+            api.send(begun.headers["Location"], 0, b"part")
+            ids[name], then = begun.json()["id"], (now() - timedelta(days=days)).timestamp()
+            os.utime(tmp_path / "uploads" / ids[name] / "upload.svs", (then, then))
+        tidy_up(api.site)
+        assert {path.name for path in tmp_path.glob("uploads/*")} == {ids["paused"], ids["whole"]}
+        api.request("HEAD", f"/uploads/{ids['abandoned']}", 404)

@@ -145,7 +145,7 @@ def _raise_for_failures(plan: Plan) -> None:
     embedding = any(plan.jobs[step.key].state in UNDER_WAY for _, step in plan.embedding)
     emptied = sum(job.state == "rejected" for step in plan.limiting if (job := plan.jobs.get(step.key)))
     for step in plan.steps:
-        if (job := plan.jobs.get(step.key)) and job.state == "failed":
+        if (job := plan.jobs.get(step.key)) and job.state == "failed" and step not in plan.indexing:
             if not isinstance(step, EmbedSlide):
                 by_limit = f" The limit left out {counted(emptied, 'slide')}." if emptied else ""
                 raise SlideSageError(f"{job.error}{by_limit}")

@@ -31,7 +31,7 @@ class Plan:
     by_chance: list[Step]
     explaining: list[Step]
     indexing: list[Step]
-    """The result does not wait for it."""
+    """The result neither waits for it nor fails with it."""
     jobs: dict[str, Job]
     """Of those steps that have one, by key."""
     recipe: Recipe
@@ -168,6 +168,7 @@ def _prediction_steps(
         settings=recipe.grid,
         seed=settings.seed,
         patches_per_step=settings.patches_per_step,
+        exact=settings.exact,
         sites=sites_of(roster, recipe.sites),
         prompts=_key(terms) if settings.text_only else None,
         projection=_key(projection) if settings.text_only else None,

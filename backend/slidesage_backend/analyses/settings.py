@@ -43,7 +43,7 @@ class AnalysisSettings(Input):
     first_look: int | None = Field(None, ge=8)
     """Embed only this many patches of each slide. Setting it to null later embeds only the rest."""
     exact: bool = False
-    """Embed in float32, instead of the fastest arithmetic that is faithful to it on the cohort's patches."""
+    """Embed and train in float32, instead of the fastest arithmetic that is faithful to it."""
     features: uuid.UUID | None = None
     """An imported feature set, in place of the five settings above."""
     model: uuid.UUID | None = None

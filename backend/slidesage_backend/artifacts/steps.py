@@ -212,7 +212,8 @@ class TrainModel(OnBags):
     settings: list[Setting]
     seed: int
     patches_per_step: int | None = Field(None, exclude_if=lambda count: count is None)
-    """Null stays out of the key."""
+    exact: bool = Field(False, exclude_if=lambda exact: not exact)
+    """At their defaults, these two stay out of the key."""
     sites: list[str]
     """Each patient's, where folds keep them apart."""
     prompts: str | None

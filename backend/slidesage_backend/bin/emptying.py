@@ -19,6 +19,7 @@ from slidesage_backend.outcomes.tables import Outcome, Patient
 from slidesage_backend.outlines.files import discard_upload
 from slidesage_backend.retries.service import forget_answers
 from slidesage_backend.site import Site
+from slidesage_backend.uploads.service import forget_abandoned
 
 
 def due_at(site: Site, entry: BinEntry) -> datetime:
@@ -27,6 +28,7 @@ def due_at(site: Site, entry: BinEntry) -> datetime:
 
 def tidy_up(site: Site) -> None:
     """For the sweeper: what has had its days, and what a crash in the middle of deleting has left."""
+    forget_abandoned(site)
     latest = now() - timedelta(days=site.settings.bin_days)
     due = select(BinEntry).where(BinEntry.created_at <= latest)
     if not delete_for_good(site, None, lambda db: db.scalars(due).all()):

@@ -74,7 +74,8 @@ def reproduction_note(db: Session, analysis: Analysis, stored: Stored) -> str | 
     if _numbers(theirs.measured) == _numbers(stored.measured):
         return f"{begun} Every prediction and the whole profile are identical."
     gap = abs(theirs.measured.assessment.score - stored.measured.assessment.score).max()
-    return f"{begun} The predictions differ by up to {gap:.2g}. Another device, or other versions, round differently."
+    why = "Another device rounds differently, and another version may also take the bags in another order."
+    return f"{begun} The predictions differ by up to {gap:.2g}. {why}"
 
 
 def _inputs(stored: Stored) -> object:

@@ -8,6 +8,7 @@ from slidesage.wording import listed
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.analyses.usage import refuse_while_running
 from slidesage_backend.artifacts.steps import FileState
+from slidesage_backend.audit.service import name_new_slides
 from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import get_cohort
 from slidesage_backend.folders.service import allowed_slides
@@ -60,6 +61,7 @@ def import_slides(cohort_id: uuid.UUID, body: ImportIn, caller: Caller) -> list[
     found = _found(caller.site, body.paths)
     with caller.site.writing() as db:
         slides = service.add_in_place(db, get_cohort(db, caller.user_id, cohort_id), found)
+        name_new_slides([slide.id for slide in slides])
         by_id = {slide.id: slide for slide in slides_out(db, service.of_cohort(cohort_id))}
     return [by_id[slide.id] for slide in slides]
 

@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.clean_up import clean_up
+from slidesage_backend.audit.service import name_new_slides
 from slidesage_backend.cohorts.service import get_cohort, get_visible, get_within
 from slidesage_backend.errors import ConflictError, RequestError, TooLargeError
 from slidesage_backend.features.tables import FeatureSet
@@ -102,6 +103,7 @@ def begin_upload(
             feature_set_id=metadata.feature_set,
         )
         service.begin(db, caller.site, upload)
+        name_new_slides([] if upload.feature_set_id else [upload.id])
     service.received_bytes(caller.site, upload)
     response.headers.update(_TUS | {"Location": f"/api/v1/uploads/{upload.id}"})
     return UploadOut(id=upload.id)

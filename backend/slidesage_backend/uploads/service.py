@@ -1,6 +1,10 @@
+import time
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import BinaryIO
 
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from slidesage.errors import SlideSageError
@@ -20,6 +24,7 @@ from slidesage_backend.slides.service import add_slide
 from slidesage_backend.slides.tables import Slide
 from slidesage_backend.uploads.tables import Upload
 
+_ABANDONED_AFTER = timedelta(days=30)
 _SLIDE_SUFFIXES = (*SLIDE_SUFFIXES, *ARCHIVE_SUFFIXES)
 _ONLY_IN_PLACE = {
     COORDS_ENDING: "goes with the file beside it",
@@ -62,6 +67,19 @@ def received_bytes(site: Site, upload: Upload) -> int:
             if db.get(Upload, upload.id) and not (db.get(Slide, upload.id) or db.get(FeatureFile, upload.id)):
                 _register(db, site, upload, path)
     return received
+
+
+def forget_abandoned(site: Site) -> None:
+    """Part of a patient's slide would otherwise stay for ever, where no list shows it."""
+    with site.reading() as db:
+        unregistered = (Upload.id.not_in(select(table.id)) for table in (Slide, FeatureFile))
+        uploads = db.scalars(select(Upload).where(*unregistered)).all()
+    for upload in uploads:
+        with suppress(FileNotFoundError):
+            file = upload_path(site, upload).stat()
+            if file.st_size < upload.size_bytes and time.time() - file.st_mtime > _ABANDONED_AFTER.total_seconds():
+                with site.writing() as db:
+                    db.execute(delete(Upload).filter_by(id=upload.id))
 
 
 def is_unpacked(site: Site, upload: Upload) -> bool:

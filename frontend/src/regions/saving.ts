@@ -3,9 +3,10 @@
 import { notifications } from "@mantine/notifications";
 import { answer, api, ApiError } from "../api/client";
 import { queryClient } from "../api/queryClient";
+import { myId } from "../session/me";
 import { regionsQuery } from "./queries";
 import type { Region } from "./region";
-import { applied, forget, keep, stillLatest, unsaved, type Change } from "./unsaved";
+import { applied, forget, keep, stillLatest, takeUp, unsaved, type Change } from "./unsaved";
 
 const RETRY_MS = 2000;
 /** Well within the server's limit on a request. */
@@ -104,5 +105,4 @@ function refreshResults(due: boolean) {
   if (due) void queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "regions" });
 }
 
-// What an earlier visit left unsaved.
-void sendAll();
+void myId.then(takeUp).then(sendAll);

@@ -15,20 +15,26 @@ export interface Change {
 const PREFIX = "unsaved-region ";
 
 /** The latest for each region, by its id. */
-export const unsaved = createStore<ReadonlyMap<string, Change>>(
-  new Map(
-    Object.keys(localStorage)
-      .filter((key) => key.startsWith(PREFIX))
-      .map((key) => [key.slice(PREFIX.length), JSON.parse(localStorage.getItem(key)!) as Change]),
-  ),
-);
+export const unsaved = createStore<ReadonlyMap<string, Change>>(new Map());
+
+let author: string | undefined;
+
+/** What earlier visits left. Another person's stay as they are, unseen, until they sign in here again. */
+export function takeUp(myId: string) {
+  author = myId;
+  const left = Object.keys(localStorage)
+    .filter((key) => key.startsWith(PREFIX))
+    .map((key) => JSON.parse(localStorage.getItem(key)!) as Change & { author?: string })
+    .filter((change) => (change.author ?? myId) === myId);
+  unsaved.set(new Map([...left.map((change) => [change.id, change] as const), ...unsaved.get()]));
+}
 
 export function keep(changes: Change[]) {
   unsaved.set(new Map([...unsaved.get(), ...changes.map((change) => [change.id, change] as const)]));
   try {
     for (const { id } of changes) localStorage.removeItem(PREFIX + id);
     for (const change of changes)
-      localStorage.setItem(PREFIX + change.id, JSON.stringify({ ...change, refusal: undefined }));
+      localStorage.setItem(PREFIX + change.id, JSON.stringify({ ...change, author, refusal: undefined }));
   } catch {
     // The browser's store is full. They are still sent from here, and leaving the page asks first.
   }

@@ -85,6 +85,8 @@ def _bags(step: TrainModel, work: Work) -> tuple[FileBags, Lens | None]:
 def _sweep(
     step: TrainModel, work: Work, bags: FileBags, observed: list[Observed], settings: list[Setting]
 ) -> tuple["Sweep", Integers]:
+    import torch
+
     from slidesage.devices import choose_device
     from slidesage.mil.sweep import Checkpoints, sweep
 
@@ -99,6 +101,7 @@ def _sweep(
         seed=step.seed,
         patches_per_step=step.patches_per_step,
         device=device,
+        precision=torch.float32 if step.exact else None,
         checkpoints=checkpoints,
         progress=work.progress,
     ), fold
