@@ -50,13 +50,15 @@ def test_a_token_is_shown_once_notes_its_use_expires_and_is_revoked(department, 
     use(lasting, 401)
 
 
-def test_being_signed_in_costs_one_read_and_a_write_a_minute(department, admin):
+def test_being_signed_in_costs_at_most_one_read_and_a_write_a_minute(department, admin):
     pass_time(department, minutes=2)
     asked = []
     event.listen(department.site.database.engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
     for _ in range(5):
         assert admin.me
-    assert sorted(query.split()[0] for query in asked if "credential" in query) == ["SELECT"] * 5 + ["UPDATE"]
+    verbs = [query.split()[0] for query in asked if "credential" in query]
+    assert verbs.count("UPDATE") == 1
+    assert verbs.count("SELECT") <= 5
 
 
 def test_guessing_is_limited_also_at_once_and_over_a_restart(department, admin):

@@ -12,6 +12,7 @@ def test_sign_in_names_as_text_themes_and_keyboard(start_server, open_page, comp
     server = start_server()
     cohort = server.api.new_cohort(MARKUP)
     server.api.upload(cohort, write_bad_slides(tmp_path / "bad")[0], f"{MARKUP}.svs")
+    server.api.checked_slides(cohort)
     page = open_page(server)
 
     page.goto(f"{server.url}/cohorts/{cohort}/slides")

@@ -1,3 +1,5 @@
+import time
+
 from playwright.sync_api import expect
 
 from slidesage_backend.accounts.credentials import revoke
@@ -96,6 +98,7 @@ def change_the_password(page):
 def end_sessions(server):
     with server.site.writing() as db:
         revoke(db, Credential.kind == "session")
+    time.sleep(1)  # For so long the server may go by what it read before another process wrote.
 
 
 def come_back_after_expiry(page, server):

@@ -13,6 +13,7 @@ from slidesage.concepts.directions import example_direction, prompt_vectors, tex
 from slidesage.concepts.examples import find_examples, read_example
 from slidesage.concepts.missing import missing_clusters
 from slidesage.concepts.profile import concept_profile
+from slidesage.concepts.structure import Ridge
 from slidesage.encoders.folders import find_encoder
 from slidesage.encoders.towers import load_image_tower, load_text_tower
 from slidesage.encoders.weights import fetch
@@ -65,23 +66,26 @@ def analyse(space, seed, adverse, favourable):
     scores = attended.concept_scores(directions(attended))
     profile = concept_profile(KINDS[:2], scores[:, :2], score, fold, seed)
 
-    def share_of_first_missing_cluster(left_out):
-        clusters = missing_clusters(attended, scores[:, [1 - left_out, 2]], score, fold, seed)
-        kinds = planted.kinds[attended.top.patient, attended.top.row]
-        return np.mean(kinds[clusters[0].members] == left_out) if clusters else 0
+    def without(left_out):
+        """How much is then unexplained, and the kind's share of the first missing cluster."""
+        known, kinds = scores[:, [1 - left_out, 2]], planted.kinds[attended.top.patient, attended.top.row]
+        clusters = missing_clusters(attended, known, score, fold, seed)
+        share = np.mean(kinds[clusters[0].members] == left_out) if clusters else 0
+        return 1 - Ridge(known, score, fold).explained(), share
 
-    found = [share_of_first_missing_cluster(kind) for kind in (0, 1)]
-    return survival_performance(planted.survival, score, fold).mean, *(row.r for row in profile), *found
+    c_index = survival_performance(planted.survival, score, fold).mean
+    return (c_index, *(row.r for row in profile)), (without(0), without(1))
 
 
 @pytest.mark.parametrize(("adverse", "favourable"), [(0, 1), (1, 0)], ids=["as planted", "reversed"])
 def test_the_planted_effect_is_found_with_the_right_signs(space, adverse, favourable):
-    c_index, *r, debris, lymphocytes = np.mean([analyse(space, seed, adverse, favourable) for seed in SEEDS], axis=0)
+    found, left_out = zip(*(analyse(space, seed, adverse, favourable) for seed in SEEDS), strict=True)
+    (c_index, *r), (unexplained, shares) = np.mean(found, axis=0), np.concatenate(left_out).T
     print(f"C-index {c_index:.3f}, debris r {r[0]:+.2f}, lymphocytes r {r[1]:+.2f}")
-    print(f"Left out, they make up {debris:.0%} and {lymphocytes:.0%} of the first missing cluster")
+    print(f"With a kind left out: unexplained {unexplained.round(2)}, its share of the first cluster {shares.round(2)}")
     assert c_index >= 0.68
     assert r[adverse] <= -0.5
     assert r[favourable] >= 0.5
-    # One run's share is anywhere from none to all, by the training seed alone. Each kind is a fifth of the tissue.
-    assert min(debris, lymphocytes) > 0.3
-    assert (debris + lymphocytes) / 2 > 0.45
+    # Attention is shared out, so one kind's score often tells the other's, and then little is missing.
+    assert (unexplained > 0.15).any()
+    assert np.median(shares[unexplained > 0.15]) > 0.7

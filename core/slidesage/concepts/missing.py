@@ -15,6 +15,7 @@ _MOST_CLUSTERED = 6000
 _FEWEST_PATIENTS_OF_A_CLUSTER = 5
 _MOST_REPORTED = 4
 _LEAST_GAIN = 0.02
+_ABOUT_AS_MUCH = 0.9
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Cluster:
 def missing_clusters(attended: Attended, known: Floats, prediction: Floats, fold: Integers, seed: int) -> list[Cluster]:
     """`known` is the dictionary's scores [patients, concepts], of which there may be none.
 
-    Clusters are added to the dictionary one at a time, so that no two of those reported say the same.
+    Clusters are added to the dictionary one at a time, so that no two of those reported say the same. Of those
+    that add about as much, the largest is taken: a few odd patches often point the same way as a common tissue.
     """
     if len(prediction) < FEWEST_PATIENTS:
         return []
@@ -42,11 +44,12 @@ def missing_clusters(attended: Attended, known: Floats, prediction: Floats, fold
     explained = Ridge(known, prediction, fold).explained() if known.size else 0.0
     while scores and len(found) < _MOST_REPORTED:
         with_each = {n: Ridge(np.column_stack([known, s]), prediction, fold).explained() for n, s in scores.items()}
-        best = max(with_each, key=with_each.__getitem__)
-        if (gain := with_each[best] - explained) < _LEAST_GAIN:
+        gains = {number: share - explained for number, share in with_each.items()}
+        if (most := max(gains.values())) < _LEAST_GAIN:
             break
+        best = max((n for n in gains if gains[n] >= _ABOUT_AS_MUCH * most), key=lambda n: kinds[n].sum())
         r = float(correlation_within(np.column_stack([scores[best], prediction]), fold)[0, 1])
-        found.append(Cluster(kinds[best], directions[best], gain, r))
+        found.append(Cluster(kinds[best], directions[best], gains[best], r))
         known, explained = np.column_stack([known, scores.pop(best)]), with_each[best]
     return found
 

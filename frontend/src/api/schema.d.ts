@@ -3479,7 +3479,7 @@ export interface components {
             first_look?: number | null;
             /**
              * Exact
-             * @description Embed in float32, instead of the fastest arithmetic that is faithful to it on the cohort's patches.
+             * @description Embed and train in float32, instead of the fastest arithmetic that is faithful to it.
              * @default false
              */
             exact?: boolean;
