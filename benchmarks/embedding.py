@@ -19,7 +19,7 @@ import numpy as np
 import torch
 
 from benchmarks import plain_embedding
-from benchmarks.scans import write_scan
+from benchmarks.scans import write_patchwork, write_scan
 from slidesage.arrays import Floats
 from slidesage.devices import choose_device, device_title, fast_precisions, has_bfloat16
 from slidesage.encoders.catalogue import EncoderSpec
@@ -86,6 +86,9 @@ def time_supply(path: Path, patches: int) -> None:
 def time_features(path: Path, encoder: str, device: torch.device, patches: int) -> None:
     spec = find_encoder(encoder)
     folder, grid = fetch(spec, Settings().models_dir), block_of(patches, 2 * spec.patch.side_px)
+    if device.type == "cpu":
+        columns, rows = (grid.corners_px.max(axis=0) // grid.side_px + 1).tolist()
+        path = write_patchwork(path.with_name("patchwork.svs"), rows, columns, grid.side_px, STORED_PX)
     exact = load_image_tower(spec, folder, device)
     is_plain_vit = spec.family == "transformers" and not (spec.reads_text or spec.joins_patch_mean)
     network = plain_embedding.class_token_of(folder, device) if is_plain_vit else exact.network

@@ -26,6 +26,7 @@ TOP_LEVEL = math.ceil(math.log2(WIDTH_PX))
 DATA = os.environ.get("SLIDESAGE_TEST_DATA")
 _DISTINCT = 61
 _APERIO_JPEG_2000 = 33005
+_APERIO_40X = "Aperio Image Library v12\n|AppMag = 40|MPP = 0.25"
 
 
 def write_scan(path: Path, codec: Codec = "JPEG", stored_px: int = 256) -> Path:
@@ -39,7 +40,7 @@ def write_scan(path: Path, codec: Codec = "JPEG", stored_px: int = 256) -> Path:
                 dtype=np.uint8,
                 tile=(stored_px, stored_px),
                 compression="jpeg" if codec == "JPEG" else _APERIO_JPEG_2000,
-                description="Aperio Image Library v12\n|AppMag = 40|MPP = 0.25",
+                description=_APERIO_40X,
                 iccprofile=profile if by == 1 else None,
                 metadata=None,
             )
@@ -47,6 +48,13 @@ def write_scan(path: Path, codec: Codec = "JPEG", stored_px: int = 256) -> Path:
         for page, name in product(list(written.pages), ("TileOffsets", "TileByteCounts")):
             tag = page.aspage().tags[name]
             tag.overwrite(np.resize(tag.value[:_DISTINCT], tag.count).tolist())
+    return path
+
+
+def write_patchwork(path: Path, rows: int, columns: int, side_px: int, stored_px: int) -> Path:
+    """A small scan with another tile of tissue in each patch. Those of `write_scan` are mixtures, and all alike."""
+    pixels = np.vstack([np.hstack(row) for row in np.split(np.array(_tissue(rows * columns, side_px)), rows)])
+    tifffile.imwrite(path, pixels, tile=(stored_px,) * 2, compression="jpeg", description=_APERIO_40X, metadata=None)
     return path
 
 
@@ -60,9 +68,13 @@ def _scanned() -> tuple[list[bytes], bytes | None]:
 
 
 def _made(codec: Codec, stored_px: int) -> list[bytes]:
+    return [_encoded(one, codec) for one in _tissue(_DISTINCT, stored_px)]
+
+
+def _tissue(count: int, side_px: int) -> list[Pixels]:
     tiles, random = real_tiles(Path(DATA, "tiles")) if DATA else drawn_tiles(), np.random.default_rng(0)
-    pictures = (tiles.for_slide(tiles.kinds[n % len(tiles.kinds)], random) for n in range(_DISTINCT))
-    return [_encoded(resized(np.ascontiguousarray(one), stored_px, stored_px), codec) for one in pictures]
+    pictures = (tiles.for_slide(tiles.kinds[n % len(tiles.kinds)], random) for n in range(count))
+    return [resized(np.ascontiguousarray(one), side_px, side_px) for one in pictures]
 
 
 def _encoded(pixels: Pixels, codec: Codec) -> bytes:
