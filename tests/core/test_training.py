@@ -1,4 +1,5 @@
 import math
+import threading
 from functools import partial
 
 import numpy as np
@@ -14,6 +15,7 @@ from slidesage.mil.fold_models import load_models, save_models
 from slidesage.mil.objectives import fit_objective
 from slidesage.mil.predictions import predict_by_fold
 from slidesage.mil.protocol import Setting, assign_folds, bin_edges, shuffled_within, split
+from slidesage.mil.stack import Stack
 from slidesage.mil.sweep import Checkpoints, sweep
 from slidesage.outcomes.concordance import survival_performance
 from slidesage.outcomes.survival import Survival
@@ -106,6 +108,19 @@ def test_one_seed_gives_one_result():
     first, again, other = (sweep(bags, survival, fold, SMALL, seed=seed).models for seed in (0, 0, 1))
     assert all(map(same, first, again))
     assert not any(map(same, first, other))
+
+
+def test_folds_that_train_side_by_side_give_the_same_bits(monkeypatch):
+    in_turn, threads, usual = sweep(*cohort(), SMALL), set(), torch.get_num_threads()
+    monkeypatch.setattr("slidesage.mil.sweep._WORTH_THREADS", 0)
+    monkeypatch.setattr(Stack, "weights_changed", lambda _: threads.add(threading.current_thread()))
+    torch.set_num_threads(3)
+    try:
+        assert all(map(same, sweep(*cohort(), SMALL).models, in_turn.models))
+        assert torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(usual)
+    assert len(threads) > 1
 
 
 def test_one_setting_is_chosen_on_validation_and_trains_as_it_would_alone():

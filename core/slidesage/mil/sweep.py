@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +28,8 @@ from slidesage.progress import Progress, unwatched
 _CPU = torch.device("cpu")
 _WORTH_NARROWING = 5_000_000
 """Multiplications in a product, below which converting to bfloat16 and back costs what it saves."""
+_WORTH_THREADS = 4_000_000
+"""The same, below which threads only wait for Python's lock."""
 
 
 @dataclass(frozen=True)
@@ -114,10 +117,16 @@ def training_of(
     multiplications = min(patches, patches_per_step or patches) * dimensions * sum(one.hidden for one in settings)
     if precision is None:
         precision = torch.bfloat16 if multiplications > _WORTH_NARROWING and has_bfloat16(device) else torch.float32
-    scratch, splits = Scratch(device), [split(fold, number) for number in range(FOLDS)]
-    with threads_for(multiplications), torch.inference_mode():
-        folds = [
-            Trainees(settings, dimensions, fit_objective(target, one.train), one, seed * FOLDS + n, scratch, precision)
-            for n, one in enumerate(splits)
-        ]
-        yield Training(folds, Feed(bags, device), seed, precision, patches_per_step)
+    cores, shared, folds = torch.get_num_threads(), Scratch(device), []
+    with threads_for(multiplications), torch.inference_mode(), _single_threads(cores) as pool:
+        # Where a step is too small to share among cores, the folds are shared out instead.
+        side_by_side = device.type == "cpu" and torch.get_num_threads() < cores and multiplications > _WORTH_THREADS
+        for number in range(FOLDS):
+            parts, scratch = split(fold, number), Scratch(device) if side_by_side else shared
+            objective = fit_objective(target, parts.train)
+            folds.append(Trainees(settings, dimensions, objective, parts, seed * FOLDS + number, scratch, precision))
+        yield Training(folds, Feed(bags, device), seed, precision, patches_per_step, pool.map if side_by_side else map)
+
+
+def _single_threads(count: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(count, "folds", torch.set_num_threads, (1,))

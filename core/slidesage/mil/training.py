@@ -1,6 +1,6 @@
 """Epochs for all folds at once: a bag is read once to train all that train on it, and once to validate."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,9 +24,16 @@ class Training:
     """Folds share the bags and their order, and nothing else: no number of one fold depends on another fold."""
 
     def __init__(
-        self, folds: Sequence[Trainees], feed: Feed, seed: int, precision: torch.dtype, patches_per_step: int | None
+        self,
+        folds: Sequence[Trainees],
+        feed: Feed,
+        seed: int,
+        precision: torch.dtype,
+        patches_per_step: int | None,
+        each_fold: Callable[..., Iterator[None]] = map,
     ) -> None:
-        self.folds, self.epoch = folds, 0
+        """`each_fold` may be a pool's `map`, if the folds have no scratch memory in common."""
+        self.folds, self.epoch, self._each_fold = folds, 0, each_fold
         self._feed, self._seed, self.precision, self._patches_per_step = feed, seed, precision, patches_per_step
         self._patients = sum(map(len, vars(folds[0].split).values()))
         self._seen = 0
@@ -43,11 +50,9 @@ class Training:
         order = [one for one in epoch_order(self._patients, self._seed, self.epoch).tolist() if one in wanted]
         for run in self._feed.runs(order[self._seen :]):
             bags = [(patient, Bag.of(self._sampled(patient, patches), self.precision)) for patient, patches in run]
-            for fold, train in folds:
+            own = [[(patient, bag) for patient, bag in bags if patient in train] for _, train in folds]
+            for _ in self._each_fold(_take_steps, [fold for fold, _ in folds], own):
                 self._report(progress, self._seen / len(order))
-                for patient, bag in bags:
-                    if patient in train:
-                        fold.step(patient, bag)
             self._seen += len(run)
             at_rest()
         logits = [self._validation_logits(fold, progress) for fold, _ in folds]
@@ -82,3 +87,9 @@ class Training:
     def _report(self, progress: Progress, of_epoch: float) -> None:
         active = sum(len(fold.active) / len(fold.bests) for fold in self.folds) / len(self.folds)
         progress(1 - active * (1 - (self.epoch + of_epoch) / MOST_EPOCHS))
+
+
+@torch.inference_mode()
+def _take_steps(fold: Trainees, bags: list[tuple[int, Bag]]) -> None:
+    for patient, bag in bags:
+        fold.step(patient, bag)
