@@ -1,4 +1,4 @@
-"""Fusion: `python benchmarks/fusion.py speed | real DATA | shuffled DATA | intervals DATA | planted | apart`."""
+"""Fusion: `python -m benchmarks.fusion speed | real DATA | shuffled DATA | intervals DATA | planted | apart`."""
 
 import csv
 import subprocess

@@ -1,7 +1,7 @@
 """Damage small files of outlines, features and terms at random, and count what their readers do.
 
 Anything but a result or one of our own errors is printed, and makes the exit status 1.
-Usage: python benchmarks/fuzzing.py [FILES OF EACH KIND] [SEED]
+Usage: python -m benchmarks.fuzzing [FILES OF EACH KIND] [SEED]
 """
 
 import json

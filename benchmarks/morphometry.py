@@ -1,6 +1,6 @@
 """Measurement: its memory for 20,000 structures, its speed beside a plain scikit-image loop, and 20× beside 40×.
 
-python benchmarks/morphometry.py
+python -m benchmarks.morphometry
 """
 
 import math

@@ -53,7 +53,7 @@ def write_scan(path: Path, codec: Codec = "JPEG", stored_px: int = 256) -> Path:
 
 def write_patchwork(path: Path, rows: int, columns: int, side_px: int, stored_px: int) -> Path:
     """A small scan with another tile of tissue in each patch. Those of `write_scan` are mixtures, and all alike."""
-    pixels = np.vstack([np.hstack(row) for row in np.split(np.array(_tissue(rows * columns, side_px)), rows)])
+    pixels = np.vstack([np.hstack(list(row)) for row in np.split(np.array(_tissue(rows * columns, side_px)), rows)])
     tifffile.imwrite(path, pixels, tile=(stored_px,) * 2, compression="jpeg", description=_APERIO_40X, metadata=None)
     return path
 

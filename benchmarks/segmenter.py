@@ -1,6 +1,6 @@
 """The segmenter's Dice and counts on held-out slides: simulated ones, or the real PAS images of the test data.
 
-python benchmarks/segmenter.py [--real DATA/kidney/pas_masks] [--steps N]
+python -m benchmarks.segmenter [--real DATA/kidney/pas_masks] [--steps N]
 """
 
 import argparse

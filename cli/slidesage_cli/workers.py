@@ -35,6 +35,8 @@ def run_workers(site: Site, queues: Sequence[str]) -> None:
 
         start_logging(site.settings)
         if os.environ.get(_SUPERVISED):
+            if sys.platform != "win32":  # A terminal can be set to stop any other group that writes to it.
+                signal.signal(signal.SIGTTOU, signal.SIG_IGN)
             threading.Thread(target=_stop_with_supervisor, daemon=True).start()
         return work(site, queues)
     check_device(site)

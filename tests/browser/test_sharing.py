@@ -129,6 +129,10 @@ def test_what_one_person_could_not_save_is_neither_shown_to_the_next_nor_lost(te
     page.keyboard.press("Delete")
     expect(page.get_by_text("Some regions are not saved")).to_be_visible()
 
+    colleague.sign_in(page)  # As in another tab, while this one goes on trying.
+    page.unroute_all()
+    for _ in range(2):
+        page.wait_for_event("response", lambda response: response.url.endswith("/api/v1/session"))
     regions_as(colleague)
     expect(page.get_by_role("button", name=margin)).to_be_visible()
     assert len(owner.get(f"/slides/{slide}/regions")) == 1

@@ -1,6 +1,6 @@
 import time
-from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -74,12 +74,18 @@ def forget_abandoned(site: Site) -> None:
     with site.reading() as db:
         unregistered = (Upload.id.not_in(select(table.id)) for table in (Slide, FeatureFile))
         uploads = db.scalars(select(Upload).where(*unregistered)).all()
-    for upload in uploads:
-        with suppress(FileNotFoundError):
-            file = upload_path(site, upload).stat()
-            if file.st_size < upload.size_bytes and time.time() - file.st_mtime > _ABANDONED_AFTER.total_seconds():
-                with site.writing() as db:
-                    db.execute(delete(Upload).filter_by(id=upload.id))
+    for upload in filter(partial(_is_abandoned, site), uploads):
+        with site.writing() as db:
+            if _is_abandoned(site, upload):  # It may have been resumed while this waited for its turn.
+                db.execute(delete(Upload).filter_by(id=upload.id))
+
+
+def _is_abandoned(site: Site, upload: Upload) -> bool:
+    try:
+        file = upload_path(site, upload).stat()
+    except OSError:
+        return False
+    return file.st_size < upload.size_bytes and time.time() - file.st_mtime > _ABANDONED_AFTER.total_seconds()
 
 
 def is_unpacked(site: Site, upload: Upload) -> bool:

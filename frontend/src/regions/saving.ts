@@ -27,17 +27,26 @@ export function save(changes: Change[]) {
 async function sendAll() {
   if (sending) return;
   sending = true;
+  let isRetry = false;
   for (let batch = nextBatch(); batch.length; batch = nextBatch(batch[0]!.slideId)) {
     try {
+      if (isRetry) await requireSamePerson();
       await send(batch);
       notifications.hide(NOTICE.id);
     } catch (error) {
+      isRetry = true;
       const message = `${(error as Error).message} They are kept in this browser, and are saved as soon as they can be.`;
       notifications.show({ ...NOTICE, message });
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
   sending = false;
+}
+
+/** Under a colleague's session they would be saved in that name, or dropped for want of access. */
+async function requireSamePerson() {
+  const me = await answer(api.GET("/api/v1/session"));
+  if (me.id !== (await myId)) throw new Error("Someone else is signed in.");
 }
 
 /** Slides take turns, so that one that cannot be saved to does not hold up the others. */

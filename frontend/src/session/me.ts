@@ -11,7 +11,7 @@ export async function fetchMe() {
   const me = await answer(api.GET("/api/v1/session"));
   // Someone else has signed in, here or in another tab. Nothing that this page holds is for them.
   if (known && known !== me.id) location.reload();
-  tell((known = me.id));
+  tell((known ??= me.id));
   return me;
 }
 
