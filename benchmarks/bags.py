@@ -17,6 +17,7 @@ from slidesage.outcomes.survival import Survival
 from slidesage.outcomes.tables import read_table
 
 Made = TypeVar("Made")
+AVX2_ONLY = {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
 
 
 def timed(work: Callable[[], Made]) -> tuple[Made, float]:

@@ -19,6 +19,7 @@ import numpy as np
 import torch
 
 from benchmarks import plain_embedding
+from benchmarks.bags import AVX2_ONLY
 from benchmarks.scans import write_patchwork, write_scan
 from slidesage.arrays import Floats
 from slidesage.devices import choose_device, device_title, fast_precisions, has_bfloat16
@@ -35,7 +36,6 @@ from slidesage.slides.patches import PatchGrid, read_patches, reading_order
 from slidesage.slides.reader import Slide
 from slidesage_backend.settings import Settings
 
-ONLY_AVX2 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
 STORED_PX = 240
 """As Aperio's tiles are, so that they do not line up with the patches."""
 
@@ -93,7 +93,7 @@ def time_features(path: Path, encoder: str, device: torch.device, patches: int) 
     is_plain_vit = spec.family == "transformers" and not (spec.reads_text or spec.joins_patch_mean)
     network = plain_embedding.class_token_of(folder, device) if is_plain_vit else exact.network
     tower, found = at_our_defaults(exact, path, grid, spec.patch.side_px), dict[str, Floats]()
-    imposed = ", AVX2 imposed" if ONLY_AVX2.items() <= os.environ.items() else ""
+    imposed = ", AVX2 imposed" if AVX2_ONLY.items() <= os.environ.items() else ""
     race(
         f"{spec.title} in {tower.precision} ({device_title(device)}{imposed})",
         patches,
@@ -125,7 +125,7 @@ def main() -> None:
         time_features(path, given.encoder, device, given.patches or (64 if device.type == "cpu" else 12_000))
     if device.type == "cpu" and has_bfloat16(device):
         again = [sys.executable, "-m", "benchmarks.embedding", *sys.argv[1:], "--features-only"]
-        subprocess.run(again, env=os.environ | ONLY_AVX2, check=True)
+        subprocess.run(again, env=os.environ | AVX2_ONLY, check=True)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from benchmarks.bags import kirc, random_survival, test_data, timed
+from benchmarks.bags import AVX2_ONLY, kirc, random_survival, test_data, timed
 from benchmarks.plain_training import plain_sweep
 from slidesage.arrays import Floats, Integers
 from slidesage.devices import choose_device, device_title, threads_for
@@ -26,7 +26,6 @@ from slidesage.mil.trainees import Best, starting_model
 from slidesage.outcomes.concordance import c_index
 from slidesage.outcomes.survival import Survival
 
-AVX2_ONLY = {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
 LARGE_BAG = 4000, 512
 LEAST_AGREEMENT = 0.99
 
