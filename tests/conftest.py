@@ -15,11 +15,6 @@ os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # As the command does.
 TEST_DATA = os.environ.get("SLIDESAGE_TEST_DATA")
 
 
-def pytest_collection_modifyitems(items):
-    """The long ones first, so that no process is left with one while the other has finished."""
-    items.sort(key=lambda item: {"browser": 0, "system": 1, "cli": 2, "api": 3}.get(item.path.parent.name, 4))
-
-
 @pytest.fixture(scope="session", autouse=True)
 def _own_settings(tmp_path_factory):
     """Nothing of the developer's own installation is read or written."""
