@@ -30,7 +30,9 @@ def holding(site, *texts):
             sql = db.connection().exec_driver_sql
             sql("CHECKPOINT")
             folder = "'base/' || (SELECT oid FROM pg_database WHERE datname = current_database()) || '/'"
-            files |= dict(sql(f"SELECT f, pg_read_binary_file({folder} || f) FROM pg_ls_dir({folder}) f").all())
+            # Postgres removes files of its own, such as a cache after a vacuum, between the listing and the reading.
+            content = f"coalesce(pg_read_binary_file({folder} || f, 0, {10**8}, true), '')"
+            files |= dict(sql(f"SELECT f, {content} FROM pg_ls_dir({folder}) f").all())
     wanted = [text.encode(code) for text in texts for code in ("utf-8", "utf-16-le", "utf-32-le")]
     return [name for name, content in files.items() if any(text in content or text in name.encode() for text in wanted)]
 
