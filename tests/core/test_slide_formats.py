@@ -1,11 +1,13 @@
 """Every format gives the scene that was written to it, or says exactly why not."""
 
+from io import BytesIO
+
 import imagecodecs
 import numpy as np
 import openslide
 import pytest
 import tifffile
-from PIL import Image
+from PIL import Image, ImageCms
 
 from slidesage.errors import SlideError
 from slidesage.slides.checking import first_open
@@ -258,6 +260,15 @@ def test_people_see_the_profiles_colours_and_encoders_the_stored_ones(tmp_path, 
     slide = Slide(path)
     assert np.abs(slide.read(Box(0, 0, 512, 512), 512, 512).astype(int) - SCENE[:512, :512]).max() <= 8
     assert np.abs(deep_zoom_tile(slide, 10, 0, 0).astype(int) - SCENE[:512, :512, ::-1]).max() <= 8
+
+
+def test_colours_are_those_of_littlecms_whether_or_not_they_were_seen_before(tmp_path):
+    slide = Slide(write_svs(tmp_path / "a.svs", SCENE, iccprofile=(profile := swapping_profile())))
+    pixels = np.random.default_rng(0).integers(0, 256, (90, 70, 3), np.uint8)
+    pixels[0], pixels[1] = 0, 255
+    for part in (pixels[:40, ::2], pixels, pixels):
+        expected = ImageCms.profileToProfile(Image.fromarray(part), BytesIO(profile), ImageCms.createProfile("sRGB"))
+        assert np.array_equal(slide.in_srgb(part), expected)
 
 
 def test_a_damaged_profile_leaves_the_colours_as_stored(tmp_path):

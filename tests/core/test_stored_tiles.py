@@ -10,6 +10,7 @@ import tifffile
 
 from slidesage.slides.patches import PatchGrid, read_patches
 from slidesage.slides.reader import Box, DamagedRegionError, Slide, resized
+from slidesage.slides.sources.mosaic import Mosaic
 from tests.support.slide_formats import scene, write_ome, write_svs
 
 GRAINY = (scene(1200, 960) - np.random.default_rng(0).integers(0, 60, (240, 300, 1)).repeat(4, 0).repeat(4, 1)).astype(
@@ -90,6 +91,15 @@ def test_a_pass_over_a_slide_decodes_each_tile_once(tmp_path, monkeypatch):
     grid = PatchGrid(100 * np.indices((9, 12)).reshape(2, -1).T[:, ::-1], 100)
     assert np.array_equal(list(read_patches(slide, grid, 100))[14], by_openslide(slide.path, 200, 100, 100, 100))
     assert len(decoded) == len(set(decoded)) == 20
+
+
+def test_a_tile_is_forgotten_once_all_of_it_has_been_read(tmp_path):
+    (path := tmp_path / "a").touch()
+    decoded = []
+    mosaic = Mosaic(path, (16, 16), (8, 8), lambda file, index: decoded.append(index) or GRAINY[:8, :8])
+    for y, times in ((0, 1), (3, 1), (6, 1), (0, 2)):
+        mosaic.read(0, y, 8, 3)
+        assert decoded.count(0) == times
 
 
 @pytest.mark.parametrize("kind", ["Aperio", "OME", "JPEG 2000"])

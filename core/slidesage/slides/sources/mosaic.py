@@ -46,29 +46,34 @@ class Mosaic:
             for row, into_rows, from_rows in _spans(y, height, self.tile_px[1], self.size_px[1]):
                 for column, into_columns, from_columns in columns:
                     into = pixels[into_rows, into_columns]
-                    shared = into.shape[1::-1] != self.tile_px
-                    if (tile := _recent.tile(self, file, row * self.columns + column, keep=shared)) is not None:
+                    if (tile := _recent.tile(self, file, row * self.columns + column, into.size)) is not None:
                         into[:] = tile[from_rows, from_columns]
         return pixels
 
 
 class _Recent:
-    """The decoded tiles of all the slides that this process has open."""
+    """The decoded tiles of all the slides that this process has open, each until all of it has been read.
+
+    Neither patches nor a viewer's tiles overlap, so nobody comes back for it then.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self.start_anew(_USUAL_BYTES)
 
     def start_anew(self, size_bytes: int) -> None:
-        self._tiles = LRUCache[tuple[Mosaic, int], Pixels](size_bytes, lambda tile: tile.nbytes)
+        self._tiles = LRUCache[tuple[Mosaic, int], tuple[Pixels, int]](size_bytes, lambda kept: kept[0].nbytes)
 
-    def tile(self, mosaic: Mosaic, file: BinaryIO, index: int, *, keep: bool) -> Pixels | None:
-        tiles = self._tiles
+    def tile(self, mosaic: Mosaic, file: BinaryIO, index: int, wanted_bytes: int) -> Pixels | None:
+        tiles, key = self._tiles, (mosaic, index)
         with self._lock:
-            tile = tiles.get((mosaic, index))
-        if tile is None and (tile := mosaic.decode(file, index)) is not None and keep and tile.nbytes <= tiles.maxsize:
-            with self._lock:
-                tiles[mosaic, index] = tile
+            kept = tiles.get(key)
+        if (tile := kept[0] if kept else mosaic.decode(file, index)) is None:
+            return None
+        with self._lock:
+            _, unread_bytes = tiles.pop(key, (tile, tile.nbytes))
+            if unread_bytes > wanted_bytes and tile.nbytes <= tiles.maxsize:
+                tiles[key] = tile, unread_bytes - wanted_bytes
         return tile
 
 

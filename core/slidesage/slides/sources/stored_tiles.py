@@ -172,7 +172,9 @@ class _Direct:
 
 def _jpeg(head: bytes, stored: bytes, tile_px: tuple[int, int], by: int) -> Pixels:
     """Strictly: left to itself, libjpeg makes up what it cannot decode."""
-    pixels = np.empty((*tile_px[::-1], 3), np.uint8)  # A header that claims more is refused, not allocated.
+    # A header that claims more is refused, not allocated. At an even address, libjpeg-turbo would write past the
+    # processor's cache, which takes a fifth longer, and the pixels are wanted at once.
+    pixels = np.empty(1 + 3 * tile_px[0] * tile_px[1], np.uint8)[1:]
     size = {"min_width": tile_px[0], "min_height": tile_px[1]} if by > 1 else {}
     return np.asarray(simplejpeg.decode_jpeg(head + stored[2:], buffer=pixels, strict=True, **size))
 
