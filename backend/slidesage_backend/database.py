@@ -31,6 +31,7 @@ Json = dict[str, Any]
 Query = TypeVar("Query", bound=Executable)
 _Asked = TypeVarTuple("_Asked")
 _Answer = TypeVar("_Answer")
+_Key = TypeVar("_Key")
 
 _KEYS_PER_QUERY = 10_000
 _MOST_GLANCES, _GLANCE_HOLDS_S = 1_000, 1
@@ -49,7 +50,7 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-def in_runs(keys: Iterable[str]) -> Iterator[list[str]]:
+def in_runs(keys: Iterable[_Key]) -> Iterator[list[_Key]]:
     """As many at a time as one statement takes."""
     every = list(keys)
     return (every[start : start + _KEYS_PER_QUERY] for start in range(0, len(every), _KEYS_PER_QUERY))

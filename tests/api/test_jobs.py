@@ -1,20 +1,25 @@
 """The rules that make a crash, a repeated message or a cancellation harmless."""
 
+import sqlite3
 import uuid
+from contextlib import closing
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from slidesage.simulation.slide_files import write_slide
-from slidesage_backend.analyses import orchestration
-from slidesage_backend.artifacts.steps import PrepareEncoder
+from slidesage_backend.analyses import freezing, orchestration
+from slidesage_backend.analyses.tables import Analysis
+from slidesage_backend.artifacts.steps import PrepareEncoder, TrainModel
 from slidesage_backend.database import now
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.broker import Broker
 from slidesage_backend.jobs.sweeper import sweep
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.jobs.turns import next_queued
+from slidesage_backend.slides import service as slides
 from slidesage_cli import in_process
 from slidesage_worker.runner import run_job
 from tests.support.everything import OUTLINE
@@ -119,7 +124,8 @@ def test_cohorts_take_turns_however_many_jobs_one_has(site, at_once):
     assert served(site, 6) == [large, small, large, small, large, large]
 
 
-def test_cancelling_one_analysis_leaves_the_jobs_that_another_needs(api, site, cohort_files, quick):
+def test_cancelling_one_analysis_leaves_the_jobs_that_another_needs(api, site, cohort_files, quick, monkeypatch):
+    monkeypatch.setattr(orchestration, "_JOBS_A_MOVE", 7)
     cohort, outcome_set = api.import_cohort(cohort_files)
     api.checked_slides(cohort)
     first, second = (api.start_analysis(cohort, outcome_set, **quick) for _ in range(2))
@@ -141,14 +147,60 @@ def test_cancelling_one_analysis_leaves_the_jobs_that_another_needs(api, site, c
     assert [api.ended(analysis)["state"] for analysis in (first, second)] == ["done", "cancelled"]
 
 
+def test_others_write_while_an_analysis_is_planned_and_their_changes_count(api, site, cohort_files, quick, monkeypatch):
+    def leaving_the_lock_free(module, name, meanwhile=None):
+        real, pending = getattr(module, name), [meanwhile] if meanwhile else []
+
+        def slow(*arguments):
+            with closing(sqlite3.connect(site.root / "slidesage.sqlite", timeout=0)) as other:
+                other.execute("BEGIN IMMEDIATE")
+            while pending:
+                pending.pop()()
+            return real(*arguments)
+
+        monkeypatch.setattr(module, name, slow)
+
+    def encoders_job():
+        sweep(site)
+        with site.reading() as db:
+            return next_queued(db)
+
+    def embedding():
+        with site.reading() as db:
+            recipe = db.get_one(Analysis, uuid.UUID(analysis)).recipe
+            return str(recipe), db.scalars(select(Job.state).where(Job.kind == "features")).all()
+
+    cohort, outcome_set = api.import_cohort(cohort_files)
+    api.checked_slides(cohort)
+    leaving_the_lock_free(slides, "current_files")
+    analysis = api.start_analysis(cohort, outcome_set, **quick)
+    loading = encoders_job()
+    leaving_the_lock_free(freezing, "freeze", lambda: api.post(f"/cohorts/{cohort}/purges", patient="SIM-001"))
+    leaving_the_lock_free(orchestration, "make_plan", lambda: api.post(f"/analyses/{analysis}/cancel"))
+    run_job(site, loading)
+    recipe, states = embedding()
+    assert ("SIM-001" in recipe, "SIM-002" in recipe, states) == (False, True, [])
+
+    def reject_one():
+        with site.writing() as db:
+            job = db.scalar(select(Job).where(Job.kind == "features"))
+            job.state, job.error = "rejected", "It is damaged."
+
+    api.post(f"/analyses/{analysis}/start")
+    run_job(site, encoders_job())
+    with site.writing() as db:
+        db.execute(update(Job).filter_by(state="queued").values(state="done"))
+    leaving_the_lock_free(orchestration, "make_plan", reject_one)
+    sweep(site)
+    with site.reading() as db:
+        assert [len(step["bags"]) for step in db.scalars(select(Job.step).filter_by(kind=TrainModel.kind))] == [38]
+
+
 def test_a_fault_in_one_analysis_stops_no_other_work(api, cohort_files, quick, monkeypatch):
     cohort, outcome_set = api.import_cohort(cohort_files)
     analysis = api.start_analysis(cohort, outcome_set, **quick)
 
-    def fail(db, analysis):
-        raise PermissionError
-
-    monkeypatch.setattr(orchestration, "advance", fail)
+    monkeypatch.setattr(orchestration, "make_plan", Mock(side_effect=PermissionError))
     assert "PermissionError" in api.ended(analysis)["error"]
     assert {slide["status"] for slide in api.checked_slides(cohort).values()} == {"ok"}
 

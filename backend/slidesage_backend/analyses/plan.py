@@ -1,5 +1,6 @@
 """The steps from a recipe to its result."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
@@ -14,7 +15,7 @@ from slidesage_backend.analyses.recipe import Limited, Recipe, Result, bags_of, 
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts import steps
 from slidesage_backend.artifacts.steps import EmbedSlide, Step
-from slidesage_backend.jobs.service import jobs_by_key
+from slidesage_backend.jobs.service import jobs_by_key, rejections
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.limits.plan import Limiting
 
@@ -32,31 +33,44 @@ class Plan:
     explaining: list[Step]
     indexing: list[Step]
     """The result neither waits for it nor fails with it."""
-    jobs: dict[str, Job]
-    """Of those steps that have one, by key."""
+    rejected: dict[str, str]
+    """Why, by key, for those steps that were. Beside the recipe, this is all that the plan depends on."""
     recipe: Recipe
     result: Result
 
     @property
-    def steps(self) -> list[Step]:
+    def needed(self) -> list[Step]:
+        """For the result."""
         embedding = (step for _, step in self.embedding)
         modelling = *self.predicting, *self.by_chance, *self.explaining
-        return [*self.concepts, *embedding, *self.limiting, *modelling, *self.indexing]
+        return [*self.concepts, *embedding, *self.limiting, *modelling]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [*self.needed, *self.indexing]
 
     @property
     def given(self) -> set[str]:
         """The artifacts that it reads and does not make."""
         return {key for step in self.steps for key in step.inputs} - {step.key for step in self.steps}
 
+    def jobs(self, db: Session) -> dict[str, Job]:
+        """Of those steps that have one, by key."""
+        return jobs_by_key(db, (step.key for step in self.steps))
 
-def make_plan(db: Session, recipe: Recipe) -> Plan:
+    def holds(self, db: Session) -> bool:
+        """Whether making it again would give the same."""
+        rejected = rejections(db)
+        return all(rejected.get(step.key) == self.rejected.get(step.key) for step in self.steps)
+
+
+def make_plan(recipe: Recipe, rejected: Mapping[str, str]) -> Plan:
+    """It takes seconds for a large cohort, and needs no transaction."""
     own, second = (
         {source_id: embedding.of(source) for source_id, source in recipe.sources.items()} if embedding else {}
         for embedding in (recipe.predictor, recipe.scorer)
     )
     embedding = [*own.items(), *second.items()]
-    jobs = jobs_by_key(db, (step.key for _, step in embedding))
-    rejected = {key: job.error or "" for key, job in jobs.items() if job.state == "rejected"}
     roster = recipe.roster.without({source: rejected[step.key] for source, step in embedding if step.key in rejected})
     features = {slide.id: recipe.sources[slide.id].imported or own[slide.id].key for slide in roster.slides}
     concept_features = {source: second[source].key for source in features} if second else features
@@ -65,7 +79,7 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
         (recipe.concepts.reading(t) for t in (recipe.concepts.terms, ARTEFACTS)) if recipe.concepts else (None, None)
     )
     examples, projection = _concept_steps(recipe, features)
-    limiting = Limiting(db, recipe, roster, features, concept_features)
+    limiting = Limiting(rejected, recipe, roster, features, concept_features)
     limiting.by_areas()
     if concept := recipe.settings.limit.concept:
         limiting.by_concept(concept, _key(projection))
@@ -102,7 +116,6 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
     index = steps.IndexPatches(bags=attended.concept_bags, projection=attended.projection)
     indexing: list[Step] = [index] if any(view.files for patient in views for view in patient) else []
     others = (*concepts, *limiting.steps, *predicting, *by_chance, attended, profile, *indexing)
-    jobs |= jobs_by_key(db, (step.key for step in others))
     every = (*others, *(step for _, step in embedding))
     result = Result(
         recipe=recipe.model_copy(update={"roster": roster}),
@@ -116,13 +129,15 @@ def make_plan(db: Session, recipe: Recipe) -> Plan:
         keys=sorted({key for step in every for key in (step.key, *step.inputs)}),
         limited=limited if limiting.steps else None,
     )
+    own_rejected = {step.key: rejected[step.key] for step in every if step.key in rejected}
+    explaining: list[Step] = [attended, profile]
     return Plan(
-        concepts, embedding, limiting.steps, predicting, by_chance, [attended, profile], indexing, jobs, recipe, result
+        concepts, embedding, limiting.steps, predicting, by_chance, explaining, indexing, own_rejected, recipe, result
     )
 
 
 def latest_plan(db: Session, analysis: Analysis) -> Plan | None:
-    return make_plan(db, Recipe.model_validate(analysis.recipe)) if analysis.recipe else None
+    return make_plan(Recipe.model_validate(analysis.recipe), rejections(db)) if analysis.recipe else None
 
 
 def keys_wanted_by(db: Session, analysis: Analysis) -> set[str]:

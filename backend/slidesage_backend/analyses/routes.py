@@ -14,13 +14,16 @@ from slidesage_backend.analyses.settings import AnalysisSettings, Repeat
 from slidesage_backend.analyses.status import is_out_of_date
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.bin.service import put_in_bin
-from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible
+from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible, get_within
+from slidesage_backend.database import Json
 from slidesage_backend.encoders.service import check_offered, recorded_machine
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.limits.wording import limited_to
 from slidesage_backend.models.service import get_model
 from slidesage_backend.outcomes.schemas import Counts
+from slidesage_backend.outcomes.tables import OutcomeSet
 from slidesage_backend.paging import Paging
+from slidesage_backend.slides.service import changed_slides
 from slidesage_backend.tries.service import copy_tries
 
 router = APIRouter(tags=["Analyses"])
@@ -31,7 +34,7 @@ def preview_analysis(cohort_id: uuid.UUID, body: Draft, caller: Caller) -> Analy
     """Who would be analysed, what it would cost, and whether it can start. Nothing is stored."""
     _check_encoders(caller, body)
     with caller.site.reading() as db:
-        selection = _apply(db, caller, Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id), body)
+        selection = _try_out(db, caller, cohort_id, body)
         cost = estimate(db, recorded_machine(caller.site), selection)
     problem = None
     try:
@@ -53,12 +56,12 @@ def preview_analysis(cohort_id: uuid.UUID, body: Draft, caller: Caller) -> Analy
 def create_analysis(cohort_id: uuid.UUID, body: AnalysisIn, caller: Caller) -> AnalysisOut:
     """It does not run until it is started."""
     _check_encoders(caller, body)
+    with caller.site.reading() as db:
+        _try_out(db, caller, cohort_id, body)
     with caller.site.writing() as db:
         analysis = Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id, name=body.name)
-        _apply(db, caller, analysis, body)
-        db.add(analysis)
-        db.flush()
-        return analysis_out(db, caller.site, analysis)
+        db.add(_apply(db, caller, analysis, body))
+    return get_analysis(analysis.id, caller)
 
 
 @router.get("/cohorts/{cohort_id}/analyses")
@@ -78,16 +81,17 @@ def get_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
 def change_analysis(analysis_id: uuid.UUID, body: AnalysisIn, caller: Caller) -> AnalysisOut:
     """Its results stay, marked as out of date, until it is started again and finishes."""
     with caller.site.reading() as db:
-        before = get_visible(db, caller.user_id, Analysis, analysis_id).settings
-    _check_encoders(caller, body, before)
+        before = get_visible(db, caller.user_id, Analysis, analysis_id)
+    _check_encoders(caller, body, before.settings)
+    if _would_change(before, body):
+        with caller.site.reading() as db:
+            _try_out(db, caller, before.cohort_id, body, before.stored_settings)
     with caller.site.writing() as db:
         analysis = get_visible(db, caller.user_id, Analysis, analysis_id)
         analysis.name = body.name
-        if (body.outcome_set_id, body.settings) != (analysis.outcome_set_id, analysis.settings):
-            if analysis.state == "running":
-                raise ConflictError("The analysis is running. Cancel it before changing its settings.")
+        if _would_change(analysis, body):
             _apply(db, caller, analysis, body)
-        return analysis_out(db, caller.site, analysis)
+    return get_analysis(analysis_id, caller)
 
 
 @router.post("/analyses/{analysis_id}/start")
@@ -96,9 +100,10 @@ def start_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
     with caller.site.reading() as db:
         selection = select_inputs(db, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
     orchestration.check_ready(caller.site, analysis.cohort_id, selection)
+    changed = changed_slides(caller.site, analysis.cohort_id)
     with caller.site.writing() as db:
-        orchestration.start(db, caller.site, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
-        return analysis_out(db, caller.site, analysis)
+        orchestration.start(db, caller.site, get_visible(db, caller.user_id, Analysis, analysis_id), changed)
+    return get_analysis(analysis_id, caller)
 
 
 @router.post("/analyses/{analysis_id}/again", status_code=201)
@@ -110,11 +115,12 @@ def run_again(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
             raise ConflictError("Only results that fit the present inputs can be run again. Update the analysis first.")
         selection = select_inputs(db, original)
     orchestration.check_ready(caller.site, original.cohort_id, selection)
+    changed = changed_slides(caller.site, original.cohort_id)
     with caller.site.writing() as db:
         same = {name: getattr(original, name) for name in ("cohort_id", "author_id", "outcome_set_id", "questions")}
         db.add(again := Analysis(name=f"{original.name[:240]}, run again", **same))
         again.settings = original.settings.model_copy(update={"repeat": Repeat(of=original.id, run=uuid.uuid4())})
-        orchestration.start(db, caller.site, again)
+        orchestration.start(db, caller.site, again, changed)
         copy_tries(db, original, again)
         return analysis_out(db, caller.site, again)
 
@@ -123,8 +129,8 @@ def run_again(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
 def cancel_analysis(analysis_id: uuid.UUID, caller: Caller) -> AnalysisOut:
     """What is done is kept, also within a slide or a sweep."""
     with caller.site.writing() as db:
-        orchestration.cancel(db, analysis := get_visible(db, caller.user_id, Analysis, analysis_id))
-        return analysis_out(db, caller.site, analysis)
+        orchestration.cancel(db, get_visible(db, caller.user_id, Analysis, analysis_id))
+    return get_analysis(analysis_id, caller)
 
 
 @router.delete("/analyses/{analysis_id}", status_code=204)
@@ -141,14 +147,28 @@ def _check_encoders(caller: Caller, draft: Draft, before: AnalysisSettings | Non
         check_offered(caller.site, name)
 
 
-def _apply(db: Session, caller: Caller, analysis: Analysis, draft: Draft) -> Selection:
-    """Raises where the draft names an outcome, features, a model or a concept that is not the cohort's to use."""
+def _would_change(analysis: Analysis, draft: Draft) -> bool:
+    """Raises where it may not."""
+    differs = (draft.outcome_set_id, draft.settings) != (analysis.outcome_set_id, analysis.settings)
+    if differs and analysis.state == "running":
+        raise ConflictError("The analysis is running. Cancel it before changing its settings.")
+    return differs
+
+
+def _try_out(db: Session, caller: Caller, cohort_id: uuid.UUID, draft: Draft, before: Json | None = None) -> Selection:
+    """Raises where the draft names an outcome, features, a model or a concept that is not the cohort's to use.
+
+    It reads every slide, so it stays outside the write lock.
+    """
+    unsaved = Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id, stored_settings=before)
+    return select_inputs(db, _apply(db, caller, unsaved, draft))
+
+
+def _apply(db: Session, caller: Caller, analysis: Analysis, draft: Draft) -> Analysis:
     if (model := draft.settings.model) and not (analysis.stored_settings and analysis.settings.model == model):
         get_model(db, caller.user_id, model)  # A model is private, until its owner uses it here.
-    analysis.author_id, analysis.outcome_set_id, analysis.settings = (
-        caller.user_id,
-        draft.outcome_set_id,
-        draft.settings,
-    )
-    with db.no_autoflush:
-        return select_inputs(db, analysis)
+    if draft.outcome_set_id:
+        get_within(db, analysis.cohort_id, OutcomeSet, draft.outcome_set_id)
+    analysis.author_id, analysis.outcome_set_id = caller.user_id, draft.outcome_set_id
+    analysis.settings = draft.settings
+    return analysis

@@ -18,7 +18,7 @@ from slidesage_backend.analyses.selection import select_inputs
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.steps import Step
 from slidesage_backend.encoders.service import patches_per_second, recorded_machine
-from slidesage_backend.jobs.service import jobs_by_key
+from slidesage_backend.jobs.service import jobs_by_key, rejections
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.limits.settings import Limit
 from slidesage_backend.site import Site
@@ -39,9 +39,10 @@ def stages(db: Session, site: Site, analysis: Analysis) -> list[Stage]:
     if analysis.started_at is None:
         return []
     plan, settings = latest_plan(db, analysis), analysis.settings
+    jobs = plan.jobs(db) if plan else {}
 
     def stage(title: str, steps: Callable[[Plan], Sequence[Step]]) -> Stage:
-        return _stage(title, [plan.jobs.get(step.key) for step in steps(plan)] if plan else [None])
+        return _stage(title, [jobs.get(step.key) for step in steps(plan)] if plan else [None])
 
     checked, files = (1, 1) if plan else checks_done(db, analysis)
     checking = Stage("Importing features" if settings.features else "Checking slides", "done", 1, None, None)
@@ -56,7 +57,7 @@ def stages(db: Session, site: Site, analysis: Analysis) -> list[Stage]:
         stage("Reading concepts", lambda plan: plan.concepts),
     ]
     if settings.features is None or settings.concept_encoder:
-        found.append(_embedding(db, site, plan) if plan else _stage("Embedding patches", [None]))
+        found.append(_embedding(db, site, plan, jobs) if plan else _stage("Embedding patches", [None]))
     if plan.limiting if plan else settings.limit != Limit():
         found.append(stage("Choosing patches", lambda plan: plan.limiting))
     found.append(stage("Applying the model" if settings.model else "Training", lambda plan: plan.predicting[:1]))
@@ -77,7 +78,7 @@ def is_out_of_date(db: Session, analysis: Analysis) -> bool:
         selection = select_inputs(db, analysis)
         if selection.still_checking:
             return True
-        fresh = make_plan(db, freeze(analysis.cohort_id, selection, result.recipe.loaded)).result
+        fresh = make_plan(freeze(analysis.cohort_id, selection, result.recipe.loaded), rejections(db)).result
     except SlideSageError:
         return True
 
@@ -105,8 +106,8 @@ def _stage(title: str, jobs: Sequence[Job | None], weights: Sequence[float] | No
     return Stage(title, state, progress, left, None)
 
 
-def _embedding(db: Session, site: Site, plan: Plan) -> Stage:
-    jobs = [plan.jobs.get(step.key) for _, step in plan.embedding]
+def _embedding(db: Session, site: Site, plan: Plan, found: dict[str, Job]) -> Stage:
+    jobs = [found.get(step.key) for _, step in plan.embedding]
     patches = [patches_in(plan.recipe.sources[source], step) for source, step in plan.embedding]
     detail = f"{sum(map(_is_over, jobs)):,} of {len(jobs):,} slides"
     stage = replace(_stage("Embedding patches", jobs, patches), detail=detail)

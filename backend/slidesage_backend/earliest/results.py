@@ -22,6 +22,7 @@ from slidesage_backend.artifacts.steps import Step
 from slidesage_backend.artifacts.tables import Artifact, ArtifactInput
 from slidesage_backend.database import Json
 from slidesage_backend.jobs import service as jobs
+from slidesage_backend.jobs.service import rejections
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.outcomes.service import table_path
 from slidesage_backend.outcomes.tables import OutcomeTable
@@ -49,7 +50,7 @@ def carry_over(db: Session, site: Site) -> None:
 
 def _adopt(db: Session, site: Site, analysis: Analysis, old: Json) -> Recipe:
     dimensions = read_features(site.artifact(next(iter(old["features"].values()))) / FEATURES).shape[1]
-    plan = make_plan(db, recipe := _recipe(analysis, old, dimensions))
+    plan = make_plan(recipe := _recipe(analysis, old, dimensions), rejections(db))
     for source, step in plan.embedding:
         _copy(db, site, old["features"][source], step)
     _copy(db, site, old["model"], trained := plan.predicting[0])

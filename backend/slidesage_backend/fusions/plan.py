@@ -16,8 +16,8 @@ from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.database import Json
 from slidesage_backend.encoders.precision import chosen_by
 from slidesage_backend.fusions.recipe import Recipe, Tiles, in_all
+from slidesage_backend.jobs.service import rejections
 from slidesage_backend.runs.plans import Phase
-from slidesage_backend.runs.service import rejections
 
 
 class Part(BaseModel):
@@ -109,7 +109,7 @@ class FusionPlan:
     @cached_property
     def _rosters(self) -> dict[str, Roster]:
         """Less the slides that turned out to be unusable."""
-        why = rejections(self.db, (step.key for step in self._all_embedding()))
+        why = rejections(self.db)
         return {
             tiles.title: tiles.roster.without(
                 {s: why[e.key] for s, e in self._embedding[tiles.title].items() if e.key in why}

@@ -44,6 +44,11 @@ def jobs_by_key(db: Session, keys: Iterable[str]) -> dict[str, Job]:
     return {job.key: job for run in in_runs(keys) for job in db.scalars(select(Job).where(Job.key.in_(run)))}
 
 
+def rejections(db: Session) -> dict[str, str]:
+    """Why each job that was rejected was, by key. They are few, so this is cheaper than asking for a cohort's keys."""
+    return {key: error or "" for key, error in db.execute(select(Job.key, Job.error).filter_by(state="rejected"))}
+
+
 def request(db: Session, step: Step, cohort_id: uuid.UUID | None = None) -> Job:
     """The step must have no job yet. The jobs of no cohort take their turns as if they were of one."""
     job = Job(kind=step.kind, key=step.key, queue=step.queue, step=step.model_dump(mode="json"), cohort_id=cohort_id)

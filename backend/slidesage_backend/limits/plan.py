@@ -3,13 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy.orm import Session
-
 from slidesage.outcomes.roster import Roster
 from slidesage_backend.analyses.recipe import Recipe, bags_of
 from slidesage_backend.artifacts.limit_steps import FindDirection, Keep, KeepByScore, KeepInAreas, KeepUnder, Mark
 from slidesage_backend.artifacts.steps import Step
-from slidesage_backend.jobs.service import jobs_by_key
 from slidesage_backend.limits.settings import ConceptLimit
 from slidesage_backend.tries.tables import Spot
 
@@ -18,7 +15,7 @@ from slidesage_backend.tries.tables import Spot
 class Limiting:
     """Starts from whole slides, and is narrowed in turn. A slide that nothing limits keeps its own keys."""
 
-    db: Session
+    rejected: Mapping[str, str]
     recipe: Recipe
     roster: Roster
     whole_read: Mapping[str, str]
@@ -84,8 +81,7 @@ class Limiting:
     def _take(self, keeps: Mapping[str, Keep]) -> dict[str, str]:
         """Their keys, less those of slides that turn out to have no patch left, which leave the roster."""
         self.steps += keeps.values()
-        jobs = jobs_by_key(self.db, (step.key for step in keeps.values()))
-        rejected = {key: job.error or "" for key, job in jobs.items() if job.state == "rejected"}
+        rejected = self.rejected
         self.roster = self.roster.without({s: rejected[step.key] for s, step in keeps.items() if step.key in rejected})
         return {source: step.key for source, step in keeps.items() if step.key not in rejected}
 

@@ -21,12 +21,12 @@ from slidesage_backend.artifacts.morphometry_steps import (
 )
 from slidesage_backend.artifacts.summaries import summaries
 from slidesage_backend.errors import ConflictError
+from slidesage_backend.jobs.service import rejections
 from slidesage_backend.morphometry.settings import MeasurementSettings
 from slidesage_backend.outlines.service import on_slide, outlined, outlines_of
 from slidesage_backend.regions.frozen import FrozenCorrections
 from slidesage_backend.regions.service import corrections_in
 from slidesage_backend.runs.plans import Phase
-from slidesage_backend.runs.service import rejections
 from slidesage_backend.segmenters.tables import SavedSegmenter
 
 
@@ -190,6 +190,6 @@ class MeasurementPlan:
         return TabulateSlides(objects=objects, statistic=self.recipe.settings.statistic, why_none=why)
 
     def _problems(self, keys: dict[str, str]) -> dict[str, str]:
-        why = {key: summary.get("problem") for key, summary in summaries(self.db, keys.values()).items()}
-        why |= rejections(self.db, set(keys.values()) - why.keys())
+        found = {key: summary.get("problem") for key, summary in summaries(self.db, keys.values()).items()}
+        why = rejections(self.db) | found
         return {name: problem for name, key in keys.items() if (problem := why[key])}

@@ -24,7 +24,11 @@ _PLANS: dict[type[Run], Callable[[Session, Any], Plan]] = {Measurement: measurem
 
 def advance_runs(site: Site) -> None:
     for table in _PLANS:
-        advance_each(site, table, lambda db, run: service.advance(db, run, _PLANS[type(run)](db, run)))
+        advance_each(site, table, lambda site, run_id: [_advance])
+
+
+def _advance(db: Session, run: Run) -> None:
+    service.advance(db, run, _PLANS[type(run)](db, run))
 
 
 def keys_of_morphometry(db: Session) -> Iterator[str]:

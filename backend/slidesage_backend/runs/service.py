@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -69,11 +69,6 @@ def status(db: Session, run: Kind, plan_of: Callable[[Session, Kind], Plan]) -> 
         stages += [Stage(phase.title, "waiting", 0, None, None) for phase in plan.phases[len(stages) :]]
     key = hashlib.sha256(json.dumps(run.result).encode()).hexdigest()[:16] if run.result else None
     return {"state": run.state, "error": run.error, "stages": stages, "result_key": key}
-
-
-def rejections(db: Session, keys: Iterable[str]) -> dict[str, str]:
-    """Why each of these that was rejected was."""
-    return {key: job.error or "" for key, job in jobs.jobs_by_key(db, keys).items() if job.state == "rejected"}
 
 
 def _reached(db: Session, plan: Plan) -> Iterator[tuple[Phase, Sequence[Step], dict[str, Job]]]:

@@ -12,6 +12,7 @@ from slidesage.slides.tissue import TissueSettings
 from slidesage_backend.artifacts.steps import FileState, Step, SurveySlide, SurveyWithHest
 from slidesage_backend.cohorts.service import visible_to
 from slidesage_backend.cohorts.tables import Cohort, Segmenter
+from slidesage_backend.database import in_runs
 from slidesage_backend.errors import NotFoundError
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.site import Site
@@ -70,6 +71,26 @@ def current_files(site: Site, slide: Slide) -> list[FileState]:
     """One that is away is given as it was, so that it can be known again."""
     files = look_at(site, site.root / slide.files[0].path)
     return files if files[0].size_bytes >= 0 else slide.file_states
+
+
+def changed_slides(site: Site, cohort_id: uuid.UUID) -> list[uuid.UUID]:
+    """Those whose files are others than were checked. No transaction is open while the disk is asked."""
+    with site.reading() as db:
+        slides = slides_of(db, cohort_id)
+    return [slide.id for slide in _with_other_files(site, slides)]
+
+
+def survey_changed(db: Session, site: Site, cohort_id: uuid.UUID, among: Collection[uuid.UUID] | None) -> None:
+    """Among all the cohort's slides, where none are named."""
+    query = of_cohort(cohort_id)
+    queries = [query] if among is None else [query.where(Slide.id.in_(run)) for run in in_runs(among)]
+    survey_each(
+        db, _with_other_files(site, [slide for one in queries for slide in db.scalars(one)]), cohort_id=cohort_id
+    )
+
+
+def _with_other_files(site: Site, slides: Iterable[Slide]) -> dict[Slide, list[FileState]]:
+    return {slide: files for slide in slides if (files := current_files(site, slide)) != slide.file_states}
 
 
 def survey_again(db: Session, slide: Slide, files: Sequence[FileState]) -> None:

@@ -24,6 +24,7 @@ from slidesage_backend.paging import Paging
 from slidesage_backend.schema import Input, Name, attachment
 from slidesage_backend.sharing.service import require_role
 from slidesage_backend.sharing.subjects import Address
+from slidesage_backend.slides.service import changed_slides
 from slidesage_backend.studies import schemas, service
 from slidesage_backend.studies.comparisons import request_comparisons
 from slidesage_backend.studies.design import designed
@@ -63,13 +64,14 @@ def create_study(body: StudyIn, caller: Caller) -> StudyOut:
     if not (body.design or body.analyses):
         raise CohortError("The study is empty. Choose cohorts and encoders, or analyses that exist.")
     _ready(caller, new := _designed(caller, body.name, body))
+    changed = _changed_slides(caller, new)
     with caller.site.writing() as db:
         existing = [get_visible(db, caller.user_id, Analysis, one) for one in dict.fromkeys(body.analyses)]
         members = [StudyMember(analysis=analysis, position=n) for n, analysis in enumerate([*new, *existing])]
         db.add(study := Study(owner_id=caller.user_id, name=body.name, members=members))
         db.flush()
         for analysis in new:
-            orchestration.start(db, caller.site, analysis)
+            orchestration.start(db, caller.site, analysis, changed[analysis.cohort_id])
         _record(db, caller, "changed", "add to a study", study.analyses)
         request_comparisons(db, [study])
         return study_out(db, caller.site, study)
@@ -95,9 +97,10 @@ def start_study(study_id: uuid.UUID, caller: Caller) -> None:
         due = [a for a in analyses if a.state != "running" and (a.state != "done" or is_out_of_date(db, a))]
         _require_editor(db, caller, due)
     _ready(caller, due)
+    changed = _changed_slides(caller, due)
     with caller.site.writing() as db:
-        for analysis in due:
-            orchestration.start(db, caller.site, get_visible(db, caller.user_id, Analysis, analysis.id))
+        for analysis in (get_visible(db, caller.user_id, Analysis, one.id) for one in due):
+            orchestration.start(db, caller.site, analysis, changed[analysis.cohort_id])
         _record(db, caller, "changed", "start analysis", due)
         request_comparisons(db, [service.get_study(db, caller.user_id, study_id)])
 
@@ -153,6 +156,10 @@ def _record(db: Session, caller: Caller, action: Action, what: str, analyses: Se
     """A study is private, but each cohort's owners learn what was done with theirs."""
     for analysis in analyses:
         record(db, caller.user_id, action, what, analysis.name, analysis.cohort_id)
+
+
+def _changed_slides(caller: Caller, analyses: Sequence[Analysis]) -> dict[uuid.UUID, list[uuid.UUID]]:
+    return {cohort_id: changed_slides(caller.site, cohort_id) for cohort_id in {one.cohort_id for one in analyses}}
 
 
 def _designed(caller: Caller, name: str, draft: StudyDraft) -> list[Analysis]:
