@@ -138,8 +138,9 @@ def main() -> None:
     gc.set_threshold(10_000)  # At the usual 700, a fifth of the start goes to searching fresh modules for garbage.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    # Otherwise torch's threads spin while they wait for each other, and crawl as soon as anything else wants a core.
+    # Otherwise torch's and NumPy's threads spin while they wait, and crawl as soon as anything else wants a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has a minus sign, or a patient's letters.
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")

@@ -1,11 +1,15 @@
 """Equation 7, and the cross-validation that sets it against its parts."""
 
+import os
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold
+from threadpoolctl import threadpool_limits
 
 from slidesage.arrays import Flags, Floats, Integers
 from slidesage.morphometry.comparison import FUSION, FUSION_OF_ALL, FUSIONS, HANDCRAFTED, Comparison, Gain, Probe
@@ -21,9 +25,11 @@ from slidesage.morphometry.metrics import (
     score,
 )
 from slidesage.morphometry.probing import CLASSIFIERS, standardised
+from slidesage.parallel import in_order
 from slidesage.progress import Progress, part_of, tracked, unwatched
 
 REPEATS = 10
+_THREADS = min(8, os.cpu_count() or 1)
 
 
 @dataclass(frozen=True)
@@ -82,23 +88,35 @@ def cross_validate(cases: Cases, folds: Integers, cutoffs: Cutoffs, progress: Pr
     probabilities: dict[tuple[str, Classifier], Floats] = defaultdict(lambda: np.empty(folds.shape))
     kept = dict.fromkeys(cases.embeddings, 0.0)
     splits = [(repeat, fold != number) for repeat, fold in enumerate(folds) for number in np.unique(fold)]
-    for repeat, training in tracked(splits, progress):
-        top = {
-            name: top_dimensions(correlate(values[training], cases.handcrafted[training]).sparse(cutoffs), cutoffs.top)
-            for name, values in cases.embeddings.items()
-        }
-        kept = {name: kept[name] + len(top[name]) / len(splits) for name in top}
-        for name, values in _feature_sets(cases, top).items():
-            z = standardised(values, training)
-            for classifier, predict in CLASSIFIERS.items():
-                held_out = predict(z[training], cases.positive[training], z[~training])
-                probabilities[name, classifier][repeat, ~training] = held_out
+    results = in_order(partial(_predict, cases, cutoffs), [training for _, training in splits], _THREADS, _THREADS)
+    # NumPy and SciPy each bring their own BLAS threads, which would spend far longer waiting for one another.
+    with threadpool_limits(1, "blas"), closing(results):
+        for (repeat, training), (top, predicted) in zip(tracked(splits, progress), results, strict=True):
+            kept = {name: kept[name] + len(top[name]) / len(splits) for name in top}
+            for probe, held_out in predicted.items():
+                probabilities[probe][repeat, ~training] = held_out
     return HeldOut(dict(probabilities), kept)
 
 
 def fuse(embeddings: Mapping[str, Floats], top: Mapping[str, Integers], handcrafted: Floats) -> Floats:
     """Equation 7: the top dimensions of each embedding, beside the handcrafted features."""
     return np.hstack([*(values[:, top[name]] for name, values in embeddings.items()), handcrafted])
+
+
+def _predict(
+    cases: Cases, cutoffs: Cutoffs, training: Flags
+) -> tuple[dict[str, Integers], dict[tuple[str, Classifier], Floats]]:
+    """The dimensions that the training patients choose, and the probabilities of the other patients."""
+    top = {
+        name: top_dimensions(correlate(values[training], cases.handcrafted[training]).sparse(cutoffs), cutoffs.top)
+        for name, values in cases.embeddings.items()
+    }
+    predicted = {}
+    for name, values in _feature_sets(cases, top).items():
+        z = standardised(values, training)
+        for classifier, predict in CLASSIFIERS.items():
+            predicted[name, classifier] = predict(z[training], cases.positive[training], z[~training])
+    return top, predicted
 
 
 def _feature_sets(cases: Cases, top: Mapping[str, Integers]) -> dict[str, Floats]:

@@ -49,10 +49,12 @@ CLASSIFIERS: dict[Classifier, Callable[[Floats, Flags, Floats], Floats]] = {
 
 
 def _squared_distances(these: Floats, those: Floats) -> Floats:
-    return np.asarray((these**2).sum(axis=1)[:, None] + (those**2).sum(axis=1) - 2 * these @ those.T)
+    return np.asarray((these**2).sum(axis=1)[:, None] + (those**2).sum(axis=1) - 2 * (these @ those.T))
 
 
 def _votes(distances: Floats, positive: Flags) -> Floats:
     """[patients, k − 1]: the share of positives among the k nearest."""
-    nearest = np.argsort(distances, axis=1, kind="stable")[:, : max(NEIGHBOURS)]
+    most = min(max(NEIGHBOURS), distances.shape[1])
+    is_near = distances <= np.partition(distances, most - 1, axis=1)[:, [most - 1]]  # The rest need no sorting.
+    nearest = np.argsort(np.where(is_near, distances, np.inf), axis=1, kind="stable")[:, :most]
     return np.asarray(positive[nearest].cumsum(axis=1) / np.arange(1, nearest.shape[1] + 1))
