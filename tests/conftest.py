@@ -8,6 +8,7 @@ from slidesage.simulation.biopsies import Effects, simulate_biopsies
 from slidesage.simulation.cohort import drawn_tiles, real_tiles, simulate_cohort
 from tests.encoders.mock_hub import MockHub
 from tests.support.server import Server, slidesage
+from tests.support.tiny_encoder import write_tiny_encoder
 from tests.support.viewed import Viewed, write_analysis
 
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # As the command does.
@@ -66,15 +67,7 @@ def biopsies(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny_encoder(_own_settings):
-    """A timm folder with random weights, whose 96 dimensions still follow colour and grain."""
-    import timm
-    import torch
-    from timm.models._hub import save_for_hf
-
-    torch.manual_seed(0)
-    folder = Path(os.environ["SLIDESAGE_MODELS_DIR"]).resolve() / "tiny-encoder"
-    save_for_hf(timm.create_model("test_resnet"), folder, safe_serialization=True)
-    return folder
+    return write_tiny_encoder(Path(os.environ["SLIDESAGE_MODELS_DIR"]).resolve() / "tiny-encoder")
 
 
 @pytest.fixture
