@@ -111,11 +111,22 @@ def test_a_checkpoint_is_explained_once_its_outputs_have_a_meaning(api, inbox, c
     )
     api.put(f"/models/{model['id']}", name="M", meaning={"outputs": "hazards"})
 
-    results = api.results(api.start_analysis(*api.import_cohort(cohort_files), **quick, model=model["id"]))
+    cohort, outcome_set = api.import_cohort(cohort_files)
+    results = api.results(analysis := api.start_analysis(cohort, outcome_set, **quick, model=model["id"]))
     network = build_network(tensors)
     expected = [(1 - network(torch.from_numpy(bag))[0].sigmoid()).cumprod(0).sum().item() for _, bag in bags(embedded)]
     assert [patient["prognostic_score"] for patient in results["patients"]] == pytest.approx(expected, abs=1e-5)
     assert (len(results["concepts"]), "model.zip" in results["downloads"]) == (2, False)
+
+    for path in (f"/cohorts/{cohort}", f"/models/{model['id']}"):
+        api.request("DELETE", path)
+    of_model, of_cohort = api.get("/bin")
+    api.request("DELETE", f"/bin/{of_model['id']}")
+    api.request("POST", f"/bin/{of_cohort['id']}/restore")
+    assert "has been deleted" in (why := api.get(f"/analyses/{analysis}")["problem"])
+    assert api.refusal("POST", f"/analyses/{analysis}/start", 422) == why
+    assert api.results(analysis)["patients"] == results["patients"]
+    assert api.put(f"/analyses/{analysis}", name="A", outcome_set_id=outcome_set, settings=quick)["problem"] is None
 
 
 def test_a_file_that_is_no_model_is_refused(api, tmp_path):

@@ -14,8 +14,12 @@ from slidesage.outcomes.roster import Candidate
 from slidesage.outcomes.targets import Observed
 from slidesage.wording import listed
 from slidesage_backend.analyses.tables import Analysis
-from slidesage_backend.errors import NotFoundError
 from slidesage_backend.models.tables import Model
+
+_DELETED = (
+    "The model that this analysis applies has been deleted, so it cannot be run. "
+    "Restore the model if it is still in the bin, or choose another in the analysis's settings."
+)
 
 
 class FrozenModel(BaseModel):
@@ -68,11 +72,16 @@ class FrozenModel(BaseModel):
         return replace(outcome, problem=f"'{label}' is not among the model's classes, {listed(self.meaning.classes)}.")
 
 
+def missing_model(db: Session, analysis: Analysis) -> str | None:
+    """A model belongs to no cohort, so it can be deleted while the cohort of its analysis is in the bin."""
+    return _DELETED if analysis.settings.model and db.get(Model, analysis.settings.model) is None else None
+
+
 def frozen_model(db: Session, analysis: Analysis) -> FrozenModel | None:
     if analysis.settings.model is None:
         return None
     if (model := db.get(Model, analysis.settings.model)) is None:
-        raise NotFoundError("model")
+        raise ModelError(_DELETED)
     card, meaning = model.card, model.meaning
     if card is None:
         raise ModelError(

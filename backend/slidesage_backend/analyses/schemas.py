@@ -4,6 +4,7 @@ from datetime import datetime
 from sqlalchemy.orm import Session
 
 from slidesage_backend.analyses.estimates import Estimate
+from slidesage_backend.analyses.frozen import missing_model
 from slidesage_backend.analyses.settings import AnalysisSettings
 from slidesage_backend.analyses.status import Stage, is_out_of_date, stages
 from slidesage_backend.analyses.tables import Analysis, AnalysisState
@@ -40,6 +41,8 @@ class AnalysisOut(Output):
     settings: AnalysisSettings
     state: AnalysisState
     error: str | None
+    problem: str | None
+    """Why it cannot be started as it is: its model has been deleted. Results that it has stay."""
     stages: list[Stage]
     result_key: str | None
     """Null until there are results. It changes when they do."""
@@ -57,6 +60,7 @@ def analysis_out(db: Session, site: Site, analysis: Analysis) -> AnalysisOut:
         settings=analysis.settings,
         state=analysis.state,
         error=analysis.error,
+        problem=missing_model(db, analysis),
         stages=stages(db, site, analysis),
         result_key=analysis.result["profile"] if analysis.result else None,
         out_of_date=analysis.state != "running" and is_out_of_date(db, analysis),

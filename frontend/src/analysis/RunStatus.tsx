@@ -24,7 +24,8 @@ export function RunStatus({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
   const acting = useMutation({ mutationFn: running ? cancelAnalysis : startAnalysis });
   const mayEdit = useMay("editor");
   const button = (verb: string) =>
-    mayEdit && (
+    mayEdit &&
+    (running || !analysis.problem) && (
       <Button
         variant={running ? "default" : "filled"}
         flex="none"
@@ -36,6 +37,7 @@ export function RunStatus({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
     );
 
   if (analysis.state === "done") {
+    if (analysis.problem) return <Callout kind="warning">{analysis.problem}</Callout>;
     return (
       <Callout kind="warning" title="These results are out of date." action={button("Update")}>
         {analysis.out_of_date &&
@@ -50,7 +52,7 @@ export function RunStatus({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
       hint={analysis.result_key ? `${hint} The results below are those of the last finished run.` : hint}
       actions={button(verb)}
     >
-      <Callout kind="problem">{analysis.error}</Callout>
+      <Callout kind="problem">{analysis.problem ?? analysis.error}</Callout>
       <Stages stages={analysis.stages} />
     </Section>
   );

@@ -3427,6 +3427,11 @@ export interface components {
             state: "new" | "running" | "done" | "failed" | "cancelled";
             /** Error */
             error: string | null;
+            /**
+             * Problem
+             * @description Why it cannot be started as it is: its model has been deleted. Results that it has stay.
+             */
+            problem: string | null;
             /** Stages */
             stages: components["schemas"]["Stage"][];
             /**
