@@ -21,7 +21,12 @@ def test_a_class_never_shares_a_scale_with_survival_and_a_bad_cohort_starts_noth
     assert ends == {"tiny-clip": "favourable", "tiny-clip, predicting III": "III"}
     assert results["performance"]["rows"][-1] == ["Average", "", "", ""]
 
-    api.request("DELETE", f"/analyses/{study['members'][0]['id']}")
+    assert results["out_of_date"] == []
+    changed = api.get(f"/analyses/{study['members'][0]['id']}")
+    api.put(f"/analyses/{changed['id']}", name="A", outcome_set_id=survival, settings=changed["settings"] | {"seed": 9})
+    assert api.get(f"/studies/{study['id']}/results")["out_of_date"] == [changed["id"]]
+
+    api.request("DELETE", f"/analyses/{changed['id']}")
     assert len(api.get(f"/studies/{study['id']}/results")["arms"]) == 1
     api.request("DELETE", f"/studies/{study['id']}")
     assert [analysis["state"] for analysis in api.get(f"/cohorts/{cohort}/analyses")] == ["done"]

@@ -129,7 +129,7 @@ def get_study_results(
     """Of the analyses that have finished so far."""
     with caller.site.reading() as db:
         results = service.study_results(db, caller.site, study := service.get_study(db, caller.user_id, study_id))
-        stale = any(a.state != "running" and is_out_of_date(db, a) for a in study.analyses)
+        stale = [a.id for a in study.analyses if a.state != "running" and is_out_of_date(db, a)]
         for analysis in study.analyses:
             note_view(request, caller, Address("analyses", str(analysis.id)), afterwards)
     return schemas.study_results_out(results, stale)

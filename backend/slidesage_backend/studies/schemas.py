@@ -89,7 +89,8 @@ class Arm(Output):
 
 
 class StudyResultsOut(Output):
-    out_of_date: bool
+    out_of_date: list[uuid.UUID]
+    """The analyses whose results no longer fit their inputs. Starting the study takes an editor of their cohorts."""
     warnings: list[str]
     performance: Table
     comparisons: list[Panel]
@@ -119,7 +120,7 @@ def study_out(db: Session, site: Site, study: Study) -> StudyOut:
     )
 
 
-def study_results_out(results: StudyResults, out_of_date: bool) -> StudyResultsOut:
+def study_results_out(results: StudyResults, out_of_date: list[uuid.UUID]) -> StudyResultsOut:
     study = results.study
     return StudyResultsOut(
         out_of_date=out_of_date,

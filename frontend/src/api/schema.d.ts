@@ -7078,8 +7078,11 @@ export interface components {
         };
         /** StudyResultsOut */
         StudyResultsOut: {
-            /** Out Of Date */
-            out_of_date: boolean;
+            /**
+             * Out Of Date
+             * @description The analyses whose results no longer fit their inputs. Starting the study takes an editor of their cohorts.
+             */
+            out_of_date: string[];
             /** Warnings */
             warnings: string[];
             performance: components["schemas"]["Table"];

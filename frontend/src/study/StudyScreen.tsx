@@ -31,7 +31,8 @@ export function StudyScreen() {
   });
   const done = study.members.filter(({ state }) => state === "done").length;
   const unfinished = study.running || done < study.members.length || study.problem !== null;
-  const mayAct = useMayAct(study, unfinished);
+  const outOfDate = results?.out_of_date ?? [];
+  const mayAct = useMayAct(study, outOfDate);
   const button = mayAct ? (
     <Button
       variant="default"
@@ -67,7 +68,7 @@ export function StudyScreen() {
         </Section>
       )}
       <Callout kind="warning" title="Some results are out of date." action={!unfinished && button}>
-        {results?.out_of_date && "Their slides, outcomes or settings have changed since."}
+        {outOfDate.length > 0 && "Their slides, outcomes or settings have changed since."}
       </Callout>
       <Callout kind="note">{behind && results && !study.running && "The last results are being added."}</Callout>
       <Callout kind="problem">{error?.message}</Callout>
@@ -78,13 +79,15 @@ export function StudyScreen() {
   );
 }
 
-/** Starting or cancelling a study does so to its analyses. Which of those are out of date, only the server knows. */
-function useMayAct({ members, running }: Study, unfinished: boolean) {
+/** Starting or cancelling a study does so to its analyses. */
+function useMayAct({ members, running }: Study, outOfDate: string[]) {
   const { data: cohorts } = useSuspenseQuery(cohortsQuery);
   const editable = ({ cohort_id }: Schemas["MemberOut"]) =>
     cohorts.some((one) => one.id === cohort_id && may(one, "editor"));
-  const touched = members.filter(({ state }) => (running ? state === "running" : state !== "done"));
-  return unfinished ? touched.every(editable) : members.some(editable);
+  const touched = members.filter(({ id, state }) =>
+    running ? state === "running" : state !== "done" || outOfDate.includes(id),
+  );
+  return touched.every(editable);
 }
 
 function Actions({ study }: { study: Study }) {
