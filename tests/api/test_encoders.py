@@ -74,15 +74,28 @@ def test_hest_takes_over_one_cohorts_masks(api, inbox, monkeypatch):
 
 
 def test_a_gated_download_uses_the_stored_token_and_can_be_cancelled(api, hub, tiny_clip):
-    hub.publish("lab/private-clip", tiny_clip)
-    hub.gated.add("lab/private-clip")
-    assert "gated" in api.refusal("POST", "/encoders/download", 422, json={"name": "lab/private-clip"})
+    hub.publish(name := "lab/private-clip", tiny_clip)
+    hub.gated.add(name)
+    named = {"name": name}
+    assert "gated" in api.refusal("POST", "/encoders/download", 422, json=named)
     api.request("PUT", "/encoders/token", json={"token": TOKEN})
+    ann, ben = api.as_person("Ann"), api.as_person("Ben")
     try:
-        api.post("/encoders/download", name="lab/private-clip")
-        api.request("POST", "/encoders/cancel", json={"name": "lab/private-clip"})
-        api.wait_for(lambda: not encoder(api, "lab/private-clip")["installed"])
-        api.post("/encoders/download", name="lab/private-clip")
-        api.wait_for(lambda: encoder(api, "lab/private-clip")["installed"])
+        hub.requests.clear()
+        assert "Ask an administrator" in ann.refusal("POST", "/encoders/download", 403, json=named)
+        ann.request("POST", f"/cohorts/{ann.new_cohort()}/analyses/preview", 403, json={"settings": {"encoder": name}})
+        assert hub.requests == []
+
+        api.post("/encoders/download", name=name)
+        api.request("POST", "/encoders/cancel", json=named)
+        api.wait_for(lambda: not encoder(api, name)["installed"])
+        for canceller in (ann, api):
+            ann.post("/encoders/download", name=name)
+            assert [encoder(one, name)["installation"]["can_cancel"] for one in (ann, ben, api)] == [True, False, True]
+            ben.request("POST", "/encoders/cancel", 403, json=named)
+            canceller.request("POST", "/encoders/cancel", json=named)
+            assert encoder(ben, name)["installation"]["state"] == "cancelled"
+        ann.post("/encoders/download", name=name)
+        api.wait_for(lambda: encoder(api, name)["installed"])
     finally:
         api.request("DELETE", "/encoders/token")

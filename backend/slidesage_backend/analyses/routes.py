@@ -142,9 +142,12 @@ def delete_analysis(analysis_id: uuid.UUID, caller: Caller) -> None:
 
 def _check_encoders(caller: Caller, draft: Draft, before: AnalysisSettings | None = None) -> None:
     """Those that it had before may be folders that were given on the command line."""
-    named = {None if draft.settings.features else draft.settings.encoder, draft.settings.concept_encoder}
-    for name in filter(None, named - ({before.encoder, before.concept_encoder} if before else set())):
-        check_offered(caller.site, name)
+    for name in _encoders_of(draft.settings) - (_encoders_of(before) if before else set()):
+        check_offered(caller, name)
+
+
+def _encoders_of(settings: AnalysisSettings) -> set[str]:
+    return set(filter(None, (None if settings.features else settings.encoder, settings.concept_encoder)))
 
 
 def _would_change(analysis: Analysis, draft: Draft) -> bool:

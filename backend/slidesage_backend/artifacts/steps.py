@@ -130,6 +130,8 @@ class PrepareEncoder(Step):
 class InstallEncoder(PrepareEncoder):
     kind = "installation"
 
+    started_by: uuid.UUID | None = None
+
 
 class EmbedSlide(Step):
     kind, version = "features", embedding.VERSION

@@ -15,12 +15,11 @@ from slidesage.wording import listed
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.steps import InstallEncoder
 from slidesage_backend.encoders import hub_token, service
-from slidesage_backend.errors import ConflictError
+from slidesage_backend.errors import ConflictError, ForbiddenError
 from slidesage_backend.folders.service import allowed_path
 from slidesage_backend.jobs import service as jobs
 from slidesage_backend.jobs.tables import UNDER_WAY, Job, JobState
 from slidesage_backend.schema import Input, Name, Output
-from slidesage_backend.site import Site
 
 router = APIRouter(tags=["Encoders"])
 
@@ -30,6 +29,7 @@ class Installation(Output):
     progress: float
     seconds_left: float | None
     error: str | None
+    can_cancel: bool
 
 
 class EncoderOut(Output):
@@ -65,7 +65,7 @@ class Encoders(Output):
 
 class EncoderName(Input):
     name: Name
-    """From this list, or any Hugging Face model as `owner/name`."""
+    """From this list. An administrator may also give any Hugging Face model, as `owner/name`."""
 
 
 class EncoderFolder(Input):
@@ -85,7 +85,8 @@ def list_encoders(caller: Caller) -> Encoders:
     with site.reading() as db:
         installations = service.installations(db)
         encoders = [
-            _out(db, site, spec, installations.get(spec.name)) for spec in service.offered(site.settings, installations)
+            _out(db, caller, spec, installations.get(spec.name))
+            for spec in service.offered(site.settings, installations)
         ]
     return Encoders(
         default=DEFAULT_ENCODER,
@@ -101,15 +102,18 @@ def list_encoders(caller: Caller) -> Encoders:
 @router.post("/encoders/download")
 def download_encoder(body: EncoderName, caller: Caller) -> EncoderOut:
     """Download it if need be, load it, and check it against what its makers publish."""
-    site, spec = caller.site, service.check_offered(caller.site, body.name)
+    site, spec = caller.site, service.check_offered(caller, body.name)
     check_available(spec, site.settings.models_dir, hub_token.read(site.settings))
-    return _install(site, spec)
+    return _install(caller, spec)
 
 
 @router.post("/encoders/cancel", status_code=204)
 def cancel_download(body: EncoderName, caller: Caller) -> None:
+    """For whoever started it, and for administrators."""
     with caller.site.writing() as db:
-        if job := service.installations(db).get(body.name):
+        if (job := service.installations(db).get(body.name)) and job.state in UNDER_WAY:
+            if not _can_cancel(caller, job):
+                raise ForbiddenError("Someone else started this download. They or an administrator can cancel it.")
             jobs.cancel(db, [job.key])
 
 
@@ -126,7 +130,7 @@ def add_encoder_folder(body: EncoderFolder, caller: Caller) -> EncoderOut:
     elif missing := [file for file in CATALOGUE[body.name].files if not (folder / file).is_file()]:
         raise EncoderError(f"The folder lacks {listed(missing)}, which {CATALOGUE[body.name].title} needs.")
     link = _link(models_dir / (body.name or folder.name), folder)
-    return _install(caller.site, find_encoder(body.name or str(link)))
+    return _install(caller, find_encoder(body.name or str(link)))
 
 
 @router.put("/encoders/token", status_code=204)
@@ -150,20 +154,34 @@ def _link(link: Path, folder: Path) -> Path:
     return link
 
 
-def _install(site: Site, spec: EncoderSpec) -> EncoderOut:
-    with site.writing() as db:
+def _install(caller: Caller, spec: EncoderSpec) -> EncoderOut:
+    with caller.site.writing() as db:
         job = service.installations(db).get(spec.name)
         if job is None or job.state not in UNDER_WAY:
-            job = jobs.request(db, InstallEncoder(request=uuid.uuid4(), encoder=spec.name))
+            job = jobs.request(db, InstallEncoder(request=uuid.uuid4(), encoder=spec.name, started_by=caller.user_id))
             db.flush()
-        return _out(db, site, spec, job)
+        return _out(db, caller, spec, job)
 
 
-def _out(db: Session, site: Site, spec: EncoderSpec, installation: Job | None) -> EncoderOut:
+def _can_cancel(caller: Caller, job: Job) -> bool:
+    return caller.is_admin or InstallEncoder.model_validate(job.step).started_by == caller.user_id
+
+
+def _out(db: Session, caller: Caller, spec: EncoderSpec, job: Job | None) -> EncoderOut:
     here = {
-        "installed": installed_at(spec, site.settings.models_dir) is not None,
-        "installation": installation,
-        "patches_per_second": service.patches_per_second(db, service.recorded_machine(site), spec),
+        "installed": installed_at(spec, caller.site.settings.models_dir) is not None,
+        "installation": job and _installation(caller, job),
+        "patches_per_second": service.patches_per_second(db, service.recorded_machine(caller.site), spec),
     }
     patch = {"patch_px": spec.patch.side_px, "magnification": magnification_at(spec.patch.mpp)}
     return EncoderOut.model_validate(vars(spec) | here | patch)
+
+
+def _installation(caller: Caller, job: Job) -> Installation:
+    return Installation(
+        state=job.state,
+        progress=job.progress,
+        seconds_left=job.seconds_left,
+        error=job.error,
+        can_cancel=job.state in UNDER_WAY and _can_cancel(caller, job),
+    )

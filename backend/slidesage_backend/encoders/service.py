@@ -17,9 +17,11 @@ from slidesage.encoders.weights import check_available, installed_at
 from slidesage.errors import EncoderError
 from slidesage.files import written_whole
 from slidesage.wording import listed
+from slidesage_backend.accounts.access import SignedIn
 from slidesage_backend.artifacts.steps import EmbedSlide, InstallEncoder, PrepareEncoder
 from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.encoders import hub_token
+from slidesage_backend.errors import ForbiddenError
 from slidesage_backend.folders.service import is_allowed
 from slidesage_backend.jobs.tables import Job
 from slidesage_backend.settings import Settings
@@ -54,16 +56,25 @@ def offered(settings: Settings, installed: Iterable[str] = ()) -> list[EncoderSp
     return list(specs.values())
 
 
-def check_offered(site: Site, name: str) -> EncoderSpec:
+def check_offered(caller: SignedIn, name: str) -> EncoderSpec:
     """Over the API, a folder must be one that the server may read. A new hub id is looked up, so call it unlocked."""
-    settings, path = site.settings, Path(os.path.normpath(name))
+    settings, path = caller.site.settings, Path(os.path.normpath(name))
     readable = path.is_absolute() and (path.parent == settings.models_dir or is_allowed(settings, path))
     if not (name in CATALOGUE or readable or (is_hub_id(name) and not path.exists())):
         raise EncoderError(
             f"There is no encoder '{name}'. Choose one of {listed(CATALOGUE, 30)}, give a Hugging Face model as "
             f"owner/name, or put its folder in {settings.models_dir}."
         )
+    if is_hub_id(name) and not (caller.is_admin or _is_listed(caller.site, name)):
+        # The server's token opens all that its owner may read on the hub, private models too.
+        raise ForbiddenError(f"'{name}' is not among this server's encoders. Ask an administrator to add it.")
     return find_encoder(name, hub_token.read(settings))
+
+
+def _is_listed(site: Site, hub_id: str) -> bool:
+    with site.reading() as db:
+        listed_ids = (*installations(db), *(spec.hub_id for spec in CATALOGUE.values() if spec.hub_id))
+    return hub_id.lower() in map(str.lower, listed_ids)
 
 
 def require_weights(site: Site, spec: EncoderSpec) -> None:

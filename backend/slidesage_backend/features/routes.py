@@ -86,4 +86,4 @@ def delete_feature_set(feature_set_id: uuid.UUID, caller: Caller) -> None:
 
 def _check_encoder(caller: Caller, body: FeatureSetIn) -> None:
     if body.encoder and body.encoder != service.OTHER_ENCODER:
-        check_offered(caller.site, body.encoder)
+        check_offered(caller, body.encoder)

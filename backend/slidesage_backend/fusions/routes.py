@@ -54,7 +54,7 @@ class FusionOut(RunOut):
 @router.post("/cohorts/{cohort_id}/fusions/preview")
 def preview_fusion(cohort: OwnCohort, body: FusionDraft, caller: Caller) -> FusionPreview:
     """Who would be in it, and whether it can start. Nothing is stored."""
-    _check_encoders(caller.site, body)
+    _check_encoders(caller, body)
     preview = FusionPreview()
     try:
         with caller.site.reading() as db:
@@ -70,7 +70,7 @@ def preview_fusion(cohort: OwnCohort, body: FusionDraft, caller: Caller) -> Fusi
 @router.post("/cohorts/{cohort_id}/fusions", status_code=201)
 def create_fusion(cohort: OwnCohort, body: FusionIn, caller: Caller) -> FusionOut:
     """It does not run until it is started."""
-    _check_encoders(caller.site, body)
+    _check_encoders(caller, body)
     with caller.site.writing() as db:
         return _apply(db, caller.site, Fusion(cohort_id=cohort), body)
 
@@ -90,7 +90,7 @@ def get_fusion(fusion_id: uuid.UUID, caller: Caller) -> FusionOut:
 @router.put("/fusions/{fusion_id}")
 def change_fusion(fusion_id: uuid.UUID, body: FusionIn, caller: Caller) -> FusionOut:
     """Its results stay, marked as out of date, until it is started again and finishes."""
-    _check_encoders(caller.site, body)
+    _check_encoders(caller, body)
     with caller.site.writing() as db:
         return _apply(db, caller.site, get_visible(db, caller.user_id, Fusion, fusion_id), body)
 
@@ -120,9 +120,9 @@ def delete_fusion(fusion_id: uuid.UUID, caller: Caller) -> None:
         put_in_bin(db, caller.user_id, get_visible(db, caller.user_id, Fusion, fusion_id))
 
 
-def _check_encoders(site: Site, draft: FusionDraft) -> None:
+def _check_encoders(caller: Caller, draft: FusionDraft) -> None:
     for name in filter(None, (choice.encoder for choice in draft.settings.embeddings)):
-        check_offered(site, name)
+        check_offered(caller, name)
 
 
 def _apply(db: Session, site: Site, fusion: Fusion, body: FusionIn) -> FusionOut:

@@ -165,7 +165,7 @@ def _changed_slides(caller: Caller, analyses: Sequence[Analysis]) -> dict[uuid.U
 def _designed(caller: Caller, name: str, draft: StudyDraft) -> list[Analysis]:
     if draft.design is None:
         return []
-    encoders = [check_offered(caller.site, encoder) for encoder in dict.fromkeys(draft.design.encoders)]
+    encoders = [check_offered(caller, encoder) for encoder in dict.fromkeys(draft.design.encoders)]
     with caller.site.reading() as db:
         return list(designed(db, caller.user_id, name, draft.design, encoders))
 

@@ -1393,7 +1393,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Cancel Download */
+        /**
+         * Cancel Download
+         * @description For whoever started it, and for administrators.
+         */
         post: operations["cancel_download"];
         delete?: never;
         options?: never;
@@ -4555,7 +4558,7 @@ export interface components {
         EncoderName: {
             /**
              * Name
-             * @description From this list, or any Hugging Face model as `owner/name`.
+             * @description From this list. An administrator may also give any Hugging Face model, as `owner/name`.
              */
             name: string;
         };
@@ -5205,6 +5208,8 @@ export interface components {
             seconds_left: number | null;
             /** Error */
             error: string | null;
+            /** Can Cancel */
+            can_cancel: boolean;
         };
         /** InvitationIn */
         InvitationIn: {

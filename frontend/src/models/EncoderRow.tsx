@@ -94,7 +94,7 @@ function Installing({
   encoder: Encoder;
   installation: NonNullable<Encoder["installation"]>;
 }) {
-  const { state, progress, seconds_left } = installation;
+  const { state, progress, seconds_left, can_cancel } = installation;
   const cancelling = useMutation({ mutationFn: () => cancelDownload(encoder.name) });
   const running = encoder.installed
     ? "Checking it"
@@ -107,9 +107,11 @@ function Installing({
           {state === "queued" ? "Waiting its turn" : running}
         </Text>
       </Stack>
-      <Button size="xs" variant="default" loading={cancelling.isPending} onClick={() => cancelling.mutate()}>
-        Cancel
-      </Button>
+      {can_cancel && (
+        <Button size="xs" variant="default" loading={cancelling.isPending} onClick={() => cancelling.mutate()}>
+          Cancel
+        </Button>
+      )}
     </Group>
   );
 }

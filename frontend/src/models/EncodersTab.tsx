@@ -47,10 +47,14 @@ export function EncodersTab() {
           </Table.Tbody>
         </Table>
       </Section>
-      <SimpleGrid cols={2}>
-        {is_admin ? <HubToken stored={data.has_token} /> : <AskAdministrator stored={data.has_token} />}
-        <OtherEncoder />
-      </SimpleGrid>
+      {is_admin ? (
+        <SimpleGrid cols={2}>
+          <HubToken stored={data.has_token} />
+          <OtherEncoder />
+        </SimpleGrid>
+      ) : (
+        <AskAdministrator stored={data.has_token} />
+      )}
     </Stack>
   );
 }
@@ -63,7 +67,7 @@ function AskAdministrator({ stored }: { stored: boolean }) {
       hint={`They need a Hugging Face token, and this server has ${stored ? "one" : "none"}.`}
     >
       <Text size="sm">
-        Only an administrator can store a token, or add an encoder from a folder on the server. Ask{" "}
+        Only an administrator can store a token, or add an encoder that is not listed. Ask{" "}
         {anyOf(administrators.map(({ name }) => name)) || "one"}.
       </Text>
     </Section>

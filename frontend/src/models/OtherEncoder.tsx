@@ -6,7 +6,6 @@ import { Callout } from "../components/Callout";
 import { Form } from "../components/Form";
 import { Section } from "../components/Section";
 import { FolderDialog } from "../folders/FolderDialog";
-import { useMe } from "../session/me";
 import { addEncoderFolder, downloadEncoder, type Encoder } from "./encoders";
 
 /** Its row is at the end of a long list, out of sight. */
@@ -14,7 +13,6 @@ const announce = ({ title }: Encoder) => notifications.show({ message: `${title}
 
 export function OtherEncoder() {
   const [hubId, setHubId] = useInputState("");
-  const { is_admin } = useMe();
   const [browsing, { open, close }] = useDisclosure();
   const downloading = useMutation({
     mutationFn: () => downloadEncoder(hubId.trim()).then(announce),
@@ -24,7 +22,7 @@ export function OtherEncoder() {
   return (
     <Section
       title="An encoder that is not listed"
-      hint={`Any timm, transformers or open_clip model can be used, by its name on Hugging Face or${is_admin ? "" : ", through an administrator,"} from a folder on the server.`}
+      hint="Any timm, transformers or open_clip model can be used, by its name on Hugging Face or from a folder on the server. Everyone here can then use it."
     >
       <Form onSubmit={() => downloading.mutate()}>
         <Group gap="xs" wrap="nowrap">
@@ -38,11 +36,9 @@ export function OtherEncoder() {
           <Button type="submit" variant="default" disabled={!hubId.trim()} loading={downloading.isPending}>
             Download
           </Button>
-          {is_admin && (
-            <Button variant="default" onClick={open}>
-              Use a folder
-            </Button>
-          )}
+          <Button variant="default" onClick={open}>
+            Use a folder
+          </Button>
         </Group>
       </Form>
       <Callout kind="problem">{downloading.error?.message}</Callout>
