@@ -12,6 +12,7 @@ from slidesage_backend.accounts.service import owner_id, site_token
 from slidesage_backend.analyses import routes as analyses
 from slidesage_backend.assets import Assets
 from slidesage_backend.audit import routes as audit
+from slidesage_backend.audit.recording import note_address
 from slidesage_backend.bin import routes as bin_
 from slidesage_backend.cohorts import routes as cohorts
 from slidesage_backend.concepts import routes as concepts
@@ -92,7 +93,7 @@ def api() -> FastAPI:
         openapi_url="/api/openapi.json",
         generate_unique_id_function=lambda route: route.name,
     )
-    v1 = APIRouter(prefix="/api/v1", responses=PROBLEMS)
+    v1 = APIRouter(prefix="/api/v1", responses=PROBLEMS, dependencies=[Depends(note_address)])
     v1.include_router(operations.open_router, responses={503: {"model": Problem}})
     v1.include_router(accounts.router)
     before = [Depends(admit, scope="function"), Depends(once_per_key, scope="function")]

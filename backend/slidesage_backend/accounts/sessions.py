@@ -27,8 +27,7 @@ class Visit:
 
     @property
     def address(self) -> str:
-        """The client's, where a trusted proxy has passed it on."""
-        return self.request.client.host if self.request.client else ""
+        return CALLERS_ADDRESS.get() or ""
 
     @property
     def origin(self) -> str:
@@ -50,9 +49,7 @@ class Visit:
 
 
 async def visit_of(gate: TheGate, request: Request, response: Response) -> Visit:
-    """It also tells the audit log where the request is from."""
-    CALLERS_ADDRESS.set((visit := Visit(gate, request, response)).address)
-    return visit
+    return Visit(gate, request, response)
 
 
 Visitor = Annotated[Visit, Depends(visit_of)]

@@ -30,6 +30,11 @@ class _Named(BaseModel):
     name: Name | None = None
 
 
+async def note_address(request: Request) -> None:
+    """Before any route. It is the client's, where a trusted proxy has passed it on."""
+    CALLERS_ADDRESS.set(request.client.host if request.client else None)
+
+
 async def entry_for(request: Request, caller: Caller, action: Action, subject: Subject | None) -> AuditEntry:
     route = request.scope["route"]
     entry = _entry(request, caller, action, route.name.replace("_", " "), subject)

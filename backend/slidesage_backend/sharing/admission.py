@@ -7,7 +7,6 @@ from fastapi.concurrency import run_in_threadpool
 
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.audit.recording import entry_for, note_glimpse, note_view
-from slidesage_backend.audit.service import CALLERS_ADDRESS
 from slidesage_backend.errors import ForbiddenError, NotFoundError
 from slidesage_backend.riders import riding, store_if_left_behind
 from slidesage_backend.sharing.rules import Rule, rule_for
@@ -17,7 +16,6 @@ from slidesage_backend.sharing.subjects import Address, Subject, address_of
 
 async def admit(request: Request, caller: Caller, afterwards: BackgroundTasks) -> AsyncIterator[None]:
     """Looking costs no query here, since every route finds its rows among those that the caller may see."""
-    CALLERS_ADDRESS.set(request.client.host if request.client else None)
     rule, address = rule_for(request.scope["route"].name, request.method), address_of(request)
     if rule.needs == "administrator" and not caller.is_admin:
         raise ForbiddenError("That takes an administrator of this server. Ask one.")
