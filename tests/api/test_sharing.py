@@ -1,7 +1,9 @@
 import csv
 import io
+from unittest.mock import Mock
 
 import pytest
+from sqlalchemy import event
 
 from slidesage_backend.accounts.service import with_email
 from slidesage_backend.database import now
@@ -96,7 +98,7 @@ def test_nothing_tells_that_someone_else_has_the_same_slides(api, cohort_files, 
     assert (to_embed(api), to_embed(api.as_person("Ann"))) == (0, 40)
 
 
-def test_the_log_tells_who_viewed_changed_exported_and_deleted_what(api, shared):
+def test_the_log_tells_who_viewed_changed_exported_and_deleted_what(api, site, shared):
     cohort, slide, ann, ben = shared
     share(api, cohort, ann, "editor")
     for level in range(3):
@@ -127,8 +129,10 @@ def test_the_log_tells_who_viewed_changed_exported_and_deleted_what(api, shared)
     api.request("GET", "/audit-log", 422, params={"since": "0001-01-01T00:00:00+01:00"})
 
     share(api, cohort, ben, "viewer")
-    for picture in ("thumbnail", "mask"):
-        ben.request("GET", f"/slides/{slide}/{picture}")
+    ben.request("GET", f"/slides/{slide}/thumbnail")
+    event.listen(site.database.engine, "before_cursor_execute", statements := Mock())
+    ben.request("GET", f"/slides/{slide}/mask")
+    assert sum("cohort_slide" in call.args[2] for call in statements.call_args_list) == 1
     assert [entry["what"] for entry in api.get(f"{cohort}/audit-log", user_id=ben.me["id"])] == ["cohort"]
 
     everything = api.as_person("Operator", admin=True).request("GET", "/audit-log").text

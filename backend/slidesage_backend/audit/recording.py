@@ -51,18 +51,9 @@ def note_view(request: Request, caller: Caller, address: Address, afterwards: Ba
     afterwards.add_task(_store_once, request, caller, address, _slide_in(request))
 
 
-def note_glimpse(request: Request, caller: Caller, address: Address, afterwards: BackgroundTasks) -> None:
-    """As a view of the thing's cohort."""
-
-    def cohort() -> Address:
-        with caller.site.reading() as db:
-            return Address("cohorts", str(address.look_up(db).cohort_id))
-
-    async def store() -> None:
-        with suppress(NotFoundError):
-            await _store_once(request, caller, await run_in_threadpool(cohort), None)
-
-    afterwards.add_task(store)
+def note_glimpse(request: Request, caller: Caller, cohort_id: uuid.UUID, afterwards: BackgroundTasks) -> None:
+    """Of a slide in a list, as a view of its cohort."""
+    afterwards.add_task(_store_once, request, caller, Address("cohorts", str(cohort_id)), None)
 
 
 async def _store_once(request: Request, caller: Caller, address: Address, slide_id: str | None) -> None:

@@ -6,7 +6,7 @@ from fastapi import BackgroundTasks, Request
 from fastapi.concurrency import run_in_threadpool
 
 from slidesage_backend.accounts.access import Caller
-from slidesage_backend.audit.recording import entry_for, note_glimpse, note_view
+from slidesage_backend.audit.recording import entry_for, note_view
 from slidesage_backend.errors import ForbiddenError, NotFoundError
 from slidesage_backend.riders import riding, store_if_left_behind
 from slidesage_backend.sharing.rules import Rule, rule_for
@@ -23,7 +23,7 @@ async def admit(request: Request, caller: Caller, afterwards: BackgroundTasks) -
     subject = await run_in_threadpool(_permitted, caller, address, rule) if address and not only_looks else None
     if rule.action in ("viewed", None):
         if rule.action and address:
-            (note_glimpse if rule.is_glimpse else note_view)(request, caller, address, afterwards)
+            note_view(request, caller, address, afterwards)
         yield
         return
     with riding(entry := await entry_for(request, caller, rule.action, subject)):

@@ -12,13 +12,10 @@ class Rule:
     needs: Role | Literal["administrator"]
     """A role is that in the cohort of the address, where it has one."""
     action: Action | None
-    is_glimpse: bool = False
 
 
 _VIEW, _EXPORT = Rule("viewer", "viewed"), Rule("viewer", "exported")
 _CHANGE, _DELETE = Rule("editor", "changed"), Rule("editor", "deleted")
-_GLIMPSE = Rule("viewer", "viewed", is_glimpse=True)
-"""Of what a list shows by the thousand. It is recorded as a view of the cohort."""
 _TRANSFER = Rule("editor", None)
 """An upload is recorded once, when it begins."""
 _PREPARE = Rule("editor", "viewed")
@@ -27,7 +24,6 @@ _ADMINISTER = Rule("administrator", "changed")
 _BY_METHOD = {"GET": _VIEW, "DELETE": _DELETE}
 _BY_NAME = {
     **dict.fromkeys(("gallery_among", "find_nearest", "preview_limit", "preview_study", "list_passed_over"), _VIEW),
-    **dict.fromkeys(("get_thumbnail", "get_mask", "get_contact_print"), _GLIMPSE),
     **dict.fromkeys(("download", "download_of_study", "download_fusion_file", "download_measured"), _EXPORT),
     **dict.fromkeys(("download_handcrafted_table", "download_segmenter", "export_regions", "keep_model"), _EXPORT),
     **dict.fromkeys(("preview_outcomes", "preview_analysis", "preview_fusion", "plan_uploads"), _PREPARE),
@@ -39,6 +35,7 @@ _BY_NAME = {
     "preview_purge": Rule("owner", "viewed"),
     # These record themselves, since only they know whom or what it concerns.
     **dict.fromkeys(("restore_from_bin", "delete_from_bin", "empty_bin"), Rule("viewer", None)),
+    **dict.fromkeys(("get_thumbnail", "get_mask", "get_contact_print"), Rule("viewer", None)),
     "create_cohort": Rule("viewer", None),
     "open_example": Rule("viewer", None),
     "leave_cohort": Rule("viewer", None),

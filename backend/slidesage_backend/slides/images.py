@@ -14,7 +14,7 @@ from slidesage.slides.reader import Box, Slide
 from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.files import THUMBNAIL
 from slidesage_backend.errors import NotFoundError
-from slidesage_backend.slides.service import get_slide
+from slidesage_backend.slides.glimpses import Pictures
 from slidesage_backend.slides.shown import shown_to
 
 router = APIRouter(prefix="/slides/{slide_id}", tags=["Slides"])
@@ -33,13 +33,9 @@ def cached_jpeg(content: bytes) -> Jpeg:
 
 
 @router.get("/thumbnail", response_class=Jpeg)
-def get_thumbnail(slide_id: uuid.UUID, caller: Caller) -> Jpeg:
+def get_thumbnail(picture: Pictures) -> Jpeg:
     """The whole slide, made from its pyramid and never from its label or macro image."""
-    with caller.site.reading() as db:
-        path = caller.site.artifact(get_slide(db, caller.user_id, slide_id).check_key) / THUMBNAIL
-    if not path.exists():
-        raise NotFoundError("thumbnail")
-    return cached_jpeg(path.read_bytes())
+    return cached_jpeg(picture(THUMBNAIL, "thumbnail").read_bytes())
 
 
 @router.get("/tiles/{level}/{column}/{row}", response_class=Jpeg)

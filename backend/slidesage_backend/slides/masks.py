@@ -3,7 +3,6 @@
 import io
 import uuid
 from dataclasses import asdict
-from pathlib import Path
 
 from fastapi import APIRouter, Response
 from PIL import Image
@@ -15,8 +14,8 @@ from slidesage_backend.accounts.access import Caller
 from slidesage_backend.artifacts.files import CONTACT_PRINT, MASK
 from slidesage_backend.cohorts.service import get_cohort
 from slidesage_backend.encoders import hub_token
-from slidesage_backend.errors import NotFoundError
 from slidesage_backend.slides import service
+from slidesage_backend.slides.glimpses import Pictures
 from slidesage_backend.slides.images import Jpeg, cached_jpeg
 from slidesage_backend.slides.schemas import SegmenterIn, TissueIn
 
@@ -31,18 +30,18 @@ class Png(Response):
 
 
 @router.get("/slides/{slide_id}/mask", response_class=Png)
-def get_mask(slide_id: uuid.UUID, caller: Caller) -> Png:
+def get_mask(picture: Pictures) -> Png:
     """To be stretched over the whole slide. Tissue is opaque white, and the rest is transparent."""
-    with Image.open(_of_survey(caller, slide_id, MASK)) as mask:
+    with Image.open(picture(MASK, "tissue mask")) as mask:
         mask.thumbnail((_LONGEST_SIDE_PX, _LONGEST_SIDE_PX), Image.Resampling.NEAREST, reducing_gap=None)
         mask.save(png := io.BytesIO(), "PNG", transparency=0)
     return Png(png.getvalue(), headers={"Cache-Control": "private, max-age=3600"})
 
 
 @router.get("/slides/{slide_id}/contact-print", response_class=Jpeg)
-def get_contact_print(slide_id: uuid.UUID, caller: Caller) -> Jpeg:
+def get_contact_print(picture: Pictures) -> Jpeg:
     """The slide with its tissue outlined, its pen striped, and the rest shaded."""
-    return cached_jpeg(_of_survey(caller, slide_id, CONTACT_PRINT).read_bytes())
+    return cached_jpeg(picture(CONTACT_PRINT, "tissue mask").read_bytes())
 
 
 @router.put("/cohorts/{cohort_id}/segmenter", status_code=204)
@@ -70,11 +69,3 @@ def set_slides_tissue(cohort_id: uuid.UUID, body: TissueIn, caller: Caller) -> N
         cohort = get_cohort(db, caller.user_id, cohort_id)
         slides, settings = service.slides_among(db, cohort.id, body.slide_ids), TissueSettings(**cohort.tissue or {})
         service.use_tissue_settings(db, slides, body.settings or settings, own=body.settings is not None)
-
-
-def _of_survey(caller: Caller, slide_id: uuid.UUID, name: str) -> Path:
-    with caller.site.reading() as db:
-        path = caller.site.artifact(service.get_slide(db, caller.user_id, slide_id).check_key) / name
-    if not path.exists():
-        raise NotFoundError("tissue mask")
-    return path
