@@ -8,6 +8,7 @@ from sqlalchemy import event
 from slidesage_backend.accounts.service import with_email
 from slidesage_backend.database import now
 from slidesage_backend.example import service as example
+from slidesage_backend.jobs.tables import Job
 from tests.support.regions import draw, square
 
 
@@ -86,16 +87,27 @@ def test_a_study_keeps_nothing_of_a_cohort_that_is_no_longer_shared(api, cohort_
     assert ann.get(f"{study}/results")["downloads"] == []
 
 
-def test_nothing_tells_that_someone_else_has_the_same_slides(api, cohort_files, quick):
-    def to_embed(person):
-        cohort, outcomes = person.import_cohort(cohort_files)
+def test_nothing_tells_that_someone_else_has_the_same_slides(api, site, cohort_files, quick):
+    def to_embed(person, cohort, outcomes):
         person.checked_slides(cohort)
         assert person.get(f"/cohorts/{cohort}/slides/flags") == []
         preview = person.post(f"/cohorts/{cohort}/analyses/preview", outcome_set_id=outcomes, settings=quick)
         return preview["estimate"]["slides_to_embed"]
 
     api.results(api.start_analysis(*api.import_cohort(cohort_files), **quick))
-    assert (to_embed(api), to_embed(api.as_person("Ann"))) == (0, 40)
+    ann, (cohort, outcomes) = api.as_person("Ann"), api.import_cohort(cohort_files)
+    assert (to_embed(api, cohort, outcomes), to_embed(ann, *ann.import_cohort(cohort_files))) == (0, 40)
+
+    share(api, f"/cohorts/{cohort}", ann, "editor")
+    assert to_embed(ann, cohort, outcomes) == 40
+    ann.request("DELETE", f"/cohorts/{cohort}/slides/{ann.checked_slides(cohort)['SIM-001']['id']}")
+    ann.upload(cohort, cohort_files / "slides/SIM-001.tiff")
+    ann.results(analysis := ann.start_analysis(cohort, outcomes, **quick))
+    assert to_embed(ann, cohort, outcomes) == 0
+    ann.request("DELETE", f"/analyses/{analysis}")
+    api.request("DELETE", "/bin")
+    with site.reading() as db:
+        assert db.query(Job).filter_by(kind="features").count() == 41
 
 
 def test_the_log_tells_who_viewed_changed_exported_and_deleted_what(api, site, shared):

@@ -1,8 +1,10 @@
 """The time and the disk that an analysis will take."""
 
-from collections.abc import Sequence
+import uuid
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from slidesage.mil.protocol import FOLDS, GRID, QUICK, SHUFFLES, Setting
@@ -10,7 +12,9 @@ from slidesage_backend.analyses.loading import likely_loaded
 from slidesage_backend.analyses.recipe import embedding
 from slidesage_backend.analyses.selection import Selection
 from slidesage_backend.analyses.sources import Source
+from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.steps import EmbedSlide
+from slidesage_backend.cohorts.service import is_shared
 from slidesage_backend.encoders.service import Machine, patches_per_second
 from slidesage_backend.jobs.service import jobs_by_key
 
@@ -55,8 +59,7 @@ def estimate(db: Session, machine: Machine | None, selection: Selection, planned
         of, spec = embedding(selection, embedder, loaded).of, embedder.spec
         steps = {source_id: of(source) for source_id, source in selection.sources.items()}
         counts = {source_id: patches_in(selection.sources[source_id], step) for source_id, step in steps.items()}
-        done = {key for key, job in jobs_by_key(db, (s.key for s in steps.values())).items() if job.state == "done"}
-        done |= planned
+        done = _known_as_done(db, selection.cohort_id, (step.key for step in steps.values())) | planned
         planned.update(step.key for step in steps.values())
         missing = {source_id: count for source_id, count in counts.items() if steps[source_id].key not in done}
         slides, to_embed = slides | missing.keys(), to_embed + sum(missing.values())
@@ -76,6 +79,16 @@ def estimate(db: Session, machine: Machine | None, selection: Selection, planned
     trained_share = min(1, (selection.settings.patches_per_step or patches) * patients / max(1, patches))
     training = _training_s(machine, settings, patients, patches * dimensions, trained_share)
     return Estimate(len(slides), patches, to_embed, disk_bytes, seconds, training)
+
+
+def _known_as_done(db: Session, cohort_id: uuid.UUID, keys: Iterable[str]) -> set[str]:
+    """A shared cohort counts only what it has made or used, or its members would learn of its maker's others."""
+    done = [job for job in jobs_by_key(db, keys).values() if job.state == "done"]
+    if not is_shared(db, cohort_id):
+        return {job.key for job in done}
+    of_results = db.scalars(select(Analysis.result["keys"]).filter_by(cohort_id=cohort_id))
+    used = {key for keys in of_results for key in keys or ()}
+    return {job.key for job in done if job.cohort_id == cohort_id or job.key in used}
 
 
 def _training_s(

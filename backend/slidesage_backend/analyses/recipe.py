@@ -42,9 +42,8 @@ class Embedding(BaseModel):
         if (scan := source.scan) is None:
             raise ValueError("features cannot be made without a slide")
         what = {"slide_sha256": scan.sha256, "slide_mpp": scan.mpp, "segmenter": scan.segmenter}
-        return EmbedSlide.model_validate(
-            dict(self) | what | {"survey": scan.survey, "files": scan.files, "name": source.name}
-        )
+        where = {"survey": scan.survey, "files": scan.files, "name": source.name}
+        return EmbedSlide.model_validate(dict(self) | what | where | {"owner": scan.features_of or self.owner})
 
 
 class Concepts(BaseModel):

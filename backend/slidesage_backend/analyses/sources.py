@@ -3,7 +3,7 @@
 import uuid
 from dataclasses import replace
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from slidesage.errors import SlideError
 from slidesage.features.importing.layout import Imported
@@ -25,6 +25,7 @@ class Scan(BaseModel):
     tissue_mm2: float
     scanner: str | None
     files: list[FileState]
+    features_of: uuid.UUID | None = Field(None, exclude_if=lambda owner: owner is None)
 
 
 class Source(BaseModel):
@@ -72,7 +73,7 @@ def of_feature_file(
 def _scan(slide: Slide) -> Scan | None:
     if slide.survey.status != "ok":
         return None
-    where = {"id": slide.id, "survey": slide.check_key, "files": slide.file_states}
+    where = {"id": slide.id, "survey": slide.check_key, "files": slide.file_states, "features_of": slide.features_of}
     return Scan.model_validate(vars(slide.survey) | where)
 
 

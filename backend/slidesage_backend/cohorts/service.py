@@ -37,6 +37,14 @@ def create_cohort(db: Session, user_id: uuid.UUID, name: str) -> Cohort:
     return cohort
 
 
+def is_shared(db: Session, cohort_id: uuid.UUID) -> bool:
+    """With anyone but its maker."""
+    others = (
+        select(Membership.user_id).join(Cohort).where(Cohort.id == cohort_id, Membership.user_id != Cohort.owner_id)
+    )
+    return db.scalar(others.limit(1)) is not None
+
+
 def get_visible(db: Session, user_id: uuid.UUID, table: type[Row], row_id: uuid.UUID) -> Row:
     return _one(db, table, select(table).where(table.id == row_id, table.cohort_id.in_(visible_to(user_id))))
 

@@ -48,13 +48,14 @@ def candidates(db: Session, wanted: ForCohort, space: FeatureSpace, fast: Sequen
     """
     if wanted.as_trained:
         return [wanted.as_trained] if wanted.as_trained != EXACT else []
-    contents = {slide.survey.sha256 for slide in slides_of(db, wanted.cohort_id) if slide.survey.status == "ok"}
-    owner, having = db.get_one(Cohort, wanted.cohort_id).features_of, defaultdict(set)
+    usual, having = db.get_one(Cohort, wanted.cohort_id).features_of, defaultdict(set)
+    slides = (slide for slide in slides_of(db, wanted.cohort_id) if slide.survey.status == "ok")
+    contents = {(slide.survey.sha256, str(slide.features_of or usual or "")) for slide in slides}
     embedded = select(Job.step["slide_sha256"], Job.step["owner"], Job.step["space"]).where(
         Job.kind == EmbedSlide.kind, Job.state == "done"
     )
-    for content, its_owner, stored in db.execute(embedded):
-        if content in contents and its_owner == (owner and str(owner)) and (precision := _precision_in(stored, space)):
+    for content, owner, stored in db.execute(embedded):
+        if (content, owner or "") in contents and (precision := _precision_in(stored, space)):
             having[precision].add(content)
     if 2 * len(having.pop(EXACT, ())) >= len(contents):
         return []

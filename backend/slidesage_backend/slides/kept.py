@@ -3,7 +3,7 @@
 import uuid
 from collections import defaultdict
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from slidesage_backend.artifacts.steps import FileState, RelinkSlide
@@ -16,9 +16,10 @@ from slidesage_backend.slides.tables import CohortSlide, FormerPlace, Slide, Sli
 
 def known_contents(db: Session) -> set[tuple[str | None, str | None]]:
     """The hash of each slide, and whose its features are. One that has yet to be read again may be what it was."""
-    slides = select(Slide.sha256, Cohort.features_of).select_from(Slide).join(CohortSlide).join(Cohort)
+    whose = func.coalesce(Slide.features_of, Cohort.features_of)
+    slides = select(Slide.sha256, whose).select_from(Slide).join(CohortSlide).join(Cohort)
     former = slides.join(FormerPlace, FormerPlace.slide_id == Slide.id).where(Slide.sha256.is_(None))
-    found = (*db.execute(slides), *db.execute(former.with_only_columns(FormerPlace.sha256, Cohort.features_of)))
+    found = (*db.execute(slides), *db.execute(former.with_only_columns(FormerPlace.sha256, whose)))
     return {(sha256, str(owner) if owner else None) for sha256, owner in found}
 
 

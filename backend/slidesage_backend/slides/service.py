@@ -10,7 +10,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 from slidesage.slides.finding import name_of
 from slidesage.slides.tissue import TissueSettings
 from slidesage_backend.artifacts.steps import FileState, Step, SurveySlide, SurveyWithHest
-from slidesage_backend.cohorts.service import visible_to
+from slidesage_backend.cohorts.service import is_shared, visible_to
 from slidesage_backend.cohorts.tables import Cohort, Segmenter
 from slidesage_backend.database import in_runs
 from slidesage_backend.errors import NotFoundError
@@ -157,7 +157,8 @@ def _check_of(slide: Slide, files: Sequence[FileState], sha256: str | None) -> S
 
 
 def _add(db: Session, cohort: Cohort, slides: Mapping[Slide, Sequence[FileState]]) -> None:
+    features_of = cohort.id if is_shared(db, cohort.id) else None
     for slide in slides:
-        slide.segmenter, slide.tissue = cohort.segmenter, cohort.tissue
+        slide.segmenter, slide.tissue, slide.features_of = cohort.segmenter, cohort.tissue, features_of
     survey_each(db, slides, cohort_id=cohort.id)
     db.add_all(CohortSlide(cohort_id=cohort.id, slide_id=slide.id) for slide in slides)

@@ -72,6 +72,8 @@ class Slide(Entity, Checked, Binnable):
     """Otherwise `tissue` follows the cohort's."""
     relink_key: Mapped[str | None]
     """Of the job that compares it with the file that it was pointed to."""
+    features_of: Mapped[uuid.UUID | None]
+    """In the place of its cohort's, where that was shared when the slide was added. It is then the cohort's id."""
 
     files: Mapped[list[SlideFile]] = relationship(
         order_by=SlideFile.position, cascade="all, delete-orphan", lazy="selectin"
