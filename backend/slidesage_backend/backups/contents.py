@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from slidesage_backend.artifacts.clean_up import morphometry_files, upload_ids
@@ -19,11 +19,9 @@ from slidesage_backend.outcomes.service import table_path
 from slidesage_backend.outcomes.tables import OutcomeTable
 from slidesage_backend.site import Site
 from slidesage_backend.slides.kept import pyramids_in_use
-from slidesage_backend.slides.tables import Slide, SlideFile
+from slidesage_backend.slides.tables import SlideFile
+from slidesage_backend.uploads.service import UNFINISHED
 from slidesage_backend.uploads.tables import Upload
-
-UNFINISHED: ColumnElement[bool] = Upload.id.not_in(select(Slide.id).union(select(FeatureFile.id)))
-"""An upload that is under way is in no backup. Its sender still has the file."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,7 @@ class Contents:
 
 
 def contents_of(db: Session, site: Site) -> Contents:
+    """An upload that is under way is in no backup. Its sender still has the file."""
     with seeing_bin(db):
         artifacts = [site.artifact(key) for key in db.scalars(select(Artifact.key))]
         uploads = upload_ids(db) - set(db.scalars(select(Upload.id).where(UNFINISHED)))

@@ -18,7 +18,6 @@ from slidesage_backend.artifacts.tables import Artifact
 from slidesage_backend.audit.service import record
 from slidesage_backend.backups import merging
 from slidesage_backend.backups import store as stored
-from slidesage_backend.backups.contents import UNFINISHED
 from slidesage_backend.backups.moving import follow_slides
 from slidesage_backend.backups.snapshots import copy_rows, upgraded_copy
 from slidesage_backend.backups.store import DATABASE, MANIFEST, Manifest
@@ -29,6 +28,7 @@ from slidesage_backend.jobs.tables import UNDER_WAY, Job
 from slidesage_backend.migrate import MARKER, database_errors, migrate, pair_with_folder, require_pair
 from slidesage_backend.site import Site
 from slidesage_backend.tables import METADATA
+from slidesage_backend.uploads.service import UNFINISHED
 from slidesage_backend.uploads.tables import Upload
 
 _ANOTHER = "Nothing was restored. Use another backup, or another copy of this one."

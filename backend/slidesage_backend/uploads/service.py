@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from slidesage.errors import SlideSageError
@@ -24,6 +24,7 @@ from slidesage_backend.slides.service import add_slide
 from slidesage_backend.slides.tables import Slide
 from slidesage_backend.uploads.tables import Upload
 
+UNFINISHED: ColumnElement[bool] = Upload.id.not_in(select(Slide.id).union(select(FeatureFile.id)))
 _ABANDONED_AFTER = timedelta(days=30)
 _SLIDE_SUFFIXES = (*SLIDE_SUFFIXES, *ARCHIVE_SUFFIXES)
 _ONLY_IN_PLACE = {
@@ -72,8 +73,7 @@ def received_bytes(site: Site, upload: Upload) -> int:
 def forget_abandoned(site: Site) -> None:
     """Part of a patient's slide would otherwise stay for ever, where no list shows it."""
     with site.reading() as db:
-        unregistered = (Upload.id.not_in(select(table.id)) for table in (Slide, FeatureFile))
-        uploads = db.scalars(select(Upload).where(*unregistered)).all()
+        uploads = db.scalars(select(Upload).where(UNFINISHED)).all()
     for upload in filter(partial(_is_abandoned, site), uploads):
         with site.writing() as db:
             if _is_abandoned(site, upload):  # It may have been resumed while this waited for its turn.
