@@ -45,6 +45,7 @@ async function sendAll() {
 
 /** Under a colleague's session they would be saved in that name, or dropped for want of access. */
 async function requireSamePerson() {
+  // `fetchMe` would reload the page, which asks about the unsaved regions, at every retry.
   const me = await answer(api.GET("/api/v1/session"));
   if (me.id !== (await myId)) throw new Error("Someone else is signed in.");
 }
