@@ -121,7 +121,7 @@ def main() -> None:
         path = write_scan(Path(folder, "scan.svs"), stored_px=STORED_PX)
         if not given.features_only:
             print("| Patches a second | Plain | Ours | Ratio | Target |\n|---|---|---|---|---|")
-            time_supply(path, 576)
+            time_supply(path, 1536)
         time_features(path, given.encoder, device, given.patches or (64 if device.type == "cpu" else 12_000))
     if device.type == "cpu" and has_bfloat16(device):
         again = [sys.executable, "-m", "benchmarks.embedding", *sys.argv[1:], "--features-only"]

@@ -7,7 +7,10 @@ import time
 from pathlib import Path
 from statistics import median
 
+from playwright.sync_api import Page
+
 from benchmarks.serving import COMMAND, Server, browsing, call, open_laptop
+from slidesage_backend.jobs.tables import QUEUES
 
 _RUNS = 3
 _SHOWN = """
@@ -30,12 +33,18 @@ def help_s() -> float:
     return time.perf_counter() - started
 
 
+def first_screen_s(page: Page) -> float:
+    page.add_init_script(_SHOWN)
+    page.goto("/")
+    return float(page.evaluate("shown"))
+
+
 def main(folder: Path) -> None:
     print(f"| | Median of {_RUNS} | Slowest | Target | |\n|---|---|---|---|---|")
     helps = [help_s() for _ in range(_RUNS)]
     spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) / _RUNS
     show("`slidesage --help`", helps, 0.5, f"{spent:.2f} s of processor time")
-    site, ready, first, again = open_laptop(folder), [], [], []
+    site, ready, early, first, again = open_laptop(folder), [], [], [], []
     for _ in range(_RUNS):
         server = Server(site)
         started = time.perf_counter()
@@ -44,15 +53,17 @@ def main(folder: Path) -> None:
             spent = server.processor_s
             call(server.http, "POST", "/cohorts", json={"name": "Kidney"})
             with browsing(server.http) as page:
-                page.add_init_script(_SHOWN)
-                page.goto("/")
-                first.append(page.evaluate("shown"))
+                early.append(first_screen_s(page))
+            while len(call(server.http, "GET", "/operations")["workers"]) < len(QUEUES):
+                time.sleep(0.5)
+            with browsing(server.http) as page:
+                first.append(first_screen_s(page))
                 fetched = page.evaluate(_FETCHED)
-                page.goto("/")
-                again.append(page.evaluate("shown"))
+                again.append(first_screen_s(page))
     show("`slidesage serve`, until it answers", ready, 5, f"{spent:.2f} s of processor time")
-    show("The first screen, with an empty cache, as the workers start", first, 1, f"{fetched / 1000:.0f} kB")
+    show("The first screen, with an empty cache", first, 1, f"{fetched / 1000:.0f} kB")
     show("The same again", again, 1)
+    show("With an empty cache, while the workers are still starting", early, 1)
 
 
 if __name__ == "__main__":

@@ -124,7 +124,9 @@ def _reduced(slide: Slide, downsample: float) -> tuple[int, int]:
 
 def _marked(picture: Pixels, tissue: Tissue) -> Pixels:
     inside, ink = stretched(tissue.mask, picture.shape), stretched(tissue.ink, picture.shape)
-    marked = np.where(inside[..., None], picture, picture * _SHADE).astype(np.uint8)
-    marked[ink & (np.indices(ink.shape).sum(axis=0) % 16 < 6)] = _INK_STRIPES
+    marked = cv2.copyTo(picture, inside.astype(np.uint8), cv2.convertScaleAbs(picture, alpha=_SHADE))
+    rows, columns = np.nonzero(ink)
+    is_stripe = (rows + columns) % 16 < 6
+    marked[rows[is_stripe], columns[is_stripe]] = _INK_STRIPES
     contours, _ = cv2.findContours(inside.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     return np.asarray(cv2.drawContours(marked, contours, -1, _OUTLINE, 2, cv2.LINE_AA), np.uint8)

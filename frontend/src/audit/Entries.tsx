@@ -11,7 +11,9 @@ export function Entries({ entries, withCohorts }: { entries: Entry[]; withCohort
         <Table.Tr key={entry.id}>
           <Table.Td>{moment(entry.created_at)}</Table.Td>
           <Table.Td>
-            <Badge color={ACTIONS[entry.action].color}>{ACTIONS[entry.action].label}</Badge>
+            <Badge color={ACTIONS[entry.action].color} miw="max-content">
+              {ACTIONS[entry.action].label}
+            </Badge>
           </Table.Td>
           <Table.Td title={entry.request ?? undefined} style={{ overflowWrap: "anywhere" }}>
             <Text span inherit fw={600}>
