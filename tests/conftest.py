@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from tests.support.server import Server, slidesage
 from tests.support.tiny_encoder import write_tiny_encoder
 from tests.support.viewed import Viewed, write_analysis
 
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # As the command does.
+# As the command does.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+gc.set_threshold(10_000)
 
 TEST_DATA = os.environ.get("SLIDESAGE_TEST_DATA")
 

@@ -53,8 +53,8 @@ def _remembering(convert: Callable[[Pixels], Pixels]) -> Callable[[Pixels], Pixe
         colours = _packed(pixels) & 0xFFFFFF
         found = known.take(colours)
         if len(new := np.flatnonzero(found == 0)):
-            converted = _packed(convert(_unpacked(colours.take(new)[None])))[0]
-            known[colours.take(new)] = found.flat[new] = converted
+            known[colours.take(new)] = converted = _packed(convert(_unpacked(colours.take(new)[None])))[0]
+            found.put(new, converted)
         return _unpacked(found)
 
     return look_up
