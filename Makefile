@@ -3,7 +3,7 @@ BIN := .venv/bin
 FRONTEND := $(shell find frontend -name node_modules -prune -o -type f -print)
 OPENAPI := $(BIN)/python -c 'import json; from slidesage_backend.app import api; print(json.dumps(api().openapi()))'
 
-.PHONY: run test benchmark lint client constraints
+.PHONY: run test benchmark lint lint-python client constraints
 
 run: .venv/built
 	$(BIN)/slidesage serve $(ARGS)
@@ -14,12 +14,14 @@ test: .venv/built
 benchmark: .venv/built
 	$(BIN)/python -m benchmarks $(ARGS)
 
-lint: .venv/built
+lint: lint-python
+	cd frontend && npm run check
+
+lint-python: .venv/built
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	cd frontend && npm run check
 	$(OPENAPI) | (cd frontend && npm run generate -- --check)
 
 client: .venv/built

@@ -5,6 +5,7 @@ from pwdlib.hashers.argon2 import Argon2Hasher
 from slidesage_backend import app
 from slidesage_backend.accounts import passwords
 from tests.support.accounts import Department
+from tests.support.sites import new_site
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +22,7 @@ def _few_routes(monkeypatch):
 
 @pytest.fixture
 def department(tmp_path):
-    return Department(tmp_path)
+    return Department(new_site(tmp_path).root)
 
 
 @pytest.fixture

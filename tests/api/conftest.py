@@ -2,9 +2,8 @@
 
 import pytest
 
-from slidesage_cli.opening import open_site
-from slidesage_worker.loaded import measure_machine
 from tests.support.in_process import api_of
+from tests.support.sites import new_site
 
 
 @pytest.fixture
@@ -16,9 +15,7 @@ def inbox(tmp_path):
 
 @pytest.fixture
 def site(tmp_path, inbox, cohort_files):
-    site = open_site(data_dir=tmp_path / "data", slide_folders=[inbox, cohort_files])
-    measure_machine(site)
-    return site
+    return new_site(tmp_path / "data", slide_folders=[inbox, cohort_files])
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from slidesage_cli.opening import open_site
+from tests.support.sites import new_site
 from tests.support.slide_formats import (
     SECRET,
     scene,
@@ -25,7 +25,7 @@ SCENE = scene()
 
 @pytest.fixture
 def site(tmp_path, inbox):
-    return open_site(data_dir=tmp_path / "data", slide_folders=[inbox])
+    return new_site(tmp_path / "data", slide_folders=[inbox])
 
 
 @pytest.fixture
