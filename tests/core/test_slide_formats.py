@@ -1,16 +1,15 @@
 """Every format gives the scene that was written to it, or says exactly why not."""
 
-from io import BytesIO
-
 import imagecodecs
 import numpy as np
 import openslide
 import pytest
 import tifffile
-from PIL import Image, ImageCms
+from PIL import Image
 
 from slidesage.errors import SlideError
 from slidesage.slides.checking import first_open
+from slidesage.slides.colour import remembering
 from slidesage.slides.deep_zoom import deep_zoom_tile
 from slidesage.slides.finding import find_slides
 from slidesage.slides.reader import Box, Slide
@@ -262,13 +261,14 @@ def test_people_see_the_profiles_colours_and_encoders_the_stored_ones(tmp_path, 
     assert np.abs(deep_zoom_tile(slide, 10, 0, 0).astype(int) - SCENE[:512, :512, ::-1]).max() <= 8
 
 
-def test_colours_are_those_of_littlecms_whether_or_not_they_were_seen_before(tmp_path):
-    slide = Slide(write_svs(tmp_path / "a.svs", SCENE, iccprofile=(profile := swapping_profile())))
-    pixels = np.random.default_rng(0).integers(0, 256, (90, 70, 3), np.uint8)
+def test_a_colour_is_converted_once_and_alike_ever_after():
+    pixels, converted = np.random.default_rng(0).integers(0, 256, (90, 70, 3), np.uint8), []
     pixels[0], pixels[1] = 0, 255
+    convert = remembering(lambda colours: converted.append(colours.size) or 255 - colours[..., ::-1])
     for part in (pixels[:40, ::2], pixels, pixels):
-        expected = ImageCms.profileToProfile(Image.fromarray(part), BytesIO(profile), ImageCms.createProfile("sRGB"))
-        assert np.array_equal(slide.in_srgb(part), expected)
+        assert np.array_equal(convert(part), 255 - part[..., ::-1])
+    assert len(converted) == 2
+    assert converted[1] < pixels.size
 
 
 def test_a_damaged_profile_leaves_the_colours_as_stored(tmp_path):

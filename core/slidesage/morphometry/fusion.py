@@ -29,7 +29,8 @@ from slidesage.parallel import in_order
 from slidesage.progress import Progress, part_of, tracked, unwatched
 
 REPEATS = 10
-_THREADS = min(8, os.cpu_count() or 1)
+_THREADS = min(4, os.cpu_count() or 1)
+"""Each holds several copies of the features."""
 
 
 @dataclass(frozen=True)

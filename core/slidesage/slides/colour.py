@@ -14,6 +14,8 @@ from PIL import Image, ImageCms
 from slidesage.arrays import Pixels
 
 _BUILDING = threading.Lock()
+_TABLES_LEFT = threading.Semaphore(2)
+"""A table takes about 20 MB for a stain, and at most 64. The first profiles get one, since a lab has few."""
 _PROBE = np.ascontiguousarray(15 * np.indices((18, 18, 18), np.uint8).T.reshape(1, -1, 3))
 """A lattice through all colours."""
 
@@ -26,7 +28,7 @@ def to_srgb(profile: bytes | None) -> Callable[[Pixels], Pixels]:
         return _transform(profile)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _transform(profile: bytes) -> Callable[[Pixels], Pixels]:
     try:
         source = ImageCms.ImageCmsProfile(BytesIO(profile))
@@ -42,15 +44,17 @@ def _transform(profile: bytes) -> Callable[[Pixels], Pixels]:
         return np.asarray(transform.apply(Image.fromarray(pixels)))
 
     # Many scanners attach sRGB itself, and converting takes longer than all the rest of a tile.
-    return np.asarray if np.array_equal(convert(_PROBE), _PROBE) else _remembering(convert)
+    if np.array_equal(convert(_PROBE), _PROBE):
+        return np.asarray
+    return remembering(convert) if _TABLES_LEFT.acquire(blocking=False) else convert
 
 
-def _remembering(convert: Callable[[Pixels], Pixels]) -> Callable[[Pixels], Pixels]:
-    """Each colour is converted once. A stain has few, so this halves the time, and about 20 MB of the table is used."""
+def remembering(convert: Callable[[Pixels], Pixels]) -> Callable[[Pixels], Pixels]:
+    """Each colour is converted once. A stain has few, so this halves the time."""
     known = np.frombuffer(mmap.mmap(-1, 4 << 24), "<u4")  # NumPy's own would come in huge pages, and all be used.
 
     def look_up(pixels: Pixels) -> Pixels:
-        colours = _packed(pixels) & 0xFFFFFF
+        colours = _packed(pixels) & np.uint32(0xFFFFFF)
         found = known.take(colours)
         if len(new := np.flatnonzero(found == 0)):
             known[colours.take(new)] = converted = _packed(convert(_unpacked(colours.take(new)[None])))[0]

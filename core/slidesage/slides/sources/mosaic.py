@@ -54,7 +54,7 @@ class Mosaic:
 class _Recent:
     """The decoded tiles of all the slides that this process has open, each until all of it has been read.
 
-    Neither patches nor a viewer's tiles overlap, so nobody comes back for it then.
+    Neither patches nor a viewer's tiles overlap, so it is seldom wanted again.
     """
 
     def __init__(self) -> None:
