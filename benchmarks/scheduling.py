@@ -1,4 +1,4 @@
-"""What a job costs beside its own work, and how long the write lock is held, while a large cohort is analysed."""
+"""What a job costs beside its own work, and how long planning takes, while a large cohort is analysed."""
 
 import argparse
 import tempfile

@@ -1,11 +1,14 @@
 import shutil
 import stat
+import uuid
 
 import pytest
 import torch
 
 from slidesage.simulation.slide_files import write_slide
 from slidesage.slides import hest
+from slidesage_backend.artifacts.steps import PrepareEncoder
+from slidesage_backend.jobs import service as jobs
 from tests.encoders.mock_hub import TOKEN
 from tests.support.slides import block_of_tissue
 
@@ -71,6 +74,16 @@ def test_hest_takes_over_one_cohorts_masks(api, inbox, monkeypatch):
     api.request("PUT", f"/cohorts/{cohort}/segmenter", json={"segmenter": "hest"})
     areas = [api.checked_slides(one)["a"]["tissue_mm2"] for one in (cohort, other)]
     assert areas == pytest.approx([0.512**2, 0.256**2], rel=0.1)
+
+
+def test_members_go_on_using_an_unlisted_encoder_that_their_cohort_has_used(api, site, hub, tiny_clip):
+    hub.publish(name := "lab/other-clip", tiny_clip)
+    ann, ben = api.as_person("Ann"), api.as_person("Ben")
+    cohorts = [ann.new_cohort(), ben.new_cohort()]
+    with site.writing() as db:
+        jobs.request(db, PrepareEncoder(request=uuid.uuid4(), encoder=name), uuid.UUID(cohorts[0])).state = "done"
+    for person, cohort, status in zip((ann, ben), cohorts, (201, 403), strict=True):
+        person.request("POST", f"/cohorts/{cohort}/feature-sets", status, json={"name": "Theirs", "encoder": name})
 
 
 def test_a_gated_download_uses_the_stored_token_and_can_be_cancelled(api, hub, tiny_clip):

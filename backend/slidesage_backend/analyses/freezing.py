@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from functools import partial
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -33,7 +34,10 @@ def towards_recipe(site: Site, analysis_id: uuid.UUID) -> Move[Analysis]:
         found = jobs.jobs_by_key(db, (step.key for step in steps.values()))
         is_loaded = sum(job.state == "done" for job in found.values()) == len(steps)
         loaded = loaded_by(db, selection, steps) if is_loaded else {}
-    recipe = freeze(analysis.cohort_id, selection, loaded)
+    try:
+        recipe = freeze(analysis.cohort_id, selection, loaded)
+    except SlideSageError as error:
+        return partial(_refuse, error=error, files=files)
     if not is_loaded:
         return lambda db, analysis: _await_encoders(db, analysis, list(steps.values()))
     stored = recipe.model_dump(mode="json")
@@ -45,6 +49,13 @@ def towards_recipe(site: Site, analysis_id: uuid.UUID) -> Move[Analysis]:
         return True
 
     return store
+
+
+def _refuse(db: Session, analysis: Analysis, error: SlideSageError, files: set[str]) -> bool:
+    """Unless a file has gone meanwhile, since the error may name a patient who has been purged."""
+    if files <= _files_read(db, analysis):
+        raise error
+    return True
 
 
 def _files_read(db: Session, analysis: Analysis) -> set[str]:

@@ -1,4 +1,4 @@
-"""Starting, advancing and cancelling. `advance` is the one function that decides what runs next."""
+"""Starting, advancing and cancelling. `next_moves` decides what runs next."""
 
 import uuid
 from collections.abc import Collection, Iterable

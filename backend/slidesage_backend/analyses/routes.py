@@ -15,9 +15,11 @@ from slidesage_backend.analyses.status import is_out_of_date
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible, get_within
+from slidesage_backend.concepts.tables import Concept
 from slidesage_backend.database import Json
 from slidesage_backend.encoders.service import check_offered, recorded_machine
 from slidesage_backend.errors import ConflictError
+from slidesage_backend.features.tables import FeatureSet
 from slidesage_backend.limits.wording import limited_to
 from slidesage_backend.models.service import get_model
 from slidesage_backend.outcomes.schemas import Counts
@@ -172,6 +174,10 @@ def _apply(db: Session, caller: Caller, analysis: Analysis, draft: Draft) -> Ana
         get_model(db, caller.user_id, model)  # A model is private, until its owner uses it here.
     if draft.outcome_set_id:
         get_within(db, analysis.cohort_id, OutcomeSet, draft.outcome_set_id)
+    if draft.settings.features:
+        get_within(db, analysis.cohort_id, FeatureSet, draft.settings.features)
+    for concept_id in draft.settings.example_concepts:
+        get_within(db, analysis.cohort_id, Concept, concept_id)
     analysis.author_id, analysis.outcome_set_id = caller.user_id, draft.outcome_set_id
     analysis.settings = draft.settings
     return analysis

@@ -71,6 +71,8 @@ class FindOutlines(OnSlide):
     segmenter: str
     given: str | None
     """Outlines to keep, and to add to."""
+    owner: uuid.UUID | None = Field(None, exclude_if=lambda owner: owner is None)
+    """As for `EmbedSlide`."""
 
     @property
     def inputs(self) -> list[str]:

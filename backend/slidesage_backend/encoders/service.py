@@ -20,6 +20,7 @@ from slidesage.wording import listed
 from slidesage_backend.accounts.access import SignedIn
 from slidesage_backend.artifacts.steps import EmbedSlide, InstallEncoder, PrepareEncoder
 from slidesage_backend.artifacts.tables import Artifact
+from slidesage_backend.cohorts.service import visible_to
 from slidesage_backend.encoders import hub_token
 from slidesage_backend.errors import ForbiddenError
 from slidesage_backend.folders.service import is_allowed
@@ -65,16 +66,18 @@ def check_offered(caller: SignedIn, name: str) -> EncoderSpec:
             f"There is no encoder '{name}'. Choose one of {listed(CATALOGUE, 30)}, give a Hugging Face model as "
             f"owner/name, or put its folder in {settings.models_dir}."
         )
-    if is_hub_id(name) and not (caller.is_admin or _is_listed(caller.site, name)):
+    if is_hub_id(name) and not (caller.is_admin or _is_in_use(caller, name)):
         # The server's token opens all that its owner may read on the hub, private models too.
         raise ForbiddenError(f"'{name}' is not among this server's encoders. Ask an administrator to add it.")
     return find_encoder(name, hub_token.read(settings))
 
 
-def _is_listed(site: Site, hub_id: str) -> bool:
-    with site.reading() as db:
-        listed_ids = (*installations(db), *(spec.hub_id for spec in CATALOGUE.values() if spec.hub_id))
-    return hub_id.lower() in map(str.lower, listed_ids)
+def _is_in_use(caller: SignedIn, hub_id: str) -> bool:
+    """It is listed, or has been loaded for one of the caller's cohorts."""
+    loaded = select(Job.step["encoder"].as_string()).filter_by(kind=PrepareEncoder.kind, state="done")
+    with caller.site.reading() as db:
+        names = [*installations(db), *db.scalars(loaded.where(Job.cohort_id.in_(visible_to(caller.user_id))))]
+    return hub_id.lower() in map(str.lower, (*names, *(spec.hub_id for spec in CATALOGUE.values() if spec.hub_id)))
 
 
 def require_weights(site: Site, spec: EncoderSpec) -> None:

@@ -43,7 +43,7 @@ def advance_each(
     def make(move: Move[Row], row_id: uuid.UUID, before: object) -> bool | None:
         with site.writing() as db:
             if _standing(db, table, row_id) != before:
-                return False
+                return True  # Another process has moved it on, perhaps not to the end.
             row = db.get_one(table, row_id)
             try:
                 with db.begin_nested():

@@ -130,7 +130,11 @@ class MeasurementPlan:
         marked |= {name for name, key in given.items() if key in fitted and fitted[key].complete_regions}
         return {
             name: FindOutlines(
-                tissue=scan.segmenter, segmenter=segmenter, given=given.get(name), **on_slide(name, scan)
+                tissue=scan.segmenter,
+                segmenter=segmenter,
+                given=given.get(name),
+                owner=scan.features_of,
+                **on_slide(name, scan),
             )
             for name, scan in self.recipe.scans.items()
             if name not in given or name in marked
