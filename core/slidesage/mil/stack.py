@@ -16,6 +16,7 @@ from slidesage.mil.layout import LAYERS, Weights, joined
 
 _ROWS_ON_PROCESSOR, _ROWS_ON_GPU = 512, 16384
 """A large bag goes through in blocks, which on a processor stay in its cache."""
+_ROWS_OF_A_KERNEL, _WORTH_ONEDNN = 32, 128
 _HAS_ONEDNN = torch.backends.mkldnn.is_available()
 _MOST_KEPT = 1 << 27
 """Hidden values that are kept for the gradient. The rest are computed again, so that memory has a bound."""
@@ -30,13 +31,10 @@ class Bag:
 
     @classmethod
     def of(cls, patches: Tensor, precision: torch.dtype) -> "Bag":
-        # A kernel is compiled for each shape in bfloat16, and only so many are kept.
-        padded = (
-            patches
-            if precision == torch.float32
-            else functional.pad(patches.to(precision), (0, 0, 0, -len(patches) % 8))
-        )
-        return cls(patches, padded.split(_ROWS_ON_PROCESSOR if patches.is_cpu else _ROWS_ON_GPU))
+        *blocks, last = patches.to(precision).split(_ROWS_ON_PROCESSOR if patches.is_cpu else _ROWS_ON_GPU)
+        # oneDNN compiles a kernel for each shape, and keeps only so many.
+        step = _ROWS_OF_A_KERNEL if blocks else 1 if precision == torch.float32 else 8
+        return cls(patches, (*blocks, functional.pad(last, (0, 0, 0, -len(last) % step)) if len(last) % step else last))
 
 
 class Scratch:
@@ -137,8 +135,9 @@ class Stack:
             total += self._scratch.take("widened", (len(total), block.shape[1])).copy_(product)
 
     def _product(self, left: Tensor, right: Tensor, patches: int) -> Tensor:
-        """It lasts until the next. For a full block in float32, oneDNN is faster than torch's usual MKL."""
-        if _HAS_ONEDNN and right.is_cpu and right.dtype == torch.float32 and patches == _ROWS_ON_PROCESSOR:
+        """It lasts until the next. For a large block in float32, oneDNN is faster than torch's usual MKL."""
+        has_kernel = patches >= _WORTH_ONEDNN and patches % _ROWS_OF_A_KERNEL == 0
+        if _HAS_ONEDNN and right.is_cpu and right.dtype == torch.float32 and has_kernel:
             return torch.as_tensor(torch.ops.mkldnn._linear_pointwise(left, right.T, None, "none", [], ""))
         return torch.mm(left, right, out=self._scratch.take("product", (len(left), right.shape[1]), right.dtype))
 
