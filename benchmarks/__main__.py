@@ -9,6 +9,7 @@ ON_A_DEVICE = ("embedding", "training")
 OTHERS = (
     *("embedding_memory", "resampling", "large_cohort", "similar"),
     *("tiles", "start_up", "department", "large_upload", "typed_concept", "viewer", "slide_browser"),
+    "breadth",
 )
 
 
