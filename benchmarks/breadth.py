@@ -135,7 +135,8 @@ def time_commands(clock: Clock, folder: Path, biopsies: Path, encoder: Path, sit
     for what, arguments in commands.items():
         with clock.timing("Command line", what):
             command = [*COMMAND, what.partition(",")[0], *map(str, arguments)]
-            subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            if (ended := subprocess.run(command, cwd=folder, capture_output=True, text=True)).returncode:
+                sys.exit(ended.stderr)
 
 
 def time_library(clock: Clock, patients: int) -> None:
@@ -180,4 +181,4 @@ def main(kept: Path, sizes: list[int]) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(sys.argv[3] if sys.argv[3:] else temporary).resolve(), list(map(int, sys.argv[1:3] or (30, 300))))
+        main(Path(sys.argv[3] if sys.argv[3:] else temporary).resolve(), list(map(int, sys.argv[1:3] or (30, 500))))
