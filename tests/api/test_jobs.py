@@ -9,8 +9,9 @@ from unittest.mock import Mock
 import pytest
 from sqlalchemy import select, update
 
+from slidesage.errors import CohortError
 from slidesage.simulation.slide_files import write_slide
-from slidesage_backend.analyses import freezing, orchestration
+from slidesage_backend.analyses import freezing, orchestration, routes
 from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.artifacts.steps import PrepareEncoder, TrainModel
 from slidesage_backend.database import now
@@ -194,6 +195,29 @@ def test_others_write_while_an_analysis_is_planned_and_their_changes_count(api, 
     sweep(site)
     with site.reading() as db:
         assert [len(step["bags"]) for step in db.scalars(select(Job.step).filter_by(kind=TrainModel.kind))] == [38]
+
+
+def test_an_error_is_not_kept_if_its_patient_was_purged_meanwhile(api, cohort_files, quick, monkeypatch):
+    cohort, outcome_set = api.import_cohort(cohort_files)
+    api.checked_slides(cohort)
+    analysis, patients = api.start_analysis(cohort, outcome_set, **quick), ["SIM-001", "SIM-002"]
+
+    def refuse(*_):
+        if (patient := patients.pop(0)) == "SIM-001":
+            api.post(f"/cohorts/{cohort}/purges", patient=patient)
+        raise CohortError(f"{patient} cannot be used.")
+
+    monkeypatch.setattr(freezing, "freeze", refuse)
+    assert api.ended(analysis)["error"] == "SIM-002 cannot be used."
+
+
+def test_no_analysis_is_saved_with_features_that_were_deleted_meanwhile(api, monkeypatch):
+    cohort = api.new_cohort()
+    features = api.post(f"/cohorts/{cohort}/feature-sets", name="Features")["id"]
+    monkeypatch.setattr(routes, "_try_out", Mock())  # It passed, just before.
+    api.request("DELETE", f"/feature-sets/{features}")
+    api.request("POST", f"/cohorts/{cohort}/analyses", 404, json={"name": "Late", "settings": {"features": features}})
+    assert api.get(f"/cohorts/{cohort}/analyses") == []
 
 
 def test_a_fault_in_one_analysis_stops_no_other_work(api, cohort_files, quick, monkeypatch):

@@ -5,6 +5,8 @@ import pytest
 from slidesage.morphometry.measuring import measure_slide
 from slidesage.outlines.storage import load_outlines
 from slidesage.slides.reader import Slide
+from slidesage_backend.artifacts.morphometry_steps import FindOutlines
+from slidesage_backend.jobs.tables import Job
 from tests.support import regions
 from tests.support.morphometry import (
     checked_outlines,
@@ -132,7 +134,7 @@ def test_a_preview_follows_the_thresholds(api, inbox, biopsies):
     assert [len(definition["features"]) for definition in api.get("/definitions")] == [72, 72]
 
 
-def test_a_segmenter_is_trained_saved_and_applied_to_the_rest(api, inbox, biopsies):
+def test_a_segmenter_is_trained_saved_and_applied_to_the_rest(api, site, inbox, biopsies):
     cohort = cohort_of(api, inbox, biopsies, 5)
     outline(api, cohort, biopsies, 3)
     training, run = {"name": "Kidney", "quick": True, "steps": 2}, f"/cohorts/{cohort}/measurement"
@@ -165,6 +167,15 @@ def test_a_segmenter_is_trained_saved_and_applied_to_the_rest(api, inbox, biopsi
     drawn = [sum(slide["outlines"]["counts"].values()) - slide["outlines"]["predicted"] for slide in slides]
     assert drawn == [*(sum(counts.values()) for counts in given), 1]
     assert "is measured with this segmenter" in api.refusal("DELETE", f"/segmenters/{copy['id']}", 409)
+
+    shared, ann = api.new_cohort(), api.as_person("Ann")
+    api.put(f"/cohorts/{shared}/members/{ann.me['id']}", role="editor")
+    ann.upload(shared, inbox / "BX-005.tiff")
+    ann.checked_slides(shared)
+    api.put(f"/cohorts/{shared}/measurement", segmenter=copy["id"])
+    finished(ann, f"/cohorts/{shared}/measurement")
+    with site.reading() as db:
+        assert db.query(Job).filter_by(kind=FindOutlines.kind).count() == 5, "Its speed would tell of the other cohort."
 
 
 def test_outlines_in_a_folder_of_the_servers_are_read_in_place_and_never_removed(api, inbox, biopsies):
