@@ -3,6 +3,7 @@ import type { Schemas } from "../api/client";
 import { Callout } from "../components/Callout";
 import { encoderNamed, type Encoder } from "../models/encoders";
 import { ModelsLink } from "../models/ModelsLink";
+import { useMe } from "../session/me";
 import type { Slide } from "../slides/statuses";
 import { duration, number } from "../wording";
 import { embeddingSeconds } from "./embeddingTime";
@@ -50,11 +51,12 @@ export function EncoderAdvice({ encoders, slides, settings, onChange }: Props) {
 }
 
 export function NotHere({ encoder }: { encoder?: Encoder }) {
+  const { is_admin } = useMe();
   if (!encoder || encoder.installed) return null;
   return (
     <Callout kind="warning" title={`${encoder.title} is not on this machine.`}>
       {encoder.gated && "It is gated, so it needs a Hugging Face token. "}
-      Download it, or give its folder, on <ModelsLink view="encoders">the Models screen</ModelsLink>.
+      Download it{is_admin && ", or give its folder,"} on <ModelsLink view="encoders">the Models screen</ModelsLink>.
     </Callout>
   );
 }

@@ -37,7 +37,7 @@ export class Boundary extends Component<Props, { error?: Error }> {
     if (error) {
       return (
         <Notice icon={IconAlertTriangle} title="This cannot be shown" text={error.message} height={height}>
-          {error instanceof ApiError && error.status === 404 ? (
+          {error instanceof ApiError && [403, 404].includes(error.status) ? (
             <Button variant="default" component={Link} to="/">
               All cohorts
             </Button>
