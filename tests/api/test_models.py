@@ -118,6 +118,14 @@ def test_a_checkpoint_is_explained_once_its_outputs_have_a_meaning(api, inbox, c
     assert [patient["prognostic_score"] for patient in results["patients"]] == pytest.approx(expected, abs=1e-5)
     assert (len(results["concepts"]), "model.zip" in results["downloads"]) == (2, False)
 
+    editor, preview = api.as_person("Editor"), f"/cohorts/{cohort}/analyses/preview"
+    api.put(f"/cohorts/{cohort}/members/{editor.me['id']}", role="editor")
+    draft = {"settings": quick | {"model": model["id"]}}
+    editor.request("POST", preview, 404, json=draft)
+    assert editor.request("POST", preview, json=draft, params={"changing": analysis}).json()["problem"] is None
+    elsewhere = f"/cohorts/{editor.new_cohort()}/analyses/preview"
+    editor.request("POST", elsewhere, 404, json=draft, params={"changing": analysis})
+
     for path in (f"/cohorts/{cohort}", f"/models/{model['id']}"):
         api.request("DELETE", path)
     of_model, of_cohort = api.get("/bin")
@@ -125,6 +133,7 @@ def test_a_checkpoint_is_explained_once_its_outputs_have_a_meaning(api, inbox, c
     api.request("POST", f"/bin/{of_cohort['id']}/restore")
     assert "has been deleted" in (why := api.get(f"/analyses/{analysis}")["problem"])
     assert api.refusal("POST", f"/analyses/{analysis}/start", 422) == why
+    assert api.post("/studies", name="S", analyses=[analysis])["members"][0]["problem"] == why
     assert api.results(analysis)["patients"] == results["patients"]
     assert api.put(f"/analyses/{analysis}", name="A", outcome_set_id=outcome_set, settings=quick)["problem"] is None
 

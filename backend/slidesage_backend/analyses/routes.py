@@ -32,11 +32,18 @@ router = APIRouter(tags=["Analyses"])
 
 
 @router.post("/cohorts/{cohort_id}/analyses/preview")
-def preview_analysis(cohort_id: uuid.UUID, body: Draft, caller: Caller) -> AnalysisPreview:
-    """Who would be analysed, what it would cost, and whether it can start. Nothing is stored."""
-    _check_encoders(caller, body)
+def preview_analysis(
+    cohort_id: uuid.UUID, body: Draft, caller: Caller, changing: uuid.UUID | None = None
+) -> AnalysisPreview:
+    """Who would be analysed, what it would cost, and whether it can start. Nothing is stored.
+
+    With `changing`, the draft is a change to that analysis, and may keep its model and encoders, whoever chose them.
+    """
     with caller.site.reading() as db:
-        selection = _try_out(db, caller, cohort_id, body)
+        before = get_within(db, cohort_id, Analysis, changing) if changing else None
+    _check_encoders(caller, body, before.settings if before else None)
+    with caller.site.reading() as db:
+        selection = _try_out(db, caller, cohort_id, body, before.stored_settings if before else None)
         cost = estimate(db, recorded_machine(caller.site), selection)
     problem = None
     try:

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from slidesage.figures import study as figures
 from slidesage.figures.style import Chart, Panel, Table
+from slidesage_backend.analyses.frozen import missing_model
 from slidesage_backend.analyses.status import Stage, stages
 from slidesage_backend.analyses.tables import Analysis, AnalysisState
 from slidesage_backend.cohorts.tables import Cohort
@@ -52,6 +53,8 @@ class MemberOut(Output):
     name: str
     state: AnalysisState
     error: str | None
+    problem: str | None
+    """Why it cannot be started as it is, and so neither can the study."""
 
 
 class StudyOut(Output):
@@ -133,8 +136,8 @@ def study_results_out(results: StudyResults, out_of_date: list[uuid.UUID]) -> St
 
 
 def _member(db: Session, analysis: Analysis) -> MemberOut:
-    own = {name: getattr(analysis, name) for name in MemberOut.model_fields.keys() - {"cohort"}}
-    return MemberOut(**own, cohort=db.get_one(Cohort, analysis.cohort_id).name)
+    own = {name: getattr(analysis, name) for name in MemberOut.model_fields.keys() - {"cohort", "problem"}}
+    return MemberOut(**own, cohort=db.get_one(Cohort, analysis.cohort_id).name, problem=missing_model(db, analysis))
 
 
 def _arm(results: StudyResults, arm: figures.ArmFigures) -> Arm:

@@ -55,7 +55,7 @@ export function AnalysisForm({ existing, initial }: Props) {
   const suggestedName = outcomeSet?.name ?? "Predictions";
   const complete = Boolean(trains ? outcomeSetId : settings.model);
   const draft = { outcome_set_id: outcomeSetId, settings: tidied(settings) };
-  const { preview, canStart } = usePreview(cohort.id, draft, complete);
+  const { preview, canStart } = usePreview(cohort.id, draft, complete, existing?.id);
 
   function chooseOutcome(id: string | null) {
     setOutcomeSetId(id);

@@ -26,7 +26,9 @@ export function FrozenModel({ encoders, settings, onChange }: SettingsProps & { 
             of a finished analysis.
           </>
         }
-        placeholder={models.length ? "Choose a model" : "There are none yet"}
+        placeholder={
+          settings.model ? "One that is not among yours" : models.length ? "Choose a model" : "There are none yet"
+        }
         data={models.map(({ id, name, status }) => ({
           value: id,
           label: status === "ok" ? name : `${name} (not ready)`,

@@ -6,6 +6,7 @@ import type { Schemas } from "../api/client";
 import { analysisQuery } from "../api/queries";
 import { usePathParam } from "../app/address";
 import { newStudyLink } from "../app/links";
+import { isCurrent } from "../cohort/standing";
 import { useCohort } from "../cohort/useCohort";
 import { Boundary } from "../components/Boundary";
 import { DeleteDialog, NameDialog } from "../components/dialogs";
@@ -70,7 +71,7 @@ function Actions({ analysis }: { analysis: Schemas["AnalysisOut"] }) {
         </Button>
       )}
       <MoreMenu of="this analysis">
-        <Menu.Item disabled={analysis.state !== "done"} onClick={() => repeating.mutate()}>
+        <Menu.Item disabled={!isCurrent(analysis)} onClick={() => repeating.mutate()}>
           Run again, to reproduce it
         </Menu.Item>
         {analysis.outcome_set_id && (

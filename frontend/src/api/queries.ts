@@ -135,11 +135,17 @@ export const conceptsQuery = (cohortId: string) =>
     queryFn: () => answer(api.GET("/api/v1/cohorts/{cohort_id}/concepts", inCohort(cohortId))),
   });
 
-export const analysisPreviewQuery = (cohortId: string, body: Schemas["Draft"], slides: unknown) =>
+export const analysisPreviewQuery = (cohortId: string, body: Schemas["Draft"], slides: unknown, changing?: string) =>
   queryOptions({
-    queryKey: ["analysis-preview", cohortId, body, slides],
+    queryKey: ["analysis-preview", cohortId, body, slides, changing],
     queryFn: ({ signal }) =>
-      answer(api.POST("/api/v1/cohorts/{cohort_id}/analyses/preview", { ...inCohort(cohortId), body, signal })),
+      answer(
+        api.POST("/api/v1/cohorts/{cohort_id}/analyses/preview", {
+          params: { path: { cohort_id: cohortId }, query: { changing } },
+          body,
+          signal,
+        }),
+      ),
     ...PREVIEW,
   });
 

@@ -1539,6 +1539,8 @@ export interface paths {
         /**
          * Preview Analysis
          * @description Who would be analysed, what it would cost, and whether it can start. Nothing is stored.
+         *
+         *     With `changing`, the draft is a change to that analysis, and may keep its model and encoders, whoever chose them.
          */
         post: operations["preview_analysis"];
         delete?: never;
@@ -5670,6 +5672,11 @@ export interface components {
             state: "new" | "running" | "done" | "failed" | "cancelled";
             /** Error */
             error: string | null;
+            /**
+             * Problem
+             * @description Why it cannot be started as it is, and so neither can the study.
+             */
+            problem: string | null;
         };
         /**
          * Missing
@@ -11569,7 +11576,9 @@ export interface operations {
     };
     preview_analysis: {
         parameters: {
-            query?: never;
+            query?: {
+                changing?: string | null;
+            };
             header?: never;
             path: {
                 cohort_id: string;

@@ -33,6 +33,8 @@ export const listed = (counts: Record<string, number>) =>
 export type Run = Pick<Schemas["AnalysisOut"], "state" | "stages" | "out_of_date"> & {
   /** As it stands in a sentence. */
   called: string;
+  /** Why it cannot be started as it is. */
+  problem?: string | null;
   to: string;
 };
 
@@ -60,7 +62,10 @@ export function ofRuns(runs: Run[]): Pick<Step, "running" | "problem" | "todo"> 
     problem: listed({ failed: having("failed").length, "out of date": having("done").length }),
     todo:
       last && last.state !== "running" && !isCurrent(last)
-        ? { text: WAYS_ON[last.state](last.called), to: last.to }
+        ? {
+            text: last.problem ? `See why ${last.called} cannot be run.` : WAYS_ON[last.state](last.called),
+            to: last.to,
+          }
         : undefined,
   };
 }

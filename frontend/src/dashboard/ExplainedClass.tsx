@@ -20,7 +20,7 @@ export function ExplainedClass({
         label="Class to explain"
         w={240}
         data={results.classes}
-        disabled={busy || !mayEdit}
+        disabled={busy || !mayEdit || analysis.problem !== null}
         value={(busy && analysis.settings.explained_class) || results.explained_class}
         onChange={(explained_class) => switching.mutate({ explained_class })}
       />

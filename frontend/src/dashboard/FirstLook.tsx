@@ -19,7 +19,7 @@ export function FirstLook({ analysis, results, narrow }: Props) {
   const mayEdit = useMay("editor");
   if (!results.first_look) return null;
   const running = analysis.state === "running";
-  const button = mayEdit && !running && (
+  const button = mayEdit && !running && !analysis.problem && (
     <Button
       variant="default"
       flex="none"

@@ -7,12 +7,12 @@ const STATES = { new: "Not started", running: "Running", done: "Done", failed: "
 
 export function Members({ members }: { members: Schemas["MemberOut"][] }) {
   if (!members.length) return null;
-  const body = members.map(({ id, cohort_id, cohort, name, state, error }) => [
+  const body = members.map(({ id, cohort_id, cohort, name, state, error, problem }) => [
     cohort,
     <Anchor key={id} component={Link} to={cohortLinks(cohort_id).analysis(id)} size="sm">
       {name}
     </Anchor>,
-    error ?? STATES[state],
+    problem ?? error ?? STATES[state],
   ]);
   return <Table data={{ head: ["Cohort", "Analysis", "State"], body }} />;
 }

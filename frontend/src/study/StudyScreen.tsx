@@ -33,7 +33,8 @@ export function StudyScreen() {
   const unfinished = study.running || done < study.members.length || study.problem !== null;
   const outOfDate = results?.out_of_date ?? [];
   const mayAct = useMayAct(study, outOfDate);
-  const button = mayAct ? (
+  const blocking = study.running ? [] : study.members.filter(({ problem }) => problem);
+  const button = blocking.length ? null : mayAct ? (
     <Button
       variant="default"
       flex="none"
@@ -67,8 +68,14 @@ export function StudyScreen() {
           <Members members={study.members.filter(({ state }) => state === "failed" || state === "cancelled")} />
         </Section>
       )}
+      {blocking.length > 0 && (
+        <Section title="The study cannot be updated" hint="It keeps the results that it has.">
+          <Members members={blocking} />
+        </Section>
+      )}
       <Callout kind="warning" title="Some results are out of date." action={!unfinished && button}>
-        {outOfDate.length > 0 && "Their slides, outcomes or settings have changed since."}
+        {outOfDate.some((id) => !blocking.some((one) => one.id === id)) &&
+          "Their slides, outcomes or settings have changed since."}
       </Callout>
       <Callout kind="note">{behind && results && !study.running && "The last results are being added."}</Callout>
       <Callout kind="problem">{error?.message}</Callout>
