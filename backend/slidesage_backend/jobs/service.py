@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, and_, select
+from sqlalchemy import ColumnElement, and_, select, update
 from sqlalchemy.orm import Session
 
 from slidesage_backend.artifacts.morphometry_steps import OnSlide
@@ -91,9 +91,9 @@ def failed_before(job: Job, start: datetime | None) -> bool:
 
 def cancel(db: Session, keys: Collection[str]) -> None:
     """A worker learns of it at its next heartbeat."""
-    for job in jobs_by_key(db, keys).values():
-        if job.state in UNDER_WAY:
-            job.state = "cancelled"
+    cancelled = update(Job).where(Job.state.in_(UNDER_WAY)).values(state="cancelled")
+    for run in in_runs(keys):
+        db.execute(cancelled.where(Job.key.in_(run)).execution_options(synchronize_session="fetch"))
 
 
 def claim(site: Site, job_id: uuid.UUID, worker_id: uuid.UUID | None = None) -> Claim | None:
