@@ -110,5 +110,6 @@ def test_a_gated_download_uses_the_stored_token_and_can_be_cancelled(api, hub, t
             assert encoder(ben, name)["installation"]["state"] == "cancelled"
         ann.post("/encoders/download", name=name)
         api.wait_for(lambda: encoder(api, name)["installed"])
+        assert encoder(api, name)["gated"] is None
     finally:
         api.request("DELETE", "/encoders/token")

@@ -38,7 +38,8 @@ class EncoderOut(Output):
     reads_text: bool
     trained_on_histology: bool | None
     licence: str | None
-    gated: bool
+    gated: bool | None
+    """Null outside the catalogue."""
     hub_id: str | None
     files: list[str]
     download_mb: int | None

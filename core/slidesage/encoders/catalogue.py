@@ -59,7 +59,8 @@ class ModelFiles:
     """Those of `files` that come from elsewhere."""
     folder: Path | None = None
     licence: str | None = None
-    gated: bool = False
+    gated: bool | None = False
+    """None where that is not known."""
     download_mb: int | None = None
     parameters: int | None = None
     """How many numbers the weights hold, where that is published."""

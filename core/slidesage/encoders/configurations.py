@@ -127,6 +127,7 @@ def _spec(
         title=source.title,
         family=family,
         files=files,
+        gated=None,
         preprocessing=preprocessing,
         patch=PatchSize(max(preprocessing.input_px, 256), 0.5),
         dimensions=int(dimensions),

@@ -4576,8 +4576,11 @@ export interface components {
             trained_on_histology: boolean | null;
             /** Licence */
             licence: string | null;
-            /** Gated */
-            gated: boolean;
+            /**
+             * Gated
+             * @description Null outside the catalogue.
+             */
+            gated: boolean | null;
             /** Hub Id */
             hub_id: string | null;
             /** Files */

@@ -63,7 +63,8 @@ const SENTENCES: Record<string, string> = {
   "add handcrafted file": "added a file to the handcrafted table NAME",
   "download fusion file": "downloaded FILE of the fusion study NAME",
 
-  "cancel download": "cancelled an encoder's download",
+  "download encoder": "started the download of the encoder NAME",
+  "cancel download": "cancelled the download of the encoder NAME",
   "store token": "stored a Hugging Face token",
   "forget token": "removed the Hugging Face token",
 };
