@@ -35,7 +35,7 @@ export function EncoderRow({ encoder, recommended }: { encoder: Encoder; recomme
           </Group>
         </Table.Td>
         <Table.Td>{encoder.licence ?? "Not stated"}</Table.Td>
-        <Table.Td>{encoder.gated === null ? "Not known" : encoder.gated ? "Gated" : "Open"}</Table.Td>
+        <Table.Td>{encoder.gated === null ? "–" : encoder.gated ? "Gated" : "Open"}</Table.Td>
         <Table.Td>{encoder.download_mb ? bytes(encoder.download_mb * 1e6) : "–"}</Table.Td>
         <Table.Td>
           {speed ? `${number(speed, speed < 1 ? 2 : speed < 10 ? 1 : 0)} patches/s` : "Not known yet"}
