@@ -64,7 +64,7 @@ def check_offered(caller: SignedIn, name: str) -> EncoderSpec:
     if not (name in CATALOGUE or readable or (is_hub_id(name) and not path.exists())):
         raise EncoderError(
             f"There is no encoder '{name}'. Choose one of {listed(CATALOGUE, 30)}, give a Hugging Face model as "
-            f"owner/name, or put its folder in {settings.models_dir}."
+            f"owner/name, or give the full path of a folder in {settings.models_dir}."
         )
     if is_hub_id(name) and not (caller.is_admin or _is_in_use(caller, name)):
         # The server's token opens all that its owner may read on the hub, private models too.
