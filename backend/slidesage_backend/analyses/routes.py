@@ -16,7 +16,6 @@ from slidesage_backend.analyses.tables import Analysis
 from slidesage_backend.bin.service import put_in_bin
 from slidesage_backend.cohorts.service import all_within, get_cohort, get_visible, get_within
 from slidesage_backend.concepts.tables import Concept
-from slidesage_backend.database import Json
 from slidesage_backend.encoders.service import check_offered, recorded_machine
 from slidesage_backend.errors import ConflictError
 from slidesage_backend.features.tables import FeatureSet
@@ -41,9 +40,9 @@ def preview_analysis(
     """
     with caller.site.reading() as db:
         before = get_within(db, cohort_id, Analysis, changing) if changing else None
-    _check_encoders(caller, body, before.settings if before else None)
+    _check_encoders(caller, body, before)
     with caller.site.reading() as db:
-        selection = _try_out(db, caller, cohort_id, body, before.stored_settings if before else None)
+        selection = _try_out(db, caller, cohort_id, body, before)
         cost = estimate(db, recorded_machine(caller.site), selection)
     problem = None
     try:
@@ -91,10 +90,10 @@ def change_analysis(analysis_id: uuid.UUID, body: AnalysisIn, caller: Caller) ->
     """Its results stay, marked as out of date, until it is started again and finishes."""
     with caller.site.reading() as db:
         before = get_visible(db, caller.user_id, Analysis, analysis_id)
-    _check_encoders(caller, body, before.settings)
+    _check_encoders(caller, body, before)
     if _would_change(before, body):
         with caller.site.reading() as db:
-            _try_out(db, caller, before.cohort_id, body, before.stored_settings)
+            _try_out(db, caller, before.cohort_id, body, before)
     with caller.site.writing() as db:
         analysis = get_visible(db, caller.user_id, Analysis, analysis_id)
         analysis.name = body.name
@@ -149,9 +148,9 @@ def delete_analysis(analysis_id: uuid.UUID, caller: Caller) -> None:
         put_in_bin(db, caller.user_id, get_visible(db, caller.user_id, Analysis, analysis_id))
 
 
-def _check_encoders(caller: Caller, draft: Draft, before: AnalysisSettings | None = None) -> None:
+def _check_encoders(caller: Caller, draft: Draft, before: Analysis | None = None) -> None:
     """Those that it had before may be folders that were given on the command line."""
-    for name in _encoders_of(draft.settings) - (_encoders_of(before) if before else set()):
+    for name in _encoders_of(draft.settings) - (_encoders_of(before.settings) if before else set()):
         check_offered(caller, name)
 
 
@@ -167,12 +166,15 @@ def _would_change(analysis: Analysis, draft: Draft) -> bool:
     return differs
 
 
-def _try_out(db: Session, caller: Caller, cohort_id: uuid.UUID, draft: Draft, before: Json | None = None) -> Selection:
+def _try_out(
+    db: Session, caller: Caller, cohort_id: uuid.UUID, draft: Draft, before: Analysis | None = None
+) -> Selection:
     """Raises where the draft names an outcome, features, a model or a concept that is not the cohort's to use.
 
     It reads every slide, so it stays outside the write lock.
     """
-    unsaved = Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id, stored_settings=before)
+    stored = before.stored_settings if before else None
+    unsaved = Analysis(cohort_id=get_cohort(db, caller.user_id, cohort_id).id, stored_settings=stored)
     return select_inputs(db, _apply(db, caller, unsaved, draft))
 
 
