@@ -83,7 +83,7 @@ def test_each_route_keeps_to_its_rule(world):
     outsider, administrator = maker.as_person("Outsider"), maker.as_person("Operator", admin=True)
     viewer, editor = maker.as_person("Viewer"), maker.as_person("Editor")
     for person, role in ((viewer, "viewer"), (editor, "editor")):
-        maker.put(f"/cohorts/{world.values['cohort_id']}/members/{person.me['id']}", role=role)
+        maker.share(world.values["cohort_id"], person, role)
     people = {"nobody": None, "outsider": outsider, "administrator": administrator, "viewer": viewer, "editor": editor}
 
     wrong = []

@@ -119,7 +119,7 @@ def test_a_checkpoint_is_explained_once_its_outputs_have_a_meaning(api, inbox, c
     assert (len(results["concepts"]), "model.zip" in results["downloads"]) == (2, False)
 
     editor, preview = api.as_person("Editor"), f"/cohorts/{cohort}/analyses/preview"
-    api.put(f"/cohorts/{cohort}/members/{editor.me['id']}", role="editor")
+    api.share(cohort, editor, "editor")
     draft = {"settings": quick | {"model": model["id"]}}
     editor.request("POST", preview, 404, json=draft)
     assert editor.request("POST", preview, json=draft, params={"changing": analysis}).json()["problem"] is None

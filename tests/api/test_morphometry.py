@@ -169,7 +169,7 @@ def test_a_segmenter_is_trained_saved_and_applied_to_the_rest(api, site, inbox, 
     assert "is measured with this segmenter" in api.refusal("DELETE", f"/segmenters/{copy['id']}", 409)
 
     shared, ann = api.new_cohort(), api.as_person("Ann")
-    api.put(f"/cohorts/{shared}/members/{ann.me['id']}", role="editor")
+    api.share(shared, ann, "editor")
     ann.upload(shared, inbox / "BX-005.tiff")
     ann.checked_slides(shared)
     api.put(f"/cohorts/{shared}/measurement", segmenter=copy["id"])

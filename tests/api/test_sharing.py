@@ -22,7 +22,8 @@ def shared(api, cohort_files):
 
 
 def share(api, cohort, person, role, status=200):
-    return api.request("PUT", f"{cohort}/members/{person.me['id']}", status, json={"role": role})
+    """Of a cohort that is given by its path."""
+    return api.share(cohort.removeprefix("/cohorts/"), person, role, status)
 
 
 def test_a_role_is_given_changed_and_taken_away(api, shared):
@@ -65,7 +66,7 @@ def test_a_cohort_never_loses_its_last_owner(api, site, shared):
 def test_an_example_that_was_given_away_stays_in_its_new_owners_bin(api, monkeypatch):
     monkeypatch.setattr(example, "require_weights", lambda *_: None)
     given = api.post("/example")["id"]
-    share(api, f"/cohorts/{given}", ann := api.as_person("Ann"), "owner")
+    api.share(given, ann := api.as_person("Ann"), "owner")
     api.request("POST", f"/cohorts/{given}/leave")
     ann.request("DELETE", f"/cohorts/{given}")
     assert given != api.post("/example")["id"] == api.post("/example")["id"]
@@ -75,7 +76,7 @@ def test_an_example_that_was_given_away_stays_in_its_new_owners_bin(api, monkeyp
 def test_a_study_keeps_nothing_of_a_cohort_that_is_no_longer_shared(api, cohort_files, quick):
     cohort, outcomes = api.import_cohort(cohort_files)
     analysis = api.post(f"/cohorts/{cohort}/analyses", name="First", outcome_set_id=outcomes, settings=quick)["id"]
-    share(api, f"/cohorts/{cohort}", ann := api.as_person("Ann"), "viewer")
+    api.share(cohort, ann := api.as_person("Ann"), "viewer")
     study = f"/studies/{ann.post('/studies', name='Mine', analyses=[analysis])['id']}"
     ann.request("POST", f"{study}/start", 403)
     design = {"outcome_sets": [outcomes], "encoders": [quick["encoder"]]}
@@ -98,7 +99,7 @@ def test_nothing_tells_that_someone_else_has_the_same_slides(api, site, cohort_f
     ann, (cohort, outcomes) = api.as_person("Ann"), api.import_cohort(cohort_files)
     assert (to_embed(api, cohort, outcomes), to_embed(ann, *ann.import_cohort(cohort_files))) == (0, 40)
 
-    share(api, f"/cohorts/{cohort}", ann, "editor")
+    api.share(cohort, ann, "editor")
     assert to_embed(ann, cohort, outcomes) == 40
     ann.request("DELETE", f"/cohorts/{cohort}/slides/{ann.checked_slides(cohort)['SIM-001']['id']}")
     ann.upload(cohort, cohort_files / "slides/SIM-001.tiff")

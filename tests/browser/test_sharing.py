@@ -111,7 +111,7 @@ def test_a_colleague_views_then_edits_then_loses_access_and_the_log_tells(team, 
 
 def test_what_one_person_could_not_save_is_neither_shown_to_the_next_nor_lost(team, open_page, complaints):
     owner, colleague, slide = team.server.api, team.server.api.as_person("Colleague"), team.slides["P00"]
-    owner.request("PUT", f"/cohorts/{team.cohort}/members/{colleague.me['id']}", json={"role": "editor"})
+    owner.share(team.cohort, colleague, "editor")
     draw(owner, slide, square(2000, 1500, 900), label="Margin")
     page, margin = open_page(team.server), re.compile("^Margin")
     page.on("dialog", lambda leaving: leaving.accept())

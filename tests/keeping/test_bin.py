@@ -101,7 +101,7 @@ def test_editors_bin_and_restore_and_only_owners_delete_for_good(api, tmp_path):
     cohort = api.new_cohort()
     editor, viewer, outsider = map(api.as_person, ("Editor", "Viewer", "Outsider"))
     for person, role in ((editor, "editor"), (viewer, "viewer")):
-        api.put(f"/cohorts/{cohort}/members/{person.me['id']}", role=role)
+        api.share(cohort, person, role)
     editor.request("DELETE", f"/cohorts/{cohort}/slides/{api.upload(cohort, tmp_path / 'a.tiff')}")
 
     (entry,) = editor.get("/bin")

@@ -126,7 +126,7 @@ def test_short_ids_take_nothing_of_anybody_elses(api, tmp_path):
     import_table(api, cohort, b"object,slide,area\n7,70,1\n8,70,7\n7,7_b,2\n9,7_b,3\n")
     path = f"/cohorts/{cohort}"
     assert api.post(f"{path}/purges/preview", patient="700")["alike"] == ["70"]
-    api.put(f"{path}/members/{(editor := api.as_person('Editor')).me['id']}", role="editor")
+    api.share(cohort, editor := api.as_person("Editor"), "editor")
     editor.request("POST", f"{path}/purges", 403, json={"patient": "7"})
     assert "has changed" in api.refusal("POST", f"{path}/purges", 409, json={"patient": "7", "key": "old"})
 
@@ -151,9 +151,8 @@ def test_a_slide_is_purged_whose_number_is_also_another_patients(api):
 
 
 def test_a_purge_does_not_rewrite_the_log_of_who_was_let_in(api):
-    cohort = f"/cohorts/{api.new_cohort()}"
-    api.put(f"{cohort}/members/{api.as_person('Colleague').me['id']}", role="viewer")
-    purge(api, cohort, "Colleague")
+    api.share(cohort := api.new_cohort(), api.as_person("Colleague"), "viewer")
+    purge(api, f"/cohorts/{cohort}", "Colleague")
     with api.site.reading() as db:
         assert "Colleague" in db.scalars(select(AuditEntry.name)).all()
 

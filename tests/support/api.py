@@ -65,6 +65,9 @@ class Api:
     def new_cohort(self, name="Cohort"):
         return self.post("/cohorts", name=name)["id"]
 
+    def share(self, cohort, person, role, status=200):
+        return self.request("PUT", f"/cohorts/{cohort}/members/{person.me['id']}", status, json={"role": role})
+
     def begin_upload(self, cohort, name, size, status=201, **metadata):
         metadata["filename"] = name
         pairs = (f"{key} {base64.b64encode(value.encode()).decode()}" for key, value in metadata.items())
